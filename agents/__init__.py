@@ -1,0 +1,1 @@
+"""Teachers, learners and samplers."""

@@ -1,0 +1,1 @@
+"""Data only: scenarios, the quiz, the benchmark suite and example tournaments."""

@@ -1,0 +1,24 @@
+"""The clock that long searches consult."""
+
+import math
+import numbers
+from time import monotonic
+
+from teachgym.errors import InputError
+
+
+class Deadline:
+    """The moment `time_limit` seconds from now; never, for None."""
+
+    def __init__(self, time_limit: float | None = None) -> None:
+        if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
+            raise InputError(f"time_limit must be a number of seconds, 0 or more, not {time_limit!r}")
+        self._end = math.inf if time_limit is None else monotonic() + time_limit
+
+    @property
+    def remaining(self) -> float:
+        return max(self._end - monotonic(), 0.0)
+
+    @property
+    def passed(self) -> bool:
+        return monotonic() >= self._end

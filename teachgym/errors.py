@@ -1,0 +1,34 @@
+"""What teachgym raises, and the argument check that most entry points share."""
+
+import operator
+from typing import Any
+
+
+class InputError(ValueError):
+    """Input that teachgym cannot use. The message names the cause, and commands print it as it is."""
+
+
+class TimeLimitError(TimeoutError):
+    """A number was not proven in time. It lies between `lower` and `upper`, both included."""
+
+    def __init__(self, quantity: str, lower: float, upper: float) -> None:
+        super().__init__(f"{quantity} was not proven within the time limit: it is from {lower} to {upper}")
+        self.quantity, self.lower, self.upper = quantity, lower, upper
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.quantity, self.lower, self.upper)
+
+
+def whole_number(name: str, value: Any, least: int = 0, most: int | None = None) -> int:
+    """`value` as an int, or an InputError that says what `name` must be."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool):
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    if number < least:
+        raise InputError(f"{name} must be at least {least:,}, not {number:,}")
+    if most is not None and number > most:
+        raise InputError(f"{name} must be at most {most:,}, not {number:,}")
+    return number

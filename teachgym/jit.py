@@ -1,0 +1,71 @@
+"""How teachgym compiles: `kernel` for what Python calls, `subroutine` for what kernels call.
+
+Neither may allocate. Callers pass in the arrays, which spares the hot loops numba's reference counting.
+Kernels release the GIL and never use numba's own threads, which hang in a forked process.
+"""
+
+import contextlib
+import logging
+import sys
+import zlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_fingerprints: dict[str, int] = {}
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on its first call, and keep the result on disk where a folder is writable."""
+    # numba names its cache files after the function, and watches only the function's own source file.
+    function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
+    compiled = numba.njit(function, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
+    with contextlib.suppress(RuntimeError):  # no writable folder
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def subroutine(function: Function) -> Function:
+    """Let kernels call `function`, inlined."""
+    _fingerprint(function.__module__)
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def _fingerprint(name: str) -> int:
+    """A checksum of a module's source, this file's, and that of all the compiled modules that it imports from."""
+    if name not in _fingerprints:
+        module = sys.modules[name]
+        origins = {
+            value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+            for value in vars(module).values()
+        }
+        imported = sorted(_fingerprints[origin] for origin in origins & _fingerprints.keys())
+        _fingerprints[name] = zlib.crc32(Path(str(module.__file__)).read_bytes() + repr(imported).encode())
+    return _fingerprints[name]
+
+
+@cache
+def _explain_wait() -> None:
+    logging.getLogger("teachgym").warning("teachgym: compiling for this machine. It takes some seconds, once.")
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    def on_start(self, compilation: Any) -> None:
+        if compilation.data["dispatcher"].py_func.__module__ in _fingerprints:
+            _explain_wait()
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+_fingerprint(__name__)
+event.register("numba:compile", _CompileNotice())

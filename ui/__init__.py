@@ -1,0 +1,1 @@
+"""The command line, the pygame front end, plots and reports."""
