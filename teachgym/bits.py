@@ -62,6 +62,18 @@ def store_64_cells(_: Any, cells: Any, start: Any, word: Any) -> Any:
     return types.void(cells, types.int64, types.uint64), emit
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def store_32_labels(_: Any, cells: Any, start: Any, examples: Any) -> Any:
+    """Write the labels of a word of one concept's examples to `cells[start : start + 32]`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        spread = builder.zext(builder.bitcast(args[2], ir.VectorType(_I1, 64)), ir.VectorType(_I8, 64))
+        yeses = builder.shuffle_vector(spread, spread, ir.Constant(ir.VectorType(_I32, 32), list(range(1, 64, 2))))
+        builder.store(yeses, _cells_at(context, builder, signature, args, 32), align=1)
+
+    return types.void(cells, types.int64, types.uint64), emit
+
+
 @subroutine
 def words_for(count: int) -> int:
     return (count + 63) >> 6
@@ -114,6 +126,18 @@ def pack_examples(cells: NDArray[np.bool_], instances: int, by_concept: Bits) ->
                 for cell in range(start, len(cells)):
                     labels |= bit(cell - start) if cells[cell] else NONE
             by_concept[row, word] = _as_examples(labels) & first_bits(2 * instances - 64 * word)
+
+
+@kernel
+def find_row(rows: Bits, wanted: Bits) -> int:
+    """The first of `rows` that equals the one row of `wanted`, or -1."""
+    for row in range(len(rows)):
+        for word in range(rows.shape[1]):
+            if rows[row, word] != wanted[0, word]:
+                break
+        else:
+            return row
+    return -1
 
 
 @subroutine

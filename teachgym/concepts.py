@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from teachgym.bits import Bits, pack, pack_examples, transpose, unpack, words_for
+from teachgym.bits import Bits, find_row, pack, pack_examples, transpose, unpack, words_for
 from teachgym.errors import InputError, whole_number
 from teachgym.names import Names, listing, suggestion
 from teachgym.weights import integer_weights
@@ -86,6 +86,14 @@ class ConceptClass:
         """(instances,): they sum to 1."""
         return frozen(self.units / self.total_units)
 
+    def draw_instance(self, rng: np.random.Generator) -> int:
+        """An instance drawn by weight, so never one of weight 0."""
+        return int(self._running_units.searchsorted(rng.integers(self.total_units), side="right"))
+
+    @cached_property
+    def _running_units(self) -> NDArray[np.int64]:
+        return np.cumsum(self.units)
+
     @cached_property
     def first_row(self) -> NDArray[np.intp]:
         """(rows,): the lowest row with the same labels."""
@@ -135,6 +143,15 @@ class ConceptClass:
             raise InputError(f"the name {target!r} is shared by rows {listing(rows)}, which differ: give an index")
         return rows[0]
 
+    def find(self, labels: ArrayLike) -> int:
+        """The first row with exactly these labels."""
+        wanted = np.empty((1, self.by_concept.shape[1]), np.uint64)
+        pack_examples(frozen(self._labelling(labels)), self.n_instances, wanted)
+        row = find_row(self.by_concept, wanted)
+        if row < 0:
+            raise InputError("no concept of the class has these labels")
+        return row
+
     def example(self, instance: Any, label: Any) -> Example:
         """`(instance, label)` as a plain int and bool, once checked."""
         if not isinstance(label, int | np.integer | np.bool_) or label not in (0, 1):
@@ -147,10 +164,17 @@ class ConceptClass:
 
     def error(self, hypothesis: ArrayLike, target: Target) -> float:
         """The error of any labelling of the instances, in the class or not."""
-        labels = np.asarray(hypothesis)
-        if labels.shape != (self.n_instances,):
-            raise InputError(f"a hypothesis needs a label for each of {self.n_instances} instances, not {labels.shape}")
-        return int(self.units @ (labels.astype(bool) != self.labels(self.row(target)))) / self.total_units
+        return self.cost(hypothesis, target) / self.total_units
+
+    def cost(self, hypothesis: ArrayLike, target: Target) -> int:
+        """`error`, in units."""
+        return int(self.units @ (self._labelling(hypothesis) != self.labels(self.row(target))))
+
+    def _labelling(self, labels: ArrayLike) -> NDArray[np.bool_]:
+        given = np.asarray(labels)
+        if given.shape != (self.n_instances,):
+            raise InputError(f"expected a label for each of {self.n_instances} instances, not shape {given.shape}")
+        return given.astype(bool)
 
     @cached_property
     def _rows_by_name(self) -> dict[str, list[int]]:

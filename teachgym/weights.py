@@ -22,7 +22,7 @@ def integer_weights(weights: ArrayLike, instances: int) -> NDArray[np.int64]:
             return np.array(units, np.int64)[which]
     shares = values / values[-1]
     rounded = np.rint(shares / (shares @ repeats) * (MAX_TOTAL // 2)).astype(np.int64)
-    return np.maximum(rounded, values > 0)[which]
+    return np.asarray(np.maximum(rounded, values > 0)[which], np.int64)
 
 
 def _checked(weights: ArrayLike, instances: int) -> NDArray[np.float64]:

@@ -1,0 +1,98 @@
+"""What an agent is. The base classes are a convenience: any object with the same methods will do."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.concepts import ConceptClass, Example
+
+Observation = Mapping[str, Any]
+
+
+class Agent:
+    """Built as `Class(concepts, seed=..., **parameters)`. Runners call `reset` before each episode."""
+
+    #: Whether its play is the same for every seed.
+    deterministic: ClassVar[bool] = False
+
+    def __init__(self, concepts: ConceptClass, seed: int | None = None) -> None:
+        self.reset(concepts, seed)
+
+    def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
+        """Forget the last episode. The class may have changed."""
+        self.concepts, self.seed = concepts, seed
+        vars(self).pop("rng", None)
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """This episode's random numbers."""
+        return np.random.default_rng(self.seed)
+
+
+class Teacher(Agent):
+    """Plays Teach."""
+
+    def act(self, observation: Observation) -> int:
+        """`2 * x + y` to show instance `x` with label `y`, or `self.stop`."""
+        raise NotImplementedError
+
+    @property
+    def stop(self) -> int:
+        return 2 * self.concepts.n_instances
+
+    def target(self, observation: Observation) -> int:
+        """The first row with the observed target's labels."""
+        return self.concepts.find(observation["target"])
+
+
+class Learner(Agent):
+    """Sits opposite the teacher in Teach, and plays Query and Predict."""
+
+    #: Whether examples that no concept fits are beyond it, so that a teacher who shows them forfeits.
+    needs_version_space: ClassVar[bool] = True
+
+    def predict(self, instance: int) -> bool:
+        raise NotImplementedError
+
+    def learn(self, instance: int, label: bool) -> None:
+        raise NotImplementedError
+
+    def hypothesis(self) -> NDArray[np.bool_]:
+        """`predict` on every instance. It may lie outside the class, and changes no state."""
+        return np.array([self.predict(instance) for instance in range(self.concepts.n_instances)], bool)
+
+
+class ActiveLearner(Learner):
+    """A learner that picks its own questions in Query."""
+
+    def query(self) -> int | None:
+        """The instance whose label it wants, or None when it is done."""
+        raise NotImplementedError
+
+
+class Adversary(Agent):
+    """Picks instances and labels in Predict. It must keep some concept consistent."""
+
+    def pose(self) -> int:
+        """The next instance."""
+        raise NotImplementedError
+
+    def answer(self, instance: int, prediction: bool) -> bool:
+        """The instance's label, chosen after the prediction."""
+        raise NotImplementedError
+
+
+def action_of(instance: int, label: bool) -> int:
+    return 2 * int(instance) + int(label)
+
+
+def example_of(action: int) -> Example:
+    return int(action) >> 1, bool(action & 1)
+
+
+def shown_examples(observation: Observation) -> list[Example]:
+    """The examples so far, in the order of their instances."""
+    return [example_of(action) for action in np.flatnonzero(observation["shown"]).tolist()]

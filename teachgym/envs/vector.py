@@ -1,0 +1,165 @@
+"""Many Teach-v0 environments in one compiled call."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from teachgym.concepts import Target
+from teachgym.envs.base import Info, Observation
+from teachgym.envs.teach import TeachEnv, observation_space, target_pool, terms_of
+from teachgym.errors import InputError, whole_number
+from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
+from teachgym.rules.batch import RESTART, WAIT, Batch, Report
+from teachgym.rules.draws import new_stream
+from teachgym.scenario import Scenario
+from teachgym.setting import Source, setting
+
+MAX_ENVS = 2**20
+MAX_LOOPED_ENVS = 2**14
+
+Flags = NDArray[np.bool_]
+
+
+def make_teach_vector(
+    num_envs: int = 1,
+    scenario: Source | None = None,
+    *,
+    concepts: Any = None,
+    k: int | None = None,
+    target: Target | None = None,
+    max_lies: int | None = None,
+    learner: AgentLike = WORST_CASE,
+    reward: str = "sparse",
+    render_mode: str | None = None,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+) -> VectorEnv[Any, Any, Any]:
+    """What `gymnasium.make_vec` calls. Learners and renderers are Python objects, so they get a loop."""
+    chosen = setting(scenario, concepts, k, target, max_lies)
+    try:
+        mode = AutoresetMode(autoreset_mode)
+    except ValueError:
+        modes = ", ".join(repr(mode.value) for mode in AutoresetMode)
+        raise InputError(f"autoreset_mode must be an AutoresetMode or one of {modes}, not {autoreset_mode!r}") from None
+    if AgentSpec.of(learner) == AgentSpec(WORST_CASE) and render_mode is None:
+        return TeachVectorEnv(whole_number("num_envs", num_envs, 1, MAX_ENVS), chosen, reward, mode)
+    make_one = partial(TeachEnv, chosen, learner=learner, reward=reward, render_mode=render_mode)
+    return SyncVectorEnv([make_one] * whole_number("num_envs", num_envs, 1, MAX_LOOPED_ENVS), autoreset_mode=mode)
+
+
+class TeachVectorEnv(VectorEnv[Any, Any, Any]):
+    """Step for step what `SyncVectorEnv` makes of Teach-v0 with the worst-case learner."""
+
+    def __init__(self, num_envs: int, scenario: Scenario, reward: str, autoreset_mode: AutoresetMode) -> None:
+        self._batch = Batch(scenario.concepts, terms_of(scenario, reward), num_envs)
+        self.num_envs, self.scenario, self.concepts = num_envs, scenario, scenario.concepts
+        self.autoreset_mode = autoreset_mode
+        self.metadata = {"autoreset_mode": autoreset_mode, "render_modes": []}
+        self.single_action_space = spaces.Discrete(2 * self.concepts.n_instances + 1)
+        self.single_observation_space = observation_space(self.concepts.n_instances, self._batch.terms.k)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self._targets = target_pool(scenario)
+        self._batch.games["stream"] = np.random.default_rng().bit_generator.random_raw(num_envs)
+        self._started = False
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, Info]:
+        targets, chosen = target_pool(self.scenario, options), self._reset_mask(options)
+        if seed is not None:
+            self._seed(seed, chosen)
+        self._started = True
+        report = self._batch.advance(np.where(chosen, RESTART, WAIT), targets)
+        return self._observation(report), _info(report, chosen)
+
+    def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, Info]:
+        commands = np.asarray(actions)
+        if commands.shape != (self.num_envs,) or commands.dtype.kind not in "iu":
+            raise InputError(f"actions must be {self.num_envs} whole numbers, not {commands.dtype} {commands.shape}")
+        if not self._started or (self.autoreset_mode is AutoresetMode.DISABLED and self._batch.games["over"].any()):
+            raise ResetNeeded("an environment has no episode under way: call reset()")
+        report = self._batch.advance(np.ascontiguousarray(commands, np.int64), self._targets, least=0)
+        rewards, over = report.scores[0], report.flags[0]
+        final: Info = {}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
+            final = self._final(report, over)
+            report = self._batch.advance(np.where(over, RESTART, WAIT), self._targets)
+        return self._observation(report), rewards, over, np.zeros(self.num_envs, bool), _info(report) | final
+
+    def action_masks(self) -> Flags:
+        """(environments, actions): which actions do not forfeit."""
+        mask: Flags = self._observation(self._batch.advance(np.full(self.num_envs, WAIT), self._targets))["action_mask"]
+        return mask.view(bool)
+
+    @property
+    def targets(self) -> NDArray[np.intp]:
+        """Each environment's target row."""
+        return self._batch.games["target"].astype(np.intp)
+
+    def _reset_mask(self, options: dict[str, Any] | None) -> Flags:
+        chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
+        if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
+            raise InputError(f"reset_mask must be {self.num_envs} bools, not {chosen.dtype} {chosen.shape}")
+        if not self._started and not chosen.all():
+            raise ResetNeeded("the first reset() must reset every environment")
+        return chosen
+
+    def _seed(self, seed: int | Sequence[int | None], chosen: Flags) -> None:
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(int(seed), int(seed) + self.num_envs)
+        if len(seed) != self.num_envs:
+            raise InputError(f"{len(seed)} seeds were given for {self.num_envs} environments")
+        streams = self._batch.games["stream"]
+        for index, own_seed in enumerate(seed):
+            if own_seed is not None and chosen[index]:
+                streams[index] = new_stream(seeding.np_random(own_seed)[0])
+
+    def _observation(self, report: Report) -> Observation:
+        target, shown, mask = self._batch.planes
+        return {
+            "action_mask": report.cells[mask].reshape(self.num_envs, -1),
+            "lies_left": report.counts[1],
+            "shown": report.cells[shown].reshape(self.num_envs, -1),
+            "target": report.cells[target].reshape(self.num_envs, -1),
+            "turns_left": report.counts[0],
+        }
+
+    def _final(self, report: Report, over: Flags) -> Info:
+        """The last observations and infos of the episodes that have just ended."""
+        ended = {key: values[over] for key, values in self._observation(report).items()}
+        observations = np.full(self.num_envs, None, object)
+        observations[over] = [dict(zip(ended, values, strict=True)) for values in zip(*ended.values(), strict=True)]
+        return {
+            "final_obs": observations,
+            "_final_obs": over.copy(),
+            "final_info": _info(report, over),
+            "_final_info": over.copy(),
+        }
+
+
+def _info(report: Report, only: Flags | None = None) -> Info:
+    """Gymnasium's vector info: an array a key, and beside it a mask of the environments that it speaks for."""
+    error, lies, forfeit = report.scores[1], report.counts[2], report.flags[1]
+    masks = np.empty((3, len(error)), bool)
+    if only is None:
+        masks.fill(True)
+    else:
+        masks[:] = only
+        error, lies, forfeit = error * only, lies * only, forfeit & only
+    return {
+        "error": error,
+        "_error": masks[0],
+        "lies": lies,
+        "_lies": masks[1],
+        "forfeit": forfeit,
+        "_forfeit": masks[2],
+    }

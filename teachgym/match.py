@@ -1,0 +1,81 @@
+"""Episodes between two agents."""
+
+import hashlib
+from typing import Any, get_args
+
+from teachgym.agent import Teacher
+from teachgym.concepts import Target
+from teachgym.envs.base import GameEnv
+from teachgym.envs.predict import BY_WEIGHT, PredictEnv
+from teachgym.envs.query import QueryEnv
+from teachgym.envs.teach import TeachEnv
+from teachgym.episode import Episode, GameName
+from teachgym.errors import InputError
+from teachgym.learner_policy import LearnerPolicy
+from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, require_methods
+from teachgym.setting import Source, setting
+
+#: Each game's teacher and learner, where none is named. In Query the labels come from the target itself.
+DEFAULT_AGENTS: dict[GameName, tuple[str | None, str]] = {
+    "teach": ("optimal", WORST_CASE),
+    "query": (None, "splitting"),
+    "predict": (BY_WEIGHT, "halving"),
+}
+
+
+def derive_seed(*parts: int | str) -> int:
+    """A 63-bit seed that depends on `parts` alone, so that neighbouring runs and episodes share no stream."""
+    return int.from_bytes(hashlib.blake2b(" ".join(map(str, parts)).encode(), digest_size=8).digest()) >> 1
+
+
+class Match:
+    """A teacher and a learner on one scenario. `overrides` are `concepts`, `k`, `target` and `max_lies`."""
+
+    def __init__(
+        self,
+        scenario: Source | None = None,
+        teacher: AgentLike | None = None,
+        learner: AgentLike | None = None,
+        game: GameName = "teach",
+        **overrides: Any,
+    ) -> None:
+        if game not in DEFAULT_AGENTS:
+            raise InputError(f"the game must be one of {', '.join(get_args(GameName))}, not {game!r}")
+        if game == "query" and teacher is not None:
+            raise InputError("Query has no teacher: the learner asks, and the target's labels answer")
+        self.scenario, self.game = setting(scenario, **overrides), game
+        default_teacher, default_learner = DEFAULT_AGENTS[game]
+        teacher = teacher or default_teacher
+        self.teacher = None if teacher is None else AgentSpec.of(teacher)
+        self.learner = AgentSpec.of(learner or default_learner)
+        self.env: GameEnv
+        if self.teacher is None:
+            self.env, self.player = QueryEnv(self.scenario), self._playing_learner()
+        elif game == "predict":
+            self.env, self.player = PredictEnv(self.scenario, teacher=self.teacher), self._playing_learner()
+        else:
+            self.env = TeachEnv(self.scenario, learner=self.learner)
+            self.player = self.teacher.against(self.learner).build(self.scenario.concepts, 0)
+            require_methods(self.player, self.teacher, "the teacher in Teach", "reset", "act")
+
+    def play(self, seed: int = 0, target: Target | None = None) -> Episode:
+        """One episode. The seed alone decides the target and the draws, whoever the agents are."""
+        options = None if target is None else {"target": target}
+        observation, _ = self.env.reset(seed=derive_seed(seed, "environment"), options=options)
+        self.player.reset(self.scenario.concepts, derive_seed(seed, "player"))
+        over = False
+        while not over:
+            observation, _, over, _, _ = self.env.step(self.player.act(observation))
+        return self.env.episode
+
+    def _playing_learner(self) -> Any:
+        if self.learner.source == WORST_CASE:
+            raise InputError(f"{WORST_CASE} knows the target, so it plays Teach only")
+        learner = self.learner.build(self.scenario.concepts, 0)
+        if hasattr(learner, "learn"):
+            require_methods(learner, self.learner, "a learner", "reset", "predict")
+            return LearnerPolicy(learner, self.scenario.concepts)
+        if isinstance(learner, Teacher):
+            raise InputError(f"{self.learner} is a teacher, and cannot be the learner")
+        require_methods(learner, self.learner, "a learner", "reset", "act")
+        return learner

@@ -1,0 +1,1 @@
+"""The rules, written once, as compiled transitions over packed bits."""

@@ -1,0 +1,89 @@
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+from rich.progress import track
+from typer import Option
+
+from teachgym.episode import Episode
+from teachgym.errors import whole_number
+from teachgym.match import Match, derive_seed
+from teachgym.records import Record, save_record
+from teachgym.storage import check_writable
+from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
+from teachgym.ui.terminal import INTERRUPTED, console, print_json, say
+from teachgym.ui.text import counted, episode_lines
+
+MAX_EPISODES = 10**6
+_MOST_TRANSCRIPTS = 5
+_AGENT = "a name from `teachgym list`, file.py:Class or module:Class, with any (parameters=...)"
+
+
+@with_source_options
+def command(
+    source: SourceArgument,
+    options: SourceOptions,
+    teacher: Annotated[str | None, Option(help=f"The teacher: {_AGENT}. Default: optimal; in Predict, pac.")] = None,
+    learner: Annotated[str | None, Option(help="The learner. Default: worst-case, splitting or halving.")] = None,
+    game: Annotated[Literal["teach", "query", "predict"], Option(help="Who picks the examples.")] = "teach",
+    episodes: Annotated[int, Option(help="How many to play.")] = 1,
+    seed: Annotated[int, Option(help="Decides the targets and every draw.")] = 0,
+    record: Annotated[Path | None, Option(help="Save the episodes to this file, for `teachgym replay`.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play episodes between two agents."""
+    whole_number("--episodes", episodes, 1, MAX_EPISODES)
+    if record:
+        check_writable(record)
+    match = Match(options.load(source), teacher, learner, game)
+    played: list[Episode] = []
+    try:
+        terminal = console(stderr=True)
+        quiet = not terminal.is_terminal
+        for index in track(range(episodes), "Playing", console=terminal, transient=True, disable=quiet):
+            played.append(match.play(derive_seed(seed, index)))
+    except KeyboardInterrupt:
+        if not played:
+            raise
+    teacher = None if match.teacher is None else str(match.teacher)
+    if as_json:
+        agents = {"game": game, "teacher": teacher, "learner": str(match.learner)}
+        print_json(agents | _totals(played) | {"episodes": [_as_json(episode) for episode in played]})
+    else:
+        _print(match, played, episodes)
+    if record:
+        save_record(Record(match.scenario, teacher, str(match.learner), tuple(played)), record)
+    if len(played) < episodes:
+        raise typer.Exit(INTERRUPTED)
+
+
+def _totals(played: list[Episode]) -> dict[str, float]:
+    return {
+        "mean_error": sum(episode.error or 0.0 for episode in played) / len(played),
+        "lies": sum(episode.lies for episode in played),
+        "forfeits": sum(episode.forfeit for episode in played),
+        "mistakes": sum(episode.mistakes for episode in played),
+    }
+
+
+def _as_json(episode: Episode) -> dict[str, Any]:
+    return vars(episode) | {"moves": [move._asdict() for move in episode.moves], "mistakes": episode.mistakes}
+
+
+def _print(match: Match, played: list[Episode], planned: int) -> None:
+    introduce(match.scenario)
+    agents = ", ".join(
+        f"{seat} {spec}" for seat, spec in (("teacher", match.teacher), ("learner", match.learner)) if spec
+    )
+    say(f"{match.game.capitalize()} with k = {match.scenario.k}: {agents}")
+    for episode in played[:_MOST_TRANSCRIPTS]:
+        say()
+        for line in episode_lines(match.scenario, episode):
+            say(line)
+    if planned > 1:
+        totals = _totals(played)
+        nouns = {"teach": ("lie", "forfeit"), "query": (), "predict": ("mistake",)}[match.game]
+        counts = "".join(f", {counted(int(totals[noun + 's']), noun)}" for noun in nouns)
+        stopped = f" of {planned:,}, then stopped" if len(played) < planned else ""
+        say()
+        say(f"{counted(len(played), 'episode')}{stopped}: mean error {totals['mean_error']:.4g}{counts}", style="bold")

@@ -1,0 +1,94 @@
+"""Episodes and errors in words, for the terminal, the `ansi` render mode and captions."""
+
+import unicodedata
+
+from teachgym.concepts import ConceptClass
+from teachgym.episode import Episode, Move
+from teachgym.rules.version_space import VersionSpace
+from teachgym.scenario import Scenario
+
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def printable(text: str) -> str:
+    """`text` with whatever could steer a terminal spelt out."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") or c in _DIRECTION_OVERRIDES else c
+        for c in text
+    )
+
+
+def yes_no(label: bool) -> str:
+    return "yes" if label else "no"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def error_text(concepts: ConceptClass, error: float) -> str:
+    """An error as a fraction of the instances' total weight, such as 2/4; as a decimal where that is unwieldy."""
+    total = concepts.total_units
+    if error and (concepts.uniform or total <= 1000):
+        return f"{round(error * total)}/{total}"
+    return f"{error:.4g}"
+
+
+def row_text(concepts: ConceptClass, row: int) -> str:
+    """A row's name and index."""
+    name = concepts.names[row]
+    return f"row {row}" if name == str(row) else f"{name} (row {row})"
+
+
+def instance_text(concepts: ConceptClass, instance: int) -> str:
+    name = concepts.instance_names[instance]
+    return f"instance {instance}" if name == str(instance) else name
+
+
+def move_text(concepts: ConceptClass, move: Move, target: int | None) -> str:
+    text = f"{instance_text(concepts, move.instance)}: {yes_no(move.label)}"
+    if move.prediction is not None:
+        return f"{text} ({'as predicted' if move.prediction == move.label else 'a mistake'})"
+    if target is not None and concepts.label(target, move.instance) != move.label:
+        return f"{text} (a lie)"
+    return text
+
+
+def outcome_text(scenario: Scenario, episode: Episode) -> str:
+    concepts = scenario.concepts
+    if episode.forfeit:
+        return "The teacher forfeits: error 1"
+    if episode.game == "predict":
+        return f"{counted(episode.mistakes, 'mistake')} in {counted(len(episode.moves), 'round')}"
+    if episode.answer is not None and episode.error is not None:
+        return f"The learner's answer has error {error_text(concepts, episode.error)}"
+    left = VersionSpace(concepts, episode.examples)
+    if episode.target is None:
+        return f"{counted(len(left), 'concept')} left"
+    worst, error = left.worst(episode.target)
+    return (
+        f"{counted(len(left), 'concept')} left; "
+        f"the worst is {row_text(concepts, worst)}, with error {error_text(concepts, error)}"
+    )
+
+
+def episode_lines(scenario: Scenario, episode: Episode) -> list[str]:
+    concepts = scenario.concepts
+    target = "hidden" if episode.target is None else row_text(concepts, episode.target)
+    moves = (f"  {turn}. {move_text(concepts, move, episode.target)}" for turn, move in enumerate(episode.moves, 1))
+    return [printable(line) for line in (f"Target: {target}", *moves, outcome_text(scenario, episode))]
+
+
+class TextRenderer:
+    """The `ansi` render mode."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+
+    def draw(self, episode: Episode) -> str:
+        return "\n".join(episode_lines(self._scenario, episode)) + "\n"
+
+    def close(self) -> None:
+        pass
