@@ -1,9 +1,12 @@
 """Users' files as text, and TOML files as validated models."""
 
 import os
+import reprlib
+import stat
 import tomllib
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import charset_normalizer
 from pydantic import BaseModel, ValidationError
@@ -11,52 +14,119 @@ from pydantic import BaseModel, ValidationError
 from teachgym.errors import InputError
 from teachgym.names import suggestion
 
-MAX_TEXT_BYTES = 2**28
+# At a digit and a comma for each cell, this holds the largest table.
+MAX_FILE_BYTES = 2**31
+MAX_TOML_BYTES = 2**23
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def read_bytes(path: str | os.PathLike[str], most: int = MAX_TEXT_BYTES) -> bytes:
+def read_bytes(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES, count: int = -1) -> bytes:
+    """The first `count` bytes, or all, of a file that has at most `most`."""
     try:
-        if (size := Path(path).stat().st_size) > most:
-            raise InputError(f"{path} has {size:,} bytes; the limit is {most:,}")
-        return Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+        status = Path(path).stat()
+        if stat.S_ISREG(status.st_mode) and status.st_size <= most:
+            with Path(path).open("rb") as file:
+                return file.read(count)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {os.fspath(path)!r}: {getattr(error, 'strerror', error)}") from None
+    if status.st_size > most:
+        raise InputError(f"{path} has {status.st_size:,} bytes; the limit is {most:,}")
+    raise InputError(f"{path} is {'a folder, ' if stat.S_ISDIR(status.st_mode) else ''}not a regular file")
 
 
-def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252, or else in `encoding`."""
+def read_text(path: str | os.PathLike[str], encoding: str | None = None, most: int = MAX_FILE_BYTES) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252, or else in `encoding`. Every line ends in a line feed."""
+    # Tables do not look like any language, so nothing is sampled: valid UTF-8 is always taken as UTF-8.
     match = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=[encoding] if encoding else _USUAL_ENCODINGS, threshold=10
+        read_bytes(path, most),
+        cp_isolation=[encoding] if encoding else _USUAL_ENCODINGS,
+        steps=1,
+        chunk_size=0,
+        preemptive_behaviour=False,
     ).best()
-    if match is None:
-        raise InputError(f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}")
-    return str(match)
+    if match is None or "\0" in (text := str(match)):
+        tried = repr(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
+        raise UndecodableError(f"{path} cannot be read as text in {tried}")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+class UndecodableError(InputError):
+    """A file that is not text, or is in another encoding."""
 
 
 def read_toml(path: str | os.PathLike[str], model: type[Model]) -> Model:
     """A TOML file as a `model`. Errors name the file and the field."""
+    text = read_text(path, most=MAX_TOML_BYTES)
     try:
-        fields = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from None
-    try:
-        return validated(model, fields)
+        return validated(model, tomllib.loads(text))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}{_toml_hint(text)}") from None
 
 
-def validated(model: type[Model], fields: dict[str, Any], within: str = "") -> Model:
-    """`fields` as a `model`, or an InputError about the first that is wrong."""
+def _toml_hint(text: str) -> str:
+    if "\u201c" in text:
+        return '; text goes in straight quotes ("), not curly ones'
+    return "; write a path with / or in single quotes, where \\ is no escape" if "\\" in text else ""
+
+
+def validated(model: type[Model], fields: Any, within: str = "") -> Model:
+    """`fields` as a `model`, or an InputError about the first that is wrong. `within` names their section."""
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        fault = error.errors()[0]
-        field = ".".join(map(str, filter(None, (within, *fault["loc"]))))
-        if fault["type"] == "extra_forbidden":
-            raise InputError(
-                f"unknown field {field!r}: {suggestion(str(fault['loc'][-1]), model.model_fields)}"
-            ) from None
-        raise InputError(f"{field}: {fault['msg']}") from None
+        faults = error.errors()
+    # A misspelt field is also a missing one, and the spelling is what to mend.
+    fault = min(faults, key=lambda fault: (fault["type"] != "extra_forbidden", -len(_path(fields, fault["loc"]))))
+    path = _path(fields, fault["loc"])
+    field = _field_name([within, *path])
+    if fault["type"] == "extra_forbidden":
+        raise InputError(f"unknown field {field!r}: {suggestion(str(path[-1]), _fields_at(model, path[:-1]))}")
+    if fault["type"] == "missing":
+        raise InputError(f"the field {_field_name([field, fault['loc'][-1]])!r} is missing")
+    if "error" in fault.get("ctx", {}):
+        raise InputError(": ".join(filter(None, (field, str(fault["ctx"]["error"])))))
+    wanted = dict.fromkeys(other["msg"] for other in faults if _path(fields, other["loc"]) == path)
+    alternatives = " or ".join(message.removeprefix("Input should ") for message in wanted)
+    link = " must " if fault["msg"].startswith("Input should ") else ": "
+    raise InputError(f"{field or 'the file'}{link}{alternatives}, not {reprlib.repr(fault['input'])}")
+
+
+def _path(fields: Any, location: Sequence[int | str]) -> list[int | str]:
+    """The keys that lead to a fault, without the labels that pydantic adds for the members of a union."""
+    path: list[int | str] = []
+    for key in location:
+        if key in (fields if isinstance(fields, Mapping) else range(len(fields)) if isinstance(fields, list) else ()):
+            path.append(key)
+            fields = fields[key]
+    return path
+
+
+def _field_name(path: Sequence[int | str]) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path if key != "").removeprefix(".")
+
+
+def _fields_at(model: type[BaseModel], path: Sequence[int | str]) -> list[str]:
+    known = _fields_in(model)
+    for key in path:
+        if isinstance(key, str) and key in known:
+            known = _fields_in(known[key])
+    return list(known)
+
+
+def _fields_in(annotation: Any) -> dict[str, Any]:
+    return {
+        field.alias or name: field.annotation
+        for model in _models_in(annotation)
+        for name, field in model.model_fields.items()
+    }
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if hasattr(annotation, "model_fields"):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

@@ -3,20 +3,23 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, fields
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Annotated, Any, get_args
 
 from typer import Argument, Option
 
 from teachgym.concepts import Target
 from teachgym.scenario import Scenario, load_scenario
 from teachgym.setting import setting
+from teachgym.tables.options import OPTION_NAMES, Missing
 from teachgym.ui.terminal import say
 
 SourceArgument = Annotated[str, Argument(help="A scenario's name, a scenario file or a table.", show_default=False)]
 JsonOption = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
-_TABLE = "Reading a table"
+
+def _reading(text: str, metavar: str | None = None) -> Any:
+    return Option(help=text, metavar=metavar, show_default=False, rich_help_panel="Reading a table")
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,20 @@ class SourceOptions:
     target: Annotated[str | None, Option(help="A row's name, or else its index.")] = None
     k: Annotated[int | None, Option("-k", "--k", help="The most examples, or turns.")] = None
     max_lies: Annotated[int | None, Option(help="The most lies; 0 is an honest teacher.")] = None
-    encoding: Annotated[str | None, Option(help="The file's encoding.", rich_help_panel=_TABLE)] = None
+    header: Annotated[bool | None, _reading("Whether the first row names the columns.")] = None
+    names: Annotated[str | None, _reading("The column that names the rows, or none.", "COLUMN")] = None
+    drop: Annotated[list[str] | None, _reading("Columns to leave out, by name or position from 1.", "COLUMNS")] = None
+    categories: Annotated[list[str] | None, _reading("Columns to expand, an instance a value.", "COLUMNS")] = None
+    missing: Annotated[str | None, _reading(f"For missing values: {', '.join(get_args(Missing))}.", "RULE")] = None
+    skip: Annotated[int | None, _reading("How many lines to pass over at the top.", "LINES")] = None
+    transpose: Annotated[bool | None, _reading("The columns are the hypotheses.")] = None
+    delimiter: Annotated[str | None, _reading("One character, or tab or space.", "CHARACTER")] = None
+    encoding: Annotated[str | None, _reading("Unless it is UTF-8, UTF-16 or Windows-1252.", "NAME")] = None
+    sheet: Annotated[str | None, _reading("A workbook's sheet, by name or position from 1.", "SHEET")] = None
 
     def load(self, source: str) -> Scenario:
         """The scenario, with these options laid over it."""
-        table_options = {field.name: getattr(self, field.name) for field in fields(self)[3:]}
-        scenario = load_scenario(source, **{name: value for name, value in table_options.items() if value is not None})
+        scenario = load_scenario(source, **{name: getattr(self, name) for name in OPTION_NAMES})
         return setting(scenario, k=self.k, target=self._row(scenario), max_lies=self.max_lies)
 
     def _row(self, scenario: Scenario) -> Target | None:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from teachgym.concepts import ConceptClass
 from teachgym.families.formulas import conjunctions, disjunctions, monomials, monotone_monomials
+from teachgym.families.numbers import number_rules
 from teachgym.families.sets import powerset, random_table, singletons, subsets
 from teachgym.families.shapes import arcs, intervals, rectangles, separators, thresholds
 
@@ -29,6 +30,7 @@ FAMILIES = {
     "rectangles": Family(rectangles, "grid"),
     "arcs": Family(arcs, "circle"),
     "separators": Family(separators),
+    "number-rules": Family(number_rules, "grid"),
     "random-table": Family(random_table),
 }
 
@@ -41,6 +43,7 @@ __all__ = [
     "intervals",
     "monomials",
     "monotone_monomials",
+    "number_rules",
     "powerset",
     "random_table",
     "rectangles",

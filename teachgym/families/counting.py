@@ -1,11 +1,12 @@
 """Counting, listing and indexing the rows of a family, without paying for those that are too many."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.blocks import blocks
 from teachgym.concepts import MAX_CELLS
 from teachgym.errors import InputError
 
@@ -37,12 +38,6 @@ def check_features(instances: int, dimensions: int, family: str) -> None:
             f"{family} has {instances:,} x {dimensions:,} features (instances x dimensions); "
             f"the limit is 2^27 = {MAX_FEATURES:,}"
         )
-
-
-def blocks(rows: int, instances: int) -> Iterator[slice]:
-    """Slices of the rows, small enough that what is computed for one stays in the cache."""
-    step = max(1, 2**18 // instances)
-    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
 def fill_with_product(table: Cells, factors: Sequence[Cells]) -> None:

@@ -7,12 +7,12 @@ from functools import partial
 
 import numpy as np
 
+from teachgym.blocks import blocks
 from teachgym.concepts import ConceptClass, check_size
 from teachgym.errors import InputError, whole_number
 from teachgym.families.counting import (
     Cells,
     bit_vectors,
-    blocks,
     check_features,
     choose,
     combination,

@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from teachgym.blocks import blocks
 from teachgym.concepts import ConceptClass, check_size
 from teachgym.errors import InputError, whole_number
-from teachgym.families.counting import bit_vectors, blocks, choose, combination, combinations, power
+from teachgym.families.counting import bit_vectors, choose, combination, combinations, power
 from teachgym.names import Names
 
 

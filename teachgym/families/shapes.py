@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.blocks import blocks
 from teachgym.concepts import ConceptClass, check_size
 from teachgym.errors import whole_number
-from teachgym.families.counting import Cells, blocks, check_features, combination
+from teachgym.families.counting import Cells, check_features, combination
 from teachgym.names import Names
 
 

@@ -1,0 +1,102 @@
+"""Arrays, lists of rows, data frames and `.npy` files as a grid."""
+
+import itertools
+import tokenize
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.blocks import blocks
+from teachgym.concepts import check_size
+from teachgym.errors import InputError
+from teachgym.tables.cells import tidy
+from teachgym.tables.grid import Grid, Indices, Vocabulary
+
+
+def read_npy(path: Path) -> NDArray[Any]:
+    """Mapped, not loaded, so that its size is known before any memory is spent."""
+    try:
+        return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+    except (ValueError, OSError, EOFError, OverflowError, SyntaxError, TypeError, tokenize.TokenError) as error:
+        raise InputError(f"this is not a plain array, and Python objects are never unpickled: {error}") from None
+
+
+def read_object(source: Any) -> Grid:
+    """Rows are numbered from 0, as Python does."""
+    if len(shape := getattr(source, "shape", ())) == 2:
+        check_size(shape[0], shape[1] - hasattr(source, "columns"))
+    if hasattr(source, "toarray"):
+        source = source.toarray()
+    if isinstance(source, Mapping) or hasattr(source, "columns") or getattr(getattr(source, "dtype", 0), "names", 0):
+        return _read_columns(source)
+    vocabulary = Vocabulary()
+    if isinstance(source, list | tuple):
+        codes = _row_codes(source, vocabulary)
+    else:
+        array = np.asanyarray(source)
+        if array.ndim != 2:
+            found = f"shape {array.shape}" if array.ndim else f"type {type(source).__name__}"
+            raise InputError(f"a table is a file, a 2-D array, a list of rows or a data frame, but this has {found}")
+        codes = _codes(array, vocabulary)
+    return Grid.of(codes, vocabulary, np.arange(len(codes)))
+
+
+def _row_codes(rows: Any, vocabulary: Vocabulary) -> Indices:
+    for index, row in enumerate(rows):
+        if not isinstance(row, list | tuple | np.ndarray) or getattr(row, "ndim", 1) != 1:
+            raise InputError(f"each row must be a list of cells, but row {index} is a {type(row).__name__}")
+        if len(row) != len(rows[0]):
+            raise InputError(f"the table is ragged: row {index} has {len(row)} cells but row 0 has {len(rows[0])}")
+        if not index:
+            check_size(len(rows), len(row))
+    width = len(rows[0]) if rows else 0
+    texts = map(_text, itertools.chain.from_iterable(rows))
+    return vocabulary.codes(texts, len(rows) * width).reshape(len(rows), width)
+
+
+def _read_columns(frame: Any) -> Grid:
+    """A pandas or polars frame, a record array, or a dict of columns."""
+    if hasattr(frame, "items"):
+        named = list(frame.items())
+    else:
+        named = [(name, frame[name]) for name in getattr(frame, "columns", None) or frame.dtype.names]
+    vocabulary, columns = Vocabulary(), []
+    for name, column in named:
+        array = np.array(column, object) if isinstance(column, list | tuple) else np.asanyarray(column)
+        if array.ndim != 1 or (columns and len(array) != len(columns[0])):
+            raise InputError(f"the table is ragged: the column {name!r} is not a list with a cell for each row")
+        columns.append(_codes(array[:, None], vocabulary)[:, 0])
+    codes = np.array(columns).T if columns else np.empty((0, 0), np.uint8)
+    index = getattr(frame, "index", None)
+    # What pandas makes up itself, or leaves behind after a selection, is whole numbers under no name.
+    labelled = (
+        index is not None and hasattr(index, "dtype") and (index.dtype.kind not in "iu" or index.name is not None)
+    )
+    names = [tidy(str(label)) for label in frame.index] if labelled else None
+    header = [tidy(str(name)) for name, _ in named]
+    return Grid.of(codes, vocabulary, np.arange(len(codes)), header=header, names=names)
+
+
+def _codes(array: NDArray[Any], vocabulary: Vocabulary) -> Indices:
+    codes: Indices = np.empty(array.shape, np.uint8)
+    for block in blocks(*array.shape):
+        part = array[block]
+        if array.dtype.kind not in "biuf" or np.ma.is_masked(part):
+            found = vocabulary.codes(map(_text, part.ravel().tolist()), part.size)
+        elif ((yes := part == 1) | (part == 0)).all():
+            found = np.asarray(yes).view(np.uint8) + np.uint8(vocabulary["0"])
+        else:
+            values, which = np.unique(np.asarray(part), return_inverse=True)
+            found = vocabulary.codes(map(_text, values.tolist()), len(values))[which]
+        codes = codes.astype(np.min_scalar_type(len(vocabulary)), copy=False)
+        codes[block] = found.reshape(part.shape)
+    return codes
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
+    return "NA" if cell is None else str(cell)

@@ -1,0 +1,144 @@
+"""A table's cells before they have a meaning, whichever format they came from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.blocks import blocks
+from teachgym.errors import InputError
+from teachgym.names import listing, suggestion
+from teachgym.tables import cells
+
+Indices = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+# Shared by all readers, so that the bytes of one-character cells are already their codes. 0 is a blank.
+CHARACTERS = ("", *map(chr, range(1, 128)))
+
+
+class Vocabulary(dict[str, int]):
+    """Numbers each text the first time that it is looked up."""
+
+    def __init__(self) -> None:
+        super().__init__(zip(CHARACTERS, range(128), strict=True))
+
+    def __missing__(self, text: str) -> int:
+        self[text] = code = len(self)
+        return code
+
+    def codes(self, texts: Iterable[str], count: int) -> Indices:
+        return np.fromiter(map(self.__getitem__, texts), np.int32, count)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Each distinct text is looked at once; the cells themselves are only ever handled as arrays."""
+
+    #: (rows, columns): indices into `texts` and `kinds`
+    codes: Indices
+    texts: Sequence[str]
+    kinds: NDArray[np.uint16]
+    #: (rows,) and (columns,): the numbers by which the user finds them
+    lines: Indices
+    positions: Indices
+    #: What the user calls a row.
+    unit: str = "row"
+    #: (rows,): how many cells each line has, where lines can be ragged
+    lengths: Indices | None = None
+    header: Sequence[str] | None = None
+    names: Sequence[str] | None = None
+    #: What was decided or skipped so far, for the user to check.
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, codes: Indices, texts: Iterable[str], lines: Indices | None = None, **more: Any) -> Self:
+        tidied = list(map(cells.tidy, texts))
+        kinds = np.fromiter(map(cells.kind, tidied), np.uint16, len(tidied))
+        lines = np.arange(1, len(codes) + 1) if lines is None else lines
+        return cls(codes, tidied, kinds, lines, np.arange(1, codes.shape[1] + 1), **more)
+
+    @property
+    def width(self) -> int:
+        return int(self.codes.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def rows(self, kept: slice | Flags) -> Self:
+        chosen = _selection(kept)
+        return replace(
+            self,
+            codes=self.codes[chosen],
+            lines=self.lines[chosen],
+            lengths=None if self.lengths is None else self.lengths[chosen],
+            names=_picked(self.names, chosen),
+        )
+
+    def columns(self, kept: slice | Flags) -> Self:
+        chosen = _selection(kept)
+        codes, positions = self.codes[:, chosen], self.positions[chosen]
+        return replace(self, codes=codes, positions=positions, header=_picked(self.header, chosen))
+
+    def noting(self, note: str) -> Self:
+        return replace(self, notes=(*self.notes, note))
+
+    def kinds_along(self, axis: int) -> NDArray[np.uint16]:
+        """The union of the kinds in each column (axis 0) or row (axis 1)."""
+        union = np.zeros(self.codes.shape[1 - axis], np.uint16)
+        for block in blocks(len(self), self.width):
+            union[block if axis else slice(None)] |= np.bitwise_or.reduce(self.kinds.take(self.codes[block]), axis)
+        return union
+
+    def row_texts(self, row: int) -> list[str]:
+        return [self.texts[code] for code in self.codes[row].tolist()]
+
+    def column_texts(self, column: int) -> list[str]:
+        return [self.texts[code] for code in self.codes[:, column].tolist()]
+
+    def column_name(self, column: int) -> str:
+        return (self.header and self.header[column]) or f"c{self.positions[column]}"
+
+    def line_name(self, row: int) -> str:
+        return f"{self.unit} {self.lines[row]:,}"
+
+    def line_names(self, rows: slice | Flags) -> str:
+        lines = self.lines[rows].tolist()
+        return f"{self.unit}{'s' * (len(lines) > 1)} {listing(lines, 5)}"
+
+    def cell_name(self, row: int, column: int) -> str:
+        name = f" ({self.names[row]})" if self.names and self.names[row] else ""
+        return f"{self.line_name(row)}{name}, column {self.column_name(column)!r}"
+
+    def find(self, wanted: str | int, option: str) -> list[int]:
+        """The columns with that name, or else the one at that position."""
+        names = [self.column_name(column) for column in range(self.width)]
+        if isinstance(wanted, str):
+            for spell in (cells.tidy, _folded):
+                if found := [column for column, name in enumerate(names) if spell(name) == spell(wanted)]:
+                    return found
+        if found := [column for column, position in enumerate(self.positions) if str(position) == str(wanted).strip()]:
+            return found
+        if isinstance(wanted, str) and "," in wanted:
+            return [column for part in wanted.split(",") for column in self.find(part, option)]
+        raise InputError(f"{option} names the unknown column {wanted!r}: {suggestion(str(wanted), names)}")
+
+
+def _folded(name: str) -> str:
+    return cells.tidy(name).casefold()
+
+
+def _selection(kept: slice | Flags) -> slice | Indices:
+    """A slice wherever one will do, as it copies nothing."""
+    if isinstance(kept, slice):
+        return kept
+    indices = np.flatnonzero(kept)
+    return slice(indices[0], indices[-1] + 1) if len(indices) and np.ptp(indices) == len(indices) - 1 else indices
+
+
+def _picked(names: Sequence[str] | None, chosen: slice | Indices) -> Sequence[str] | None:
+    if names is None:
+        return None
+    return names[chosen] if isinstance(chosen, slice) else [names[index] for index in chosen.tolist()]

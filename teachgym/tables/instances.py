@@ -1,0 +1,194 @@
+"""Columns as instances: one for a column of yeses and noes, and one for each value of a category."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.blocks import blocks
+from teachgym.concepts import check_size
+from teachgym.errors import InputError
+from teachgym.names import listing
+from teachgym.tables import cells
+from teachgym.tables.cells import ANSWER, BLANK, CROSS, DASH, GAP, MEASURE, MISSING, NO, TEXT, TICK, WHOLE, YES
+from teachgym.tables.grid import Flags, Grid, Indices
+from teachgym.tables.layout import TOTAL
+from teachgym.tables.options import Missing, option
+
+MOST_WORDS, MOST_NUMBERS = 50, 20
+
+Kinds = NDArray[np.uint16]
+
+
+@dataclass(frozen=True)
+class Instances:
+    grid: Grid
+    #: (rows, instances)
+    matrix: Flags
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class _Category:
+    values: list[str]
+    #: (rows,): an index into `values`, or -1 for none of them
+    which: Indices
+
+
+def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instances:
+    """`categories` are the positions of columns to expand whatever they hold."""
+    kinds = grid.kinds_along(0)
+    forced = np.isin(grid.positions, list(categories))
+    expanded = forced | (kinds & (WHOLE | MEASURE | TEXT) != 0)
+    _refuse_non_categories(grid, np.flatnonzero(expanded & ~forced), kinds)
+    _refuse_mixed_letters(grid, ~expanded)
+    absent = _absent_kinds(kinds, expanded)
+    incomplete = kinds & absent != 0
+    if incomplete.any():
+        grid, kept = _with_missing_settled(grid, absent, incomplete, missing)
+        expanded = (expanded | (incomplete & (missing == "category")))[kept]
+        kinds, absent = kinds[kept], absent[kept]
+    by_column = {
+        column: _category(grid, column, int(absent[column]), missing) for column in np.flatnonzero(expanded).tolist()
+    }
+    names: list[str] = []
+    starts = np.empty(grid.width, np.intp)
+    for column in range(grid.width):
+        name, starts[column] = grid.column_name(column), len(names)
+        names += [f"{name}={value}" for value in by_column[column].values] if column in by_column else [name]
+    check_size(len(grid), len(names), "with its categories expanded, the table")
+    matrix = np.zeros((len(grid), len(names)), bool)
+    # A cross is a yes, except beside ticks.
+    yes = np.where(kinds & TICK, YES | TICK, YES | CROSS).astype(np.uint16) | absent * (missing == "yes")
+    plain = np.flatnonzero(~expanded) if by_column else slice(None)
+    for block in blocks(len(grid), grid.width):
+        answers = grid.kinds.take(grid.codes[block, plain]) & yes[plain] != 0
+        matrix[block, starts[plain] if by_column else plain] = answers
+    for column, category in by_column.items():
+        rows = np.flatnonzero(category.which >= 0)
+        matrix[rows, starts[column] + category.which[rows]] = True
+    if by_column:
+        sizes = [f"{grid.column_name(column)} ({len(category.values)})" for column, category in by_column.items()]
+        grid = grid.noting(f"expanded {listing(sizes, 6)}")
+    return Instances(grid, matrix, names)
+
+
+def _absent_kinds(kinds: Kinds, expanded: Flags) -> Kinds:
+    """(columns,): the kinds of cell that are missing values there. Among marks alone, a blank is a no."""
+    spelt = (kinds & NO != 0) | ((kinds & TICK != 0) & (kinds & CROSS != 0))
+    unused = (kinds == BLANK) & spelt.any() & ~((kinds & GAP != 0) & (kinds & ANSWER != 0) & ~spelt & ~expanded).any()
+    dashed = (kinds & DASH != 0) & (kinds & BLANK != 0)
+    return np.select([expanded | spelt | unused, dashed], [MISSING | GAP, MISSING | BLANK], MISSING).astype(np.uint16)
+
+
+def _with_missing_settled(grid: Grid, absent: Kinds, incomplete: Flags, missing: Missing) -> tuple[Grid, Flags]:
+    """What is left of the grid, and which of its columns that is."""
+    gaps = np.zeros(len(grid), np.int64)
+    for block in blocks(len(grid), grid.width):
+        gaps[block] = np.count_nonzero(grid.kinds.take(grid.codes[block]) & absent, axis=1)
+    count = f"{gaps.sum():,} missing value{'s' * int(gaps.sum() > 1)}"
+    if missing == "error":
+        row = int(np.flatnonzero(gaps)[0])
+        column = int(np.flatnonzero(grid.kinds[grid.codes[row]] & absent)[0])
+        text = grid.texts[grid.codes[row, column]]
+        raise InputError(
+            f"{grid.cell_name(row, column)} {f'holds {text!r}' if text else 'is blank'}, and the table has {count}: "
+            f"set {option('missing')} to no, yes, category, drop-rows or drop-columns"
+        )
+    kept = ~incomplete | (missing != "drop-columns")
+    if missing == "drop-rows":
+        grid = grid.rows(gaps == 0).noting(f"dropped {np.count_nonzero(gaps):,} of {len(grid):,} rows for {count}")
+    elif missing == "drop-columns":
+        names = listing([grid.column_name(column) for column in np.flatnonzero(incomplete).tolist()], 6)
+        grid = grid.columns(kept).noting(f"dropped {names} for {count}")
+    else:
+        grid = grid.noting(f"read {count} as {'a category' if missing == 'category' else missing}")
+    if not grid.codes.size:
+        raise InputError(f"{option('missing', missing)} leaves nothing: every {missing[5:-1]} has a missing value")
+    return grid, kept
+
+
+def _category(grid: Grid, column: int, absent: int, missing: Missing) -> _Category:
+    codes, which = np.unique(grid.codes[:, column], return_inverse=True)
+    keys = [None if grid.kinds[code] & absent else _order(grid.texts[code], grid.kinds[code]) for code in codes]
+    # Texts are numbered in the order met, so the first spelling of a value names it.
+    spellings: dict[tuple[float, str], str] = {}
+    for key, code in zip(keys, codes, strict=True):
+        if key is not None:
+            spellings.setdefault(key, key[1] if grid.kinds[code] & (WHOLE | YES | NO) else grid.texts[code])
+    places: dict[tuple[float, str] | None, int] = {key: place for place, key in enumerate(sorted(spellings))}
+    values = [spellings[key] or "blank" for key in sorted(spellings)]
+    if None in keys and missing == "yes":
+        raise InputError(
+            f"{option('missing', 'yes')} cannot choose a value for the category {grid.column_name(column)!r}"
+        )
+    if None in keys and missing == "category":
+        places[None] = len(values)
+        values.append("?")
+    return _Category(values, np.array([places.get(key, -1) for key in keys], np.int32)[which])
+
+
+def _order(text: str, kind: int) -> tuple[float, str]:
+    """Whole numbers by size, then words by the alphabet."""
+    value = cells.value(text)
+    return float(value) if kind == WHOLE or value in ("0", "1") else np.inf, value
+
+
+def _refuse_non_categories(grid: Grid, columns: Indices, kinds: Kinds) -> None:
+    faults = [(column, fault) for column in columns.tolist() if (fault := _fault(grid, column, int(kinds[column])))]
+    if not faults:
+        return
+    column, fault = faults[0]
+    name = grid.column_name(column)
+    naming = f", name the rows by it with {option('names', name)}" if "identifiers" in fault and not grid.names else ""
+    others = [repr(grid.column_name(column)) for column, _ in faults[1:]]
+    raise InputError(
+        f"{fault}: leave the column out with {option('drop', name)}{naming}, "
+        f"or make an instance of each value with {option('categories', name)}"
+        + (f"; likewise {listing(others)}" if others else "")
+    )
+
+
+def _fault(grid: Grid, column: int, kinds: int) -> str | None:
+    """Why a column that is not all yeses and noes is no category either."""
+    cell_kinds = grid.kinds[grid.codes[:, column]]
+    subject = f"column {grid.column_name(column)!r}"
+    given = grid.codes[cell_kinds & (GAP | MISSING) == 0, column]
+    strays = np.flatnonzero(cell_kinds & (TEXT | MEASURE))
+    few_strays = 0 < len(strays) <= max(1, len(grid) // 50) and len(grid) > 3
+    if few_strays and not kinds & WHOLE and kinds & ANSWER:
+        text = grid.texts[grid.codes[strays[0], column]]
+        # Single letters are often codes, of which some happen to spell a yes or a no.
+        if len(text) > 1 or not all(len(grid.texts[code]) == 1 and grid.texts[code].isalpha() for code in set(given)):
+            return f"{grid.cell_name(strays[0], column)} holds {text!r} among yeses and noes"
+    if kinds & MEASURE:
+        row = int((cell_kinds == MEASURE).argmax())
+        return f"{subject} holds measurements, such as {grid.texts[grid.codes[row, column]]!r} in {grid.line_name(row)}"
+    if not kinds & TEXT and TOTAL.fullmatch(grid.column_name(column)):
+        return f"{subject} holds totals"
+    values = {cells.value(grid.texts[code]) for code in np.unique(given).tolist()}
+    if kinds & TEXT:
+        few = len(values) <= MOST_WORDS and (len(values) < 5 or len(values) <= 0.8 * len(given))
+        return None if few else f"{subject} holds identifiers or free text ({len(values):,} different values)"
+    span = max(abs(int(value)) for value in values if value.removeprefix("-").isdecimal())
+    few = len(values) <= MOST_NUMBERS and (
+        len(values) < (8 if span <= MOST_NUMBERS else 3) or len(values) <= 0.8 * len(given)
+    )
+    return None if few else f"{subject} holds measurements or identifiers ({len(values):,} different numbers)"
+
+
+def _refuse_mixed_letters(grid: Grid, plain: Flags) -> None:
+    """`t` and `y` in one column may be two values of a category, which reading both as yes would merge."""
+    letters = "txyfn"
+    table = np.zeros(len(grid.texts), np.uint16)
+    for code in np.flatnonzero(grid.kinds & ANSWER).tolist():
+        text = grid.texts[code].lower()
+        table[code] = 1 << letters.index(text) if len(text) == 1 and text in letters else 0
+    seen = replace(grid, kinds=table).kinds_along(0)
+    for column in np.flatnonzero(plain & ((np.bitwise_count(seen & 0b111) > 1) | (np.bitwise_count(seen >> 3) > 1))):
+        name = grid.column_name(column)
+        found = " and ".join(letter for place, letter in enumerate(letters) if seen[column] >> place & 1)
+        raise InputError(
+            f"column {name!r} holds {found}, which could be yeses and noes or a category: "
+            f"spell them one way, or set {option('categories', name)}"
+        )
