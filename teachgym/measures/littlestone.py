@@ -1,12 +1,21 @@
 """The Littlestone dimension: the most mistakes that an adversary can force from every learner."""
 
 import math
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import Any
 
+import numpy as np
+
+from teachgym.bits import Bits
 from teachgym.concepts import ConceptClass
 from teachgym.deadline import Deadline
-from teachgym.errors import TimeLimitError
+from teachgym.errors import InputError, TimeLimitError, whole_number
+from teachgym.measures.bounds import SLICE, Bounds, Decision, close_in, floor_log2
+from teachgym.measures.mistake_trees import OPEN, YES, advance, empty_memo, empty_path
 from teachgym.rules.version_space import VersionSpace
 
+_FIRST_SLOTS = 2**8
 _MEMO_BYTES = 2**26
 
 
@@ -14,47 +23,74 @@ class LittlestoneOracle:
     """Littlestone dimensions of one class's version spaces, remembered from call to call in bounded memory.
 
     Each call may take `time_limit` seconds and `budget` units of work, about a nanosecond each. A budget, unlike the
-    clock, ends the same calls on every machine, given the same calls since the oracle was built or last `forget`.
+    clock, ends the same calls on every machine, given the same calls since the oracle was built or told to `forget`.
     """
 
     def __init__(self, concepts: ConceptClass, time_limit: float | None = None, budget: int | None = None) -> None:
-        self.concepts, self.time_limit, self.budget = concepts, time_limit, budget
-        self._columns = [int.from_bytes(column.tobytes(), "little") for column in concepts.by_example[1::2]]
+        self.concepts, self.time_limit = concepts, time_limit
+        self.budget = None if budget is None else whole_number("budget", budget)
         self.forget()
 
     def forget(self) -> None:
-        self._memo: dict[tuple[int, int], bool] = {}
+        self._memo = empty_memo(1, self.concepts.n_instances)
+        self._work = 0
 
     def dimension(self, version_space: VersionSpace) -> int:
         """-1 for an empty version space. Raises TimeLimitError, with proven bounds, past either limit."""
-        alive = int.from_bytes(version_space.bits.tobytes(), "little")
-        self._deadline, self._left = Deadline(self.time_limit), math.inf if self.budget is None else self.budget
-        upper = alive.bit_count().bit_length() - 1
-        lower = min(upper, 1)
-        try:
-            while lower < upper and self._shatters(alive, lower + 1):
-                lower += 1
-        except TimeoutError:
-            raise TimeLimitError("the Littlestone dimension", lower, upper) from None
-        return lower
+        return next(bounds.lower for bounds in self._limited(self.search(version_space)) if bounds.exact)
 
-    def _shatters(self, alive: int, depth: int) -> bool:
-        if depth <= 1:
-            return alive.bit_count() > depth
-        if (alive, depth) not in self._memo:
-            self._left -= len(self._columns) * (200 + self.concepts.n_rows // 8)
-            if self._left < 0 or self._deadline.passed:
-                raise TimeoutError
-            sides = {min(yes := alive & column, alive ^ yes, key=int.bit_count) for column in self._columns}
-            found = any(
-                self._shatters(side, depth - 1) and self._shatters(alive ^ side, depth - 1)
-                for side in sorted(sides, key=int.bit_count, reverse=True)
-                if side.bit_count() >> (depth - 1)
-            )
-            if len(self._memo) * (200 + self.concepts.n_rows // 8) > _MEMO_BYTES:
-                self.forget()
-            self._memo[alive, depth] = found
-        return self._memo[alive, depth]
+    def at_least(self, version_space: VersionSpace, depth: int) -> bool:
+        """Whether `dimension(version_space) >= depth`, which is cheaper to know."""
+        known = self._by_size(version_space)
+        if not known.lower < depth <= known.upper:
+            return depth <= known.lower
+        decision = self._has_tree(version_space.bits, depth)
+        for _ in self._limited(iter(lambda: known, None)):
+            if (verdict := next(decision)) is not None:
+                break
+        return bool(verdict)
+
+    def search(self, version_space: VersionSpace) -> Iterator[Bounds]:
+        """Ever closer bounds on the dimension. The caller decides when to stop."""
+        return close_in(self._by_size(version_space), partial(self._has_tree, version_space.bits), downwards=True)
+
+    def _by_size(self, version_space: VersionSpace) -> Bounds:
+        if version_space.concepts is not self.concepts and version_space.concepts.digest != self.concepts.digest:
+            raise InputError("the version space belongs to another class than the oracle's")
+        most = floor_log2(len(version_space))
+        return Bounds(min(most, 1), most)
+
+    def _limited(self, search: Iterator[Bounds]) -> Iterator[Bounds]:
+        deadline = Deadline(self.time_limit)
+        last_work = math.inf if self.budget is None else self._work + self.budget
+        for bounds in search:
+            if not bounds.exact and (self._work >= last_work or deadline.passed):
+                raise TimeLimitError("the Littlestone dimension", *bounds)
+            yield bounds
+
+    def _has_tree(self, alive: Bits, depth: int) -> Decision:
+        path, resume_at = empty_path(depth, *self._columns.shape), depth
+        allowance = SLICE if self.budget is None else min(SLICE, self.budget + 1)
+        while True:
+            self._grow_memo()
+            verdict, resume_at, work = advance(self._columns, self._memo, alive, depth, resume_at, allowance, *path)
+            self._work += work
+            yield None if verdict == OPEN else verdict == YES
+
+    def _grow_memo(self) -> None:
+        """Keep the memo in step with the work done, so that a small question never pays for a large table."""
+        wanted = _FIRST_SLOTS + self._work // 1000
+        while len(self._memo) < wanted and 2 * self._memo.nbytes <= _MEMO_BYTES:
+            # A slot is the low bits of a hash, so two copies end to end have every entry in its new place.
+            self._memo = np.concatenate([self._memo, self._memo])
+
+    @cached_property
+    def _columns(self) -> Bits:
+        return np.ascontiguousarray(self.concepts.by_example[1::2].T)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy starts with nothing remembered, so that what an oracle has seen is no part of a learner's state."""
+        return type(self), (self.concepts, self.time_limit, self.budget)
 
 
 def littlestone_dimension(concepts: ConceptClass, time_limit: float | None = None) -> int:

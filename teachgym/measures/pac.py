@@ -1,0 +1,44 @@
+"""How many random examples are enough, and whether those seen so far were."""
+
+import math
+import numbers
+from collections.abc import Iterable
+
+from teachgym.concepts import ConceptClass, Example, Target
+from teachgym.errors import InputError, whole_number
+from teachgym.rules.version_space import VersionSpace
+
+
+def haussler_sample_size(concepts: ConceptClass | int, epsilon: float, delta: float) -> int:
+    """Examples that epsilon-exhaust a class, or one of that many concepts, with probability 1 - delta (Haussler)."""
+    size = concepts.n_concepts if isinstance(concepts, ConceptClass) else whole_number("the class's size", concepts, 1)
+    _check_shares(epsilon=epsilon, delta=delta)
+    return math.ceil((math.log(size) - math.log(delta)) / epsilon)
+
+
+def vc_sample_size(dimension: int, epsilon: float, delta: float) -> int:
+    """The same guarantee from the VC dimension alone (Blumer, Ehrenfeucht, Haussler and Warmuth)."""
+    dimension = whole_number("the VC dimension", dimension)
+    _check_shares(epsilon=epsilon, delta=delta)
+    return math.ceil(max(4 * math.log2(2 / delta), 8 * dimension * math.log2(13 / epsilon)) / epsilon)
+
+
+def least_exhausting_epsilon(concepts: ConceptClass, target: Target, examples: Iterable[Example]) -> float:
+    """The highest error of a concept that fits the examples."""
+    left = VersionSpace(concepts, examples)
+    if not left:
+        raise InputError("no concept of the class fits these examples")
+    return left.worst(target)[1]
+
+
+def is_exhausted(concepts: ConceptClass, target: Target, examples: Iterable[Example], epsilon: float) -> bool:
+    """Whether no concept that fits the examples has an error above `epsilon`."""
+    if not (isinstance(epsilon, numbers.Real) and 0 <= epsilon <= 1):
+        raise InputError(f"epsilon must be from 0 to 1, not {epsilon!r}")
+    return least_exhausting_epsilon(concepts, target, examples) <= epsilon
+
+
+def _check_shares(**shares: float) -> None:
+    for name, share in shares.items():
+        if not (isinstance(share, numbers.Real) and 0 < share <= 1):
+            raise InputError(f"{name} must be above 0 and at most 1, not {share!r}")
