@@ -1,0 +1,72 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.agent import Observation, Teacher, shown_examples
+from teachgym.agents.parts.memory import Memory
+from teachgym.bits import NONE, Bits, has, members, pack
+from teachgym.concepts import ConceptClass
+from teachgym.jit import kernel
+from teachgym.rules.version_space import VersionSpace, costs_from
+
+
+class Greedy(Teacher):
+    """Shows what leaves the lowest worst-case error after this move.
+
+    Ties go to the example that leaves the fewest concepts at that error, then to the truth, then to the first
+    instance. It stops when the error is 0, or no legal example rules anything out.
+    """
+
+    deterministic = True
+
+    def __init__(self, concepts: ConceptClass, seed: int | None = None) -> None:
+        self._ranking: Memory[tuple[NDArray[np.int64], NDArray[np.intp]]] = Memory()
+        super().__init__(concepts, seed)
+
+    def act(self, observation: Observation) -> int:
+        concepts, target = self.concepts, self.target(observation)
+        version_space = VersionSpace(concepts, shown_examples(observation))
+        left = version_space.counts().ravel()
+        useful = (left > 0) & (left < left[0] + left[1]) & (observation["action_mask"][: self.stop] != 0)
+        if not useful.any():
+            return self.stop
+        costs, worst_first = self._ranking.recall(concepts, target, lambda: _ranked(concepts, target))
+        best = pack(useful)
+        now, after = _keep_best(concepts.by_concept, costs, worst_first, version_space.bits, best, best.copy())
+        if not now:
+            return self.stop
+        version_space.bits &= pack(costs == after)
+        actions = members(best)
+        lies = np.asarray(observation["target"])[actions >> 1] != actions & 1
+        return int(actions[(2 * version_space.counts().ravel()[actions] + lies).argmin()])
+
+
+def _ranked(concepts: ConceptClass, target: int) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+    costs = costs_from(concepts, target)
+    # numpy sorts narrow integers by radix.
+    return costs, np.argsort((costs.max() - costs).astype(np.min_scalar_type(concepts.total_units)), kind="stable")
+
+
+@kernel
+def _keep_best(
+    by_concept: Bits, costs: NDArray[np.int64], worst_first: NDArray[np.intp], alive: Bits, best: Bits, unmet: Bits
+) -> tuple[int, int]:
+    """Narrow `best` to the examples that leave the lowest worst cost. Return the worst cost before and after one.
+
+    Going down the ranking, `unmet` holds the examples that rule out every concept so far. Each example spares some
+    concept, so it runs empty, and the examples that lasted until that cost are the best.
+    """
+    now = after = -1
+    for row in worst_first:
+        if not has(alive, row):
+            continue
+        if costs[row] != after:
+            now, after = max(now, costs[row]), costs[row]
+            for word in range(len(best)):
+                best[word] = unmet[word]
+        remaining = NONE
+        for word in range(len(best)):
+            unmet[word] &= ~by_concept[row, word]
+            remaining |= unmet[word]
+        if not remaining:
+            break
+    return now, after

@@ -1,0 +1,20 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.agents.parts.consistent import VersionSpaceLearner
+
+
+class Halving(VersionSpaceLearner):
+    """Predicts the majority vote of the consistent concepts.
+
+    A mistake removes at least half of them, so it makes at most log2 of the class size (Barzdin and Freivald, 1972;
+    Littlestone, 1988). A tied vote predicts no.
+    """
+
+    remembers = "version space"
+
+    def predict(self, instance: int) -> bool:
+        return 2 * self.version_space.count(instance, True) > self.size
+
+    def hypothesis(self) -> NDArray[np.bool_]:
+        return self.version_space.counts()[:, 1] > self.size // 2

@@ -1,0 +1,13 @@
+from teachgym.agent import Observation
+from teachgym.agents.optimal import Optimal
+from teachgym.concepts import ConceptClass
+
+
+class Honest(Optimal):
+    """Shows the best lesson that has no lie, for the worst-case learner."""
+
+    def __init__(self, concepts: ConceptClass, seed: int | None = None) -> None:
+        super().__init__(concepts, seed)
+
+    def lies_allowed(self, observation: Observation) -> int:
+        return 0

@@ -1,0 +1,1 @@
+"""What several agents are built from. The agents themselves are one folder up."""

@@ -1,0 +1,90 @@
+"""Learners that keep a version space."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.agent import ActiveLearner, Learner
+from teachgym.bits import Bits, lowest
+from teachgym.concepts import ConceptClass
+from teachgym.errors import InputError
+from teachgym.jit import kernel
+from teachgym.measures.edges import has_edges
+from teachgym.shares import share
+from teachgym.rules.version_space import VersionSpace
+
+
+class VersionSpaceLearner(Learner):
+    """Keeps the concepts that fit its examples, and answers with the one that `guess` picks."""
+
+    deterministic = True
+
+    def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
+        super().reset(concepts, seed)
+        self.assume(VersionSpace(concepts))
+
+    def assume(self, version_space: VersionSpace) -> None:
+        """Go on as if the examples so far had left `version_space`."""
+        self.version_space = version_space
+        #: How many concepts are consistent.
+        self.size = len(version_space)
+
+    def learn(self, instance: int, label: bool) -> None:
+        agreeing = self.version_space.count(instance, label)
+        if not agreeing:
+            raise InputError(
+                f"no concept of the class fits the examples once instance {self.concepts.instance_names[instance]!r} "
+                f"is labelled {bool(label)}; winnow and perceptron can learn from such labels"
+            )
+        if agreeing < self.size:
+            self.assume(self.version_space.after(instance, label))
+
+    def guess(self) -> int:
+        """The row that it answers with: by default, the first that is consistent."""
+        return _first(self.version_space.bits)
+
+    def predict(self, instance: int) -> bool:
+        instance, _ = self.concepts.example(instance, False)
+        return self.concepts.label(self.guess(), instance)
+
+    def hypothesis(self) -> NDArray[np.bool_]:
+        return self.concepts.labels(self.guess())
+
+
+class Questioner(VersionSpaceLearner, ActiveLearner):
+    """Asks until no two consistent concepts are more than `epsilon` apart or, for None, until one is left."""
+
+    def __init__(self, concepts: ConceptClass, seed: int | None = None, epsilon: float | None = None) -> None:
+        self.epsilon = None if epsilon is None else share("epsilon", epsilon)
+        super().__init__(concepts, seed)
+
+    def assume(self, version_space: VersionSpace) -> None:
+        super().assume(version_space)
+        self._in_doubt: bool | None = None
+
+    def query(self) -> int | None:
+        if self._in_doubt is None:
+            self._in_doubt = self.size > 1 and (self.epsilon is None or has_edges(self.version_space, self.epsilon))
+        return self.choose() if self._in_doubt else None
+
+    def choose(self) -> int:
+        """The next question, given that there is one."""
+        raise NotImplementedError
+
+    def draw_among(self, wanted: NDArray[np.bool_]) -> int:
+        """The first wanted instance that a stream drawn by weight would bring."""
+        running = np.cumsum(self.concepts.units * wanted)
+        return int(running.searchsorted(self.rng.integers(running[-1]), side="right"))
+
+
+def smaller_sides(version_space: VersionSpace) -> NDArray[np.int64]:
+    """(instances,): how many members give the less common label."""
+    counts = version_space.counts()
+    return np.minimum(counts[:, 0], counts[:, 1])
+
+
+@kernel
+def _first(alive: Bits) -> int:
+    for word in range(len(alive)):
+        if alive[word]:
+            return int(64 * word + lowest(alive[word]))
+    return -1

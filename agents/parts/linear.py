@@ -1,0 +1,175 @@
+"""Linear threshold learners, over a stream of sparse vectors or over the instances of a class."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from teachgym.agent import Learner
+from teachgym.agents.parts.memory import Memory
+from teachgym.agents.parts.parameters import flag
+from teachgym.agents.parts.sparse import Floats, Indices, SparseRows, SparseVector, VectorReader, one_hot_rows, rows_of
+from teachgym.concepts import MAX_CELLS, ConceptClass
+from teachgym.errors import InputError, whole_number
+from teachgym.jit import kernel
+
+
+class LinearThreshold:
+    """Says yes when the weighted sum of the features exceeds `threshold`, and changes only after a mistake.
+
+    A vector is the indices of its features that are 1, or a mapping from index to value.
+    """
+
+    #: Whether it takes only features that are 0 or 1.
+    boolean: ClassVar[bool] = False
+    #: Whether a sum that equals the threshold is a yes.
+    yes_at_threshold: ClassVar[bool] = False
+
+    def __init__(self, n_features: int, weight: float) -> None:
+        self.n_features = whole_number("n_features", n_features, 1, MAX_CELLS)
+        self.weights: Floats = np.full(self.n_features, weight)
+        self.threshold = 0.0
+        self.mistakes = 0
+        self._reader = VectorReader(self.n_features, self.boolean)
+
+    def update(self, active: Indices, values: Floats, label: bool) -> None:
+        """What to do after a mistake on the vector that has `values` at `active`."""
+        raise NotImplementedError
+
+    def predict(self, vector: SparseVector) -> bool:
+        return self.says_yes(*self._reader.read(vector))
+
+    def learn(self, vector: SparseVector, label: bool) -> bool:
+        """Take one example, and say whether it was a mistake."""
+        if label not in (False, True):
+            raise InputError(f"a label must be True or False, not {label!r}")
+        return self.correct(*self._reader.read(vector), bool(label))
+
+    def predict_many(self, vectors: Any) -> NDArray[np.bool_]:
+        """A prediction for each row of an array or a SciPy sparse matrix."""
+        return self.label_rows(rows_of(vectors, self.n_features, self.boolean))
+
+    def learn_many(self, vectors: Any, labels: ArrayLike) -> NDArray[np.bool_]:
+        """Take the rows of an array or a SciPy sparse matrix in order, and say which were mistakes."""
+        rows, given = rows_of(vectors, self.n_features, self.boolean), np.asarray(labels)
+        if given.shape != (len(rows.starts) - 1,) or not np.isin(given, (0, 1)).all():
+            raise InputError(f"labels needs a True or False for each of the {len(rows.starts) - 1:,} vectors")
+        truth, mistaken, row = given.astype(bool), np.zeros(len(given), bool), -1
+        while (row := _next_mistake(self.weights, self.threshold, self.yes_at_threshold, *rows, truth, row + 1)) >= 0:
+            mistaken[row] = self.correct(*rows.vector(row), bool(truth[row]))
+        return mistaken
+
+    def says_yes(self, active: Indices, values: Floats) -> bool:
+        return _says_yes(self.weights, self.threshold, self.yes_at_threshold, active, values)
+
+    def correct(self, active: Indices, values: Floats, label: bool) -> bool:
+        """`learn`, for a vector that has been checked."""
+        mistaken = self.says_yes(active, values) != label
+        if mistaken:
+            self.mistakes += 1
+            self.update(active, values, label)
+        return mistaken
+
+    def label_rows(self, rows: SparseRows) -> NDArray[np.bool_]:
+        labels = np.empty(len(rows.starts) - 1, bool)
+        _label_rows(self.weights, self.threshold, self.yes_at_threshold, *rows, labels)
+        return labels
+
+
+class FeatureLearner(Learner):
+    """A linear threshold over the class's features, or over one feature an instance if it has none or `one_hot`."""
+
+    deterministic = True
+    needs_version_space = False
+
+    def __init__(self, concepts: ConceptClass, seed: int | None = None, one_hot: bool = False) -> None:
+        self.one_hot = flag("one_hot", one_hot)
+        self._vectors: Memory[SparseRows] = Memory()
+        super().__init__(concepts, seed)
+
+    def new_model(self, n_features: int) -> LinearThreshold:
+        raise NotImplementedError
+
+    def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
+        super().reset(concepts, seed)
+        features = None if self.one_hot else concepts.features
+        self.model = self.new_model(concepts.n_instances if features is None else features.shape[1])
+        self._rows = self._vectors.recall(concepts, None, lambda: self._sparse(features))
+
+    def _sparse(self, features: Floats | None) -> SparseRows:
+        if features is None:
+            return one_hot_rows(self.concepts.n_instances)
+        try:
+            return rows_of(features, self.model.n_features, self.model.boolean)
+        except InputError as error:
+            raise InputError(f"{error}; with (one_hot=True) it takes each instance as a feature instead") from None
+
+    @property
+    def weights(self) -> Floats:
+        """(features,)"""
+        return self.model.weights
+
+    @property
+    def threshold(self) -> float:
+        return self.model.threshold
+
+    @property
+    def state(self) -> tuple[bytes, float]:
+        """All that its answers depend on."""
+        return self.model.weights.tobytes(), self.model.threshold
+
+    @state.setter
+    def state(self, state: tuple[bytes, float]) -> None:
+        self.model.weights, self.model.threshold = np.frombuffer(bytearray(state[0])), state[1]
+
+    def predict(self, instance: int) -> bool:
+        instance, _ = self.concepts.example(instance, False)
+        return self.model.says_yes(*self._rows.vector(instance))
+
+    def learn(self, instance: int, label: bool) -> None:
+        instance, label = self.concepts.example(instance, label)
+        self.model.correct(*self._rows.vector(instance), label)
+
+    def hypothesis(self) -> NDArray[np.bool_]:
+        return self.model.label_rows(self._rows)
+
+
+@kernel
+def _says_yes(weights: Floats, threshold: float, or_equal: bool, active: Indices, values: Floats) -> bool:
+    total = 0.0
+    for i in range(len(active)):
+        total += weights[np.uint64(active[i])] * values[i]
+    return total > threshold or (or_equal and total == threshold)
+
+
+@kernel
+def _label_rows(
+    weights: Floats,
+    threshold: float,
+    or_equal: bool,
+    starts: Indices,
+    active: Indices,
+    values: Floats,
+    labels: NDArray[np.bool_],
+) -> None:
+    for row in range(len(labels)):
+        start, end = starts[row], starts[row + 1]
+        labels[row] = _says_yes(weights, threshold, or_equal, active[start:end], values[start:end])
+
+
+@kernel
+def _next_mistake(
+    weights: Floats,
+    threshold: float,
+    or_equal: bool,
+    starts: Indices,
+    active: Indices,
+    values: Floats,
+    labels: NDArray[np.bool_],
+    first: int,
+) -> int:
+    for row in range(first, len(labels)):
+        start, end = starts[row], starts[row + 1]
+        if _says_yes(weights, threshold, or_equal, active[start:end], values[start:end]) != labels[row]:
+            return row
+    return -1

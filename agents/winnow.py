@@ -1,0 +1,45 @@
+from teachgym.agents.parts.linear import FeatureLearner, LinearThreshold
+from teachgym.agents.parts.parameters import number_above
+from teachgym.agents.parts.sparse import Floats, Indices
+from teachgym.concepts import ConceptClass
+
+
+class SparseWinnow(LinearThreshold):
+    """Winnow2 (Littlestone, 1988) on a stream. By default it says yes from a sum of `n_features` up.
+
+    With the defaults it makes at most 2 + 3r(1 + log2 n) mistakes on a disjunction of r out of n features.
+    """
+
+    boolean = True
+    yes_at_threshold = True
+
+    def __init__(self, n_features: int, alpha: float = 2, threshold: float | None = None) -> None:
+        super().__init__(n_features, weight=1.0)
+        self.alpha = number_above("alpha", alpha, 1)
+        self.threshold = number_above("threshold", n_features if threshold is None else threshold, 0)
+
+    def update(self, active: Indices, values: Floats, label: bool) -> None:
+        if label:
+            self.weights[active] *= self.alpha
+        else:
+            self.weights[active] /= self.alpha
+
+
+class Winnow(FeatureLearner):
+    """Winnow2: multiplies or divides the active weights after a mistake."""
+
+    remembers = "mistakes"
+
+    def __init__(
+        self,
+        concepts: ConceptClass,
+        seed: int | None = None,
+        alpha: float = 2,
+        threshold: float | None = None,
+        one_hot: bool = False,
+    ) -> None:
+        self._settings = alpha, threshold
+        super().__init__(concepts, seed, one_hot)
+
+    def new_model(self, n_features: int) -> LinearThreshold:
+        return SparseWinnow(n_features, *self._settings)
