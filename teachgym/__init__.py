@@ -10,6 +10,16 @@ from teachgym.match import Match
 from teachgym.registry import make_agent
 from teachgym.rules.version_space import VersionSpace
 from teachgym.scenario import Scenario, load_class, load_scenario
+from teachgym.solver import (
+    Lesson,
+    incremental_order,
+    lessons_by_k,
+    optimal_teaching_sets,
+    solve,
+    teaching_dimension,
+    teaching_dimensions,
+    teaching_set,
+)
 
 __all__ = [
     "ActiveLearner",
@@ -20,12 +30,20 @@ __all__ = [
     "InputError",
     "Learner",
     "LearnerPolicy",
+    "Lesson",
     "Match",
     "Scenario",
     "Teacher",
     "TimeLimitError",
     "VersionSpace",
+    "incremental_order",
+    "lessons_by_k",
     "load_class",
     "load_scenario",
     "make_agent",
+    "optimal_teaching_sets",
+    "solve",
+    "teaching_dimension",
+    "teaching_dimensions",
+    "teaching_set",
 ]

@@ -16,7 +16,7 @@ class Agent:
     """Built as `Class(concepts, seed=..., **parameters)`. Runners call `reset` before each episode."""
 
     #: Whether its play is the same for every seed.
-    deterministic: ClassVar[bool] = False
+    deterministic: bool = False
 
     def __init__(self, concepts: ConceptClass, seed: int | None = None) -> None:
         self.reset(concepts, seed)

@@ -141,30 +141,48 @@ def find_row(rows: Bits, wanted: Bits) -> int:
 
 
 @subroutine
-def _transpose_block(block: Bits) -> None:
-    """Mirror 64 x 64 bits in place, by swapping ever smaller corners."""
-    width, mask = 32, np.uint64(0xFFFFFFFF)
-    while width:
-        for start in range(0, 64, 2 * width):
-            for row in range(start, start + width):
-                upper, lower = np.uint32(row), np.uint32(row + width)
-                swapped = ((block[upper] >> np.uint64(width)) ^ block[lower]) & mask
-                block[upper] ^= swapped << np.uint64(width)
-                block[lower] ^= swapped
-        width >>= 1
-        mask ^= mask << np.uint64(width)
+def _swap_corners(block: Bits, width: int, mask: Word) -> None:
+    for pair in range(32):
+        upper = np.uint32((pair & -width) << 1 | pair & (width - 1))
+        lower = np.uint32(upper + width)
+        swapped = ((block[upper] >> np.uint64(width)) ^ block[lower]) & mask
+        block[upper] ^= swapped << np.uint64(width)
+        block[lower] ^= swapped
+
+
+@subroutine
+def transpose_rows(rows: Bits, start: int, stop: int, columns: Bits, block: Bits) -> None:
+    """Give column `c` member `r` where row `r` has `c`, for the rows from `start`, a multiple of 64, to `stop`.
+
+    `block` is 64 words of scratch.
+    """
+    for down in range(start >> 6, words_for(stop)):
+        height = min(64, stop - 64 * down)
+        for across in range(words_for(len(columns))):
+            for i in range(64):
+                block[i] = rows[np.uint64(64 * down + i), across] if i < height else NONE
+            # A square is mirrored by swapping two of its corners, and then mirroring all four.
+            _swap_corners(block, 32, np.uint64(0x00000000FFFFFFFF))
+            _swap_corners(block, 16, np.uint64(0x0000FFFF0000FFFF))
+            _swap_corners(block, 8, np.uint64(0x00FF00FF00FF00FF))
+            _swap_corners(block, 4, np.uint64(0x0F0F0F0F0F0F0F0F))
+            _swap_corners(block, 2, np.uint64(0x3333333333333333))
+            _swap_corners(block, 1, NO_LABELS)
+            for i in range(min(64, len(columns) - 64 * across)):
+                columns[np.uint64(64 * across + i), np.uint64(down)] = block[i]
 
 
 @kernel
 def transpose(rows: Bits, columns: Bits, block: Bits) -> None:
-    """Fill `columns`, so that column `c` has `r` where row `r` has `c`. `block` is 64 words of scratch."""
-    for down in range(words_for(len(rows))):
-        for across in range(rows.shape[1]):
-            for i in range(64):
-                block[i] = rows[64 * down + i, across] if 64 * down + i < len(rows) else NONE
-            _transpose_block(block)
-            for i in range(min(64, len(columns) - 64 * across)):
-                columns[64 * across + i, down] = block[i]
+    transpose_rows(rows, 0, len(rows), columns, block)
+
+
+def transposed(sets: Bits, count: int) -> Bits:
+    """For each of `count` members, the sets that hold it."""
+    columns, readable = np.empty((count, words_for(len(sets))), np.uint64), sets.view()
+    readable.setflags(write=False)  # so that one compiled version serves all callers
+    transpose(readable, columns, np.empty(64, np.uint64))
+    return columns
 
 
 def pack(flags: NDArray[Any]) -> Bits:

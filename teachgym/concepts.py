@@ -9,7 +9,8 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from teachgym.bits import Bits, find_row, pack, pack_examples, transpose, unpack, words_for
+from teachgym.bits import Bits, find_row, pack, pack_examples, transposed, unpack, words_for
+from teachgym.blocks import blocks
 from teachgym.errors import InputError, whole_number
 from teachgym.names import Names, listing, suggestion
 from teachgym.weights import integer_weights
@@ -72,9 +73,8 @@ class ConceptClass:
     def matrix(self) -> NDArray[np.bool_]:
         """(rows, instances): the table as it was given."""
         cells = np.empty((self.n_rows, self.n_instances), bool)
-        step = max(1, 2**22 // self.n_instances)
-        for start in range(0, self.n_rows, step):
-            cells[start : start + step] = self.labels(slice(start, start + step))
+        for rows in blocks(self.n_rows, self.n_instances):
+            cells[rows] = self.labels(rows)
         return frozen(cells)
 
     def labels(self, rows: int | slice | NDArray[np.integer[Any]]) -> NDArray[np.bool_]:
@@ -118,8 +118,7 @@ class ConceptClass:
     @cached_property
     def by_example(self) -> Bits:
         """(2 * instances, words): the concepts that agree with each example, by their first rows."""
-        columns = np.empty((2 * self.n_instances, words_for(self.n_rows)), np.uint64)
-        transpose(self.by_concept, columns, np.empty(64, np.uint64))
+        columns = transposed(self.by_concept, 2 * self.n_instances)
         columns &= self.everyone
         return frozen(columns)
 

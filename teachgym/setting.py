@@ -6,10 +6,9 @@ from typing import Any
 
 from teachgym.concepts import Target
 from teachgym.errors import InputError, whole_number
-from teachgym.scenario import Scenario, load_class, load_scenario
+from teachgym.scenario import RANDOM, Scenario, load_class, load_scenario
 
 DEFAULT_SCENARIO = "white-lie"
-RANDOM = "random"
 MAX_TURNS = 10**6
 
 Source = str | Path | Scenario

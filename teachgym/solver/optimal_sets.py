@@ -1,0 +1,69 @@
+"""All the optimal lessons, and orders of examples that are optimal at every step."""
+
+from collections.abc import Iterator
+
+from teachgym.agent import action_of, example_of
+from teachgym.concepts import ConceptClass, Example, Target
+from teachgym.solver.dimension import teaching_dimension, unweighted
+from teachgym.solver.lessons import Lesson, checked_limits, lessons_by_k, ranking_for, solve
+from teachgym.solver.ranking import Actions, Ranking
+from teachgym.solver.search import Search
+
+
+def optimal_teaching_sets(
+    concepts: ConceptClass, target: Target, k: int, max_lies: int | None = None
+) -> Iterator[tuple[Example, ...]]:
+    """Lazily, every optimal set of at most `k` examples that has none to spare. Sets that lie are among them."""
+    k, max_lies = checked_limits(k, max_lies)
+    return _optimal_sets(ranking_for(concepts, target), k, max_lies)
+
+
+def _optimal_sets(ranking: Ranking, k: int, max_lies: int) -> Iterator[tuple[Example, ...]]:
+    cost = _cost(ranking, solve(ranking.concepts, ranking.target, k, max_lies))
+    search = Search(ranking, k, max_lies, cost, use_symmetry=False)
+    while not search.exhausted:
+        found = search.run()
+        if found is not None and not any(ranking.can_spare(found, action, cost) for action in found):
+            yield tuple(map(example_of, sorted(found)))
+
+
+def incremental_order(concepts: ConceptClass, target: Target) -> tuple[Example, ...] | None:
+    """A smallest teaching set in an order whose every prefix is an optimal lesson, or None if there is none."""
+    ranking, size = ranking_for(concepts, target), teaching_dimension(concepts, target)
+    optimal = [_cost(ranking, lesson) for lesson in lessons_by_k(concepts, target, size)]
+    plain, truths = (
+        unweighted(concepts),
+        [action_of(*example) for example in enumerate(concepts.labels(ranking.target))],
+    )
+    # Each goal is a class, a length and the cost to reach by then. The last sees the instances of weight 0 too.
+    goals = [(concepts, k, optimal[k]) for k in range(1, size + 1) if optimal[k] < optimal[k - 1]] + [(plain, size, 0)]
+
+    def promising(prefix: Actions) -> bool:
+        return ranking.cost_of(prefix) == optimal[len(prefix)] and all(
+            _reachable(Ranking(table, ranking.target, prefix), k - len(prefix), cost)
+            for table, k, cost in goals
+            if k >= len(prefix)
+        )
+
+    stack: list[Actions] = [()]
+    tried: set[frozenset[int]] = set()
+    while stack:
+        prefix = stack.pop()
+        if frozenset(prefix) not in tried and promising(prefix):
+            if len(prefix) == size:
+                return tuple(map(example_of, prefix))
+            stack += [(*prefix, action) for action in reversed(truths) if action not in prefix]
+        tried.add(frozenset(prefix))
+    return None
+
+
+def _cost(ranking: Ranking, lesson: Lesson) -> int:
+    return ranking.cost_of([action_of(*example) for example in lesson.examples])
+
+
+def _reachable(ranking: Ranking, k: int, cost: int) -> bool:
+    search = Search(ranking, k, 0, cost)
+    while not search.exhausted:
+        if search.run() is not None:
+            return True
+    return False

@@ -1,0 +1,155 @@
+"""The search tree's arrays, and the step from a node to its child.
+
+A *bad* row is one that the lesson must rule out, and a *good* row one that it may leave. A node is the examples chosen
+so far. It sees its bad rows through a *frame*: a run of rows in an arena, stored both by row and by example. A node
+inherits its parent's frame until few of the rows are left, and then copies those into a smaller one.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.bits import NONE, ONE, Bits, bit, first_bits, has, lowest, popcount, transpose_rows, words_for
+from teachgym.jit import subroutine
+
+NODE = np.dtype(
+    [
+        ("example", np.int32),  # the branch being searched
+        ("start", np.int32),  # the frame's first block of 64 rows
+        ("blocks", np.int32),
+        ("remaining", np.int32),  # how many bad rows are left
+        ("goods", np.int32),  # the good rows that are left lie among this many at the front
+        ("lies_left", np.int32),
+        ("symmetric", np.bool_),
+    ],
+    align=True,
+)
+Node = Any  # one NODE record
+
+
+class Tree(NamedTuple):
+    by_concept: Bits  # (rows, words)
+    truth: Bits  # (words,): the target's examples
+    bads: NDArray[np.intp]
+    goods: NDArray[np.intp]  # reordered by the search
+    # The path and what is allowed along it are the whole state. All else is rebuilt from them.
+    nodes: NDArray[Any]  # (depths,) of NODE
+    allowed: Bits  # (depths, padded words): the examples that may still complete a node
+    alive: Bits  # (depths, blocks): the frame's rows that are left
+    rows: Bits  # (64 * arena blocks, padded words): the arena; each row's examples
+    columns: Bits  # (examples, arena blocks): the arena; the rows that each example spares
+    gains: NDArray[np.int64]  # (examples,): how many of the current node's bad rows each rules out
+    top: NDArray[np.int64]  # (depths,): the largest gains
+    chosen: Bits  # (padded words,): the path, as a set
+    branches: Bits  # (padded words,)
+    scratch: Bits  # (padded words, at least 64,)
+    work: NDArray[np.int64]  # (1,): a rough count of word operations, which stands in for a clock
+
+
+def arena_blocks(bads: int) -> int:
+    """Each frame has at most two thirds of the blocks of the one before. An odd count spreads columns over the cache."""
+    return 3 * words_for(bads) | 1
+
+
+@subroutine
+def _fill(tree: Tree, depth: int, start: int, count: int) -> None:
+    """Make the `count` rows at block `start` the node's frame."""
+    node = tree.nodes[depth]
+    node.start, node.blocks, node.remaining = start, words_for(count), count
+    transpose_rows(tree.rows, 64 * start, 64 * start + count, tree.columns, tree.scratch)
+    for block in range(node.blocks):
+        tree.alive[depth, block] = first_bits(count - 64 * block)
+    tree.work[0] += 8 * node.blocks * len(tree.columns)
+
+
+@subroutine
+def _gather_root(tree: Tree) -> int:
+    for i in range(len(tree.bads)):
+        for word in range(tree.rows.shape[1]):
+            tree.rows[i, word] = tree.by_concept[tree.bads[i], word] if word < len(tree.truth) else NONE
+    return len(tree.bads)
+
+
+@subroutine
+def _gather_alive(tree: Tree, depth: int, start: int) -> int:
+    node, to = tree.nodes[depth], np.uint64(64 * start)
+    for block in range(node.blocks):
+        rest = tree.alive[depth, block]
+        while rest:
+            row = np.uint64(64 * (node.start + block) + lowest(rest))
+            for word in range(tree.rows.shape[1]):
+                tree.rows[to, word] = tree.rows[row, word]
+            to += ONE
+            rest &= rest - ONE
+    return int(node.remaining)
+
+
+@subroutine
+def inherit(tree: Tree, depth: int) -> None:
+    """Set up the node at `depth` from its parent and the parent's branch."""
+    parent, node = tree.nodes[depth - 1], tree.nodes[depth]
+    node.start, node.blocks, node.goods = parent.start, parent.blocks, parent.goods
+    node.lies_left = parent.lies_left - (not has(tree.truth, parent.example))
+    remaining = 0
+    for block in range(node.blocks):
+        spared = tree.alive[depth - 1, block] & tree.columns[parent.example, np.uint64(node.start + block)]
+        tree.alive[depth, block] = spared
+        remaining += popcount(spared)
+    node.remaining = remaining
+    tree.work[0] += 20 + node.blocks
+
+
+@subroutine
+def offer_parents_examples(tree: Tree, depth: int) -> None:
+    """A new node may use whatever its parent still may, but for the instance just shown."""
+    example = tree.nodes[depth - 1].example
+    for word in range(tree.allowed.shape[1]):
+        tree.allowed[depth, word] = tree.allowed[depth - 1, word]
+    tree.allowed[depth, example >> 6] &= ~(bit(example) | bit(example ^ 1))
+
+
+@subroutine
+def reframe(tree: Tree, depth: int) -> None:
+    node = tree.nodes[depth]
+    if depth == 0:
+        start, count = 0, _gather_root(tree)
+    elif 3 * words_for(node.remaining) <= 2 * node.blocks:
+        start = node.start + node.blocks
+        count = _gather_alive(tree, depth, start)
+    else:
+        return
+    _fill(tree, depth, start, count)
+
+
+@subroutine
+def spare_a_good(tree: Tree, depth: int) -> bool:
+    """Say whether a good row is left, and allow only examples that leave one and keep within the lie limit.
+
+    Good rows found to be ruled out move behind `node.goods`. The scan ends once every example has been vouched for.
+    """
+    node, words, vouched = tree.nodes[depth], len(tree.truth), tree.scratch
+    for word in range(words):
+        vouched[word] = NONE
+        if node.lies_left == 0:
+            tree.allowed[depth, word] &= tree.truth[word]
+    left, end = 0, node.goods
+    while left < end:
+        row, missing = tree.goods[left], NONE
+        for word in range(words):
+            missing |= tree.chosen[word] & ~tree.by_concept[row, word]
+        if missing:
+            end -= 1
+            tree.goods[left], tree.goods[end] = tree.goods[end], row
+            continue
+        left += 1
+        for word in range(words):
+            vouched[word] |= tree.by_concept[row, word]
+            missing |= tree.allowed[depth, word] & ~vouched[word]
+        if not missing:
+            break
+    tree.work[0] += (4 + words) * (2 * left + node.goods - end)
+    node.goods = end
+    for word in range(words):
+        tree.allowed[depth, word] &= vouched[word]
+    return left > 0

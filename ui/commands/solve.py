@@ -1,0 +1,123 @@
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from teachgym.concepts import ConceptClass
+from teachgym.episode import Move
+from teachgym.errors import InputError
+from teachgym.names import listing
+from teachgym.rules.version_space import VersionSpace, costs_from
+from teachgym.scenario import Scenario
+from teachgym.solver import Lesson, solve, teaching_set
+from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
+from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, show, styled, table
+from teachgym.ui.text import counted, error_text, move_text, row_text
+
+_MOST_ROWS_LISTED = 8
+
+
+@with_source_options
+def command(
+    source: SourceArgument,
+    options: SourceOptions,
+    time_limit: Annotated[float | None, typer.Option(help="Seconds for each lesson; then the best so far.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the optimal lesson, beside the best honest one. With no k, find the shortest lesson with no error."""
+    scenario = options.load(source)
+    concepts, target = scenario.concepts, scenario.target
+    if target is None:
+        raise InputError(f"say which concept to teach with --target, by name or index: {listing(concepts.names)}")
+    honest: Lesson | None
+    with console(stderr=True).status("Solving") as status:
+        if scenario.k is None:
+            lesson = honest = Lesson(teaching_set(concepts, target, time_limit), 0.0, 0, True, 0.0)
+            scenario, interrupted = replace(scenario, k=len(lesson.examples)), False
+        else:
+            lesson, interrupted = _solve(scenario, scenario.max_lies, time_limit, status.update)
+            honest = None if lesson.lies else lesson
+            if honest is None and not interrupted:
+                honest, interrupted = _solve(scenario, 0, time_limit, status.update)
+    if as_json:
+        about = {"target": target, "target_name": concepts.names[target], "k": scenario.k, "reading": scenario.reading}
+        print_json(_as_json(concepts, lesson) | about | {"honest": honest and _as_json(concepts, honest)})
+    else:
+        _print(scenario, target, lesson, honest)
+    if interrupted:
+        raise typer.Exit(INTERRUPTED)
+
+
+def _solve(
+    scenario: Scenario, max_lies: int | None, time_limit: float | None, tell: Callable[[str], None]
+) -> tuple[Lesson, bool]:
+    """The best lesson found, and whether Ctrl-C ended the search."""
+    assert scenario.target is not None
+    assert scenario.k is not None
+    concepts = scenario.concepts
+    best: Lesson | None = None
+
+    def note(lesson: Lesson) -> None:
+        nonlocal best
+        best = lesson
+        tell(f"Solving{' without lies' if max_lies == 0 else ''}: {_verdict(concepts, lesson)}. Ctrl-C stops")
+
+    try:
+        return solve(concepts, scenario.target, scenario.k, max_lies, time_limit, progress=note), False
+    except KeyboardInterrupt:
+        if best is None:
+            raise
+        return best, True
+
+
+def _as_json(concepts: ConceptClass, lesson: Lesson) -> dict[str, Any]:
+    return asdict(lesson) | {"instance_names": [concepts.instance_names[instance] for instance, _ in lesson.examples]}
+
+
+def _verdict(concepts: ConceptClass, lesson: Lesson) -> str:
+    proof = "proven" if lesson.optimal else f"not proven; lower bound {error_text(concepts, lesson.lower_bound)}"
+    return f"error {error_text(concepts, lesson.error)} ({proof})"
+
+
+def _print(scenario: Scenario, target: int, lesson: Lesson, honest: Lesson | None) -> None:
+    concepts = scenario.concepts
+    introduce(scenario)
+    limit = "" if scenario.max_lies is None else f" and {counted(scenario.max_lies, 'lie')}"
+    say(f"Teaching {row_text(concepts, target)} with at most {counted(scenario.k or 0, 'example')}{limit}")
+    say()
+    columns = [_column("Optimal lesson" if lesson.optimal else "Best lesson so far", concepts, target, lesson)]
+    if honest is not None and honest is not lesson:
+        title = "Best honest lesson" if honest.optimal else "Best honest lesson so far"
+        columns.append(_column(title, concepts, target, honest))
+    beside = Table.grid(padding=(0, 6))
+    beside.add_row(*columns)
+    show(beside)
+    if not lesson.optimal or honest is None or not honest.optimal:
+        return
+    say()
+    if lesson.lies:
+        errors = error_text(concepts, lesson.error), error_text(concepts, honest.error)
+        say("Lying pays: error {} against {}.".format(*errors), style="bold")
+    elif scenario.max_lies != 0:
+        say("No lie does better, so this is the best honest lesson too.")
+
+
+def _column(title: str, concepts: ConceptClass, target: int, lesson: Lesson) -> Group:
+    lines: list[Text | Table] = [styled(title, "bold"), styled(_verdict(concepts, lesson)), Text()]
+    for turn, (instance, label) in enumerate(lesson.examples, 1):
+        style = "green" if concepts.label(target, instance) == label else "bold red"
+        lines.append(styled(f" {turn}. {move_text(concepts, Move(instance, label), target)}", style))
+    if not lesson.examples:
+        lines.append(styled(" Show nothing."))
+    left = VersionSpace(concepts, lesson.examples).rows()
+    errors = costs_from(concepts, target)[left] / concepts.total_units
+    worst_first = np.argsort(-errors, kind="stable")[:_MOST_ROWS_LISTED]
+    rows = [(row_text(concepts, left[i]), error_text(concepts, errors[i])) for i in worst_first]
+    if len(left) > len(rows):
+        rows.append((f"and {len(left) - len(rows):,} more", ""))
+    return Group(*lines, Text(), table([f"{counted(len(left), 'concept')} left", "error"], rows))
