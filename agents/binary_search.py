@@ -7,6 +7,7 @@ class BinarySearch(Questioner):
     This is generalized binary search (Dasgupta, 2004; Nowak, 2008).
     """
 
+    deterministic = True
     remembers = "version space"
 
     def choose(self) -> int:

@@ -8,7 +8,6 @@ class Cal(Questioner):
     This is the selective sampling of Cohn, Atlas and Ladner (1994).
     """
 
-    deterministic = False
     remembers = "version space"
 
     def __init__(self, concepts: ConceptClass, seed: int | None = None, epsilon: float | None = None) -> None:

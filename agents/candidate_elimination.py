@@ -9,6 +9,7 @@ class CandidateElimination(VersionSpaceLearner):
     Every consistent concept includes a member of S and is included in a member of G (Mitchell, 1977).
     """
 
+    deterministic = True
     remembers = "version space"
 
     @property

@@ -11,6 +11,7 @@ class Halving(VersionSpaceLearner):
     Littlestone, 1988). A tied vote predicts no.
     """
 
+    deterministic = True
     remembers = "version space"
 
     def predict(self, instance: int) -> bool:

@@ -8,8 +8,6 @@ class RandomConsistent(VersionSpaceLearner):
     It draws anew whenever the version space shrinks: the Gibbs algorithm of Haussler, Kearns and Schapire (1994).
     """
 
-    deterministic = False
-
     def assume(self, version_space: VersionSpace) -> None:
         super().assume(version_space)
         self._drawn = int(version_space.rows()[self.rng.integers(self.size)])

@@ -13,6 +13,7 @@ class StandardOptimal(VersionSpaceLearner):
     tie predicts no. It refuses a dimension that takes more work than `budget`, of which 10^9 is about a second.
     """
 
+    deterministic = True
     remembers = "version space"
 
     def __init__(self, concepts: ConceptClass, seed: int | None = None, budget: int = 5 * 10**9) -> None:

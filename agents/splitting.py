@@ -19,6 +19,7 @@ class Splitting(Questioner):
     instances or, given `sample`, among that many drawn afresh by weight.
     """
 
+    deterministic = True
     remembers = "version space"
 
     def __init__(

@@ -10,6 +10,7 @@ class WorstCase(VersionSpaceLearner):
     it must be told the `target`.
     """
 
+    deterministic = True
     remembers = "version space"
 
     def __init__(self, concepts: ConceptClass, seed: int | None = None, target: Target | None = None) -> None:

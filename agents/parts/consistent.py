@@ -9,14 +9,12 @@ from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError
 from teachgym.jit import kernel
 from teachgym.measures.edges import has_edges
-from teachgym.shares import share
 from teachgym.rules.version_space import VersionSpace
+from teachgym.shares import share
 
 
 class VersionSpaceLearner(Learner):
     """Keeps the concepts that fit its examples, and answers with the one that `guess` picks."""
-
-    deterministic = True
 
     def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
         super().reset(concepts, seed)
