@@ -11,7 +11,7 @@ class SparsePerceptron(LinearThreshold):
         super().__init__(n_features, weight=0.0)
         self.bias = flag("bias", bias)
 
-    def update(self, active: Indices, values: Floats, label: bool) -> None:
+    def update(self, active: Indices, values: Floats | float, label: bool) -> None:
         sign = 1 if label else -1
         self.weights[active] += sign * values
         if self.bias:

@@ -4,7 +4,7 @@ from teachgym.agent import Observation, Teacher
 
 
 class RandomTeacher(Teacher):
-    """Shows any example that does not forfeit, true or false, until its turns run out."""
+    """Shows any example, true or false, that does not forfeit."""
 
     def act(self, observation: Observation) -> int:
         legal = np.flatnonzero(observation["action_mask"][: self.stop])

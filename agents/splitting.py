@@ -26,7 +26,7 @@ class Splitting(Questioner):
         self, concepts: ConceptClass, seed: int | None = None, epsilon: float | None = None, sample: int | None = None
     ) -> None:
         self.sample = None if sample is None else whole_number("sample", sample, 1, 10**6)
-        self.deterministic = sample is None  # type: ignore[misc]
+        self.deterministic = sample is None
         self._known: Memory[NDArray[np.int64]] = Memory(max(1, min(4096, 2**21 // concepts.n_instances)))
         # A sample never holds an instance of weight 0, so concepts that differ only there stay together.
         super().__init__(concepts, seed, 0 if epsilon is None and sample else epsilon)

@@ -18,7 +18,7 @@ class SparseWinnow(LinearThreshold):
         self.alpha = number_above("alpha", alpha, 1)
         self.threshold = number_above("threshold", n_features if threshold is None else threshold, 0)
 
-    def update(self, active: Indices, values: Floats, label: bool) -> None:
+    def update(self, active: Indices, values: Floats | float, label: bool) -> None:
         if label:
             self.weights[active] *= self.alpha
         else:

@@ -16,7 +16,7 @@ class SparseWinnow1(SparseWinnow):
         if threshold is None:
             self.threshold = n_features / 2
 
-    def update(self, active: Indices, values: Floats, label: bool) -> None:
+    def update(self, active: Indices, values: Floats | float, label: bool) -> None:
         if label:
             self.weights[active] *= self.alpha
         else:

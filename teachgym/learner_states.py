@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from teachgym.agent import example_of
 from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError
-from teachgym.registry import AgentLike, AgentSpec, require_methods
+from teachgym.registry import AgentSpec, require_methods
 from teachgym.rules.version_space import VersionSpace
 
 Outcome = TypeVar("Outcome")
@@ -65,7 +65,7 @@ class LearnerStates:
         raise NotImplementedError
 
 
-def learner_states(learner: AgentLike | Any, concepts: ConceptClass) -> LearnerStates:
+def learner_states(learner: Any, concepts: ConceptClass) -> LearnerStates:
     """The states of a learner, given by its specification or as an object, which is left as it is.
 
     One that does not declare `deterministic = True` runs each step twice, and is refused at any sign of chance.
@@ -74,7 +74,7 @@ def learner_states(learner: AgentLike | Any, concepts: ConceptClass) -> LearnerS
     spec = AgentSpec(type(learner)) if live else AgentSpec.of(learner)
 
     def fresh() -> Any:
-        built = copy.deepcopy(learner) if live else spec.build(concepts)
+        built: Any = copy.deepcopy(learner) if live else spec.build(concepts)
         require_methods(built, spec, "a learner", "reset", "learn")
         built.reset(concepts, None)
         return built

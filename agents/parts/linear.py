@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from teachgym.agent import Learner
 from teachgym.agents.parts.memory import Memory
 from teachgym.agents.parts.parameters import flag
-from teachgym.agents.parts.sparse import Floats, Indices, SparseRows, SparseVector, VectorReader, one_hot_rows, rows_of
+from teachgym.agents.parts.sparse import Floats, Indices, SparseRows, SparseVector, one_hot_rows, read_rows, read_vector
 from teachgym.concepts import MAX_CELLS, ConceptClass
 from teachgym.errors import InputError, whole_number
 from teachgym.jit import kernel
@@ -30,28 +30,28 @@ class LinearThreshold:
         self.weights: Floats = np.full(self.n_features, weight)
         self.threshold = 0.0
         self.mistakes = 0
-        self._reader = VectorReader(self.n_features, self.boolean)
 
-    def update(self, active: Indices, values: Floats, label: bool) -> None:
+    def update(self, active: Indices, values: Floats | float, label: bool) -> None:
         """What to do after a mistake on the vector that has `values` at `active`."""
         raise NotImplementedError
 
     def predict(self, vector: SparseVector) -> bool:
-        return self.says_yes(*self._reader.read(vector))
+        return self.says_yes(*read_vector(vector, self.boolean))
 
     def learn(self, vector: SparseVector, label: bool) -> bool:
         """Take one example, and say whether it was a mistake."""
         if label not in (False, True):
             raise InputError(f"a label must be True or False, not {label!r}")
-        return self.correct(*self._reader.read(vector), bool(label))
+        active, values = read_vector(vector, self.boolean)
+        return self.correct(active, values, bool(label))
 
     def predict_many(self, vectors: Any) -> NDArray[np.bool_]:
         """A prediction for each row of an array or a SciPy sparse matrix."""
-        return self.label_rows(rows_of(vectors, self.n_features, self.boolean))
+        return self.label_rows(read_rows(vectors, self.n_features, self.boolean))
 
     def learn_many(self, vectors: Any, labels: ArrayLike) -> NDArray[np.bool_]:
         """Take the rows of an array or a SciPy sparse matrix in order, and say which were mistakes."""
-        rows, given = rows_of(vectors, self.n_features, self.boolean), np.asarray(labels)
+        rows, given = read_rows(vectors, self.n_features, self.boolean), np.asarray(labels)
         if given.shape != (len(rows.starts) - 1,) or not np.isin(given, (0, 1)).all():
             raise InputError(f"labels needs a True or False for each of the {len(rows.starts) - 1:,} vectors")
         truth, mistaken, row = given.astype(bool), np.zeros(len(given), bool), -1
@@ -60,14 +60,17 @@ class LinearThreshold:
         return mistaken
 
     def says_yes(self, active: Indices, values: Floats) -> bool:
-        return _says_yes(self.weights, self.threshold, self.yes_at_threshold, active, values)
+        verdict = _verdict(self.weights, self.threshold, self.yes_at_threshold, active, values)
+        if verdict < 0:
+            raise InputError(f"feature {active[~verdict]} is not from 0 to {self.n_features - 1:,}")
+        return verdict == 1
 
     def correct(self, active: Indices, values: Floats, label: bool) -> bool:
-        """`learn`, for a vector that has been checked."""
+        """`learn`, for a vector that has been read."""
         mistaken = self.says_yes(active, values) != label
         if mistaken:
             self.mistakes += 1
-            self.update(active, values, label)
+            self.update(active, values if len(values) else 1.0, label)
         return mistaken
 
     def label_rows(self, rows: SparseRows) -> NDArray[np.bool_]:
@@ -100,7 +103,7 @@ class FeatureLearner(Learner):
         if features is None:
             return one_hot_rows(self.concepts.n_instances)
         try:
-            return rows_of(features, self.model.n_features, self.model.boolean)
+            return read_rows(features, self.model.n_features, self.model.boolean)
         except InputError as error:
             raise InputError(f"{error}; with (one_hot=True) it takes each instance as a feature instead") from None
 
@@ -135,11 +138,14 @@ class FeatureLearner(Learner):
 
 
 @kernel
-def _says_yes(weights: Floats, threshold: float, or_equal: bool, active: Indices, values: Floats) -> bool:
+def _verdict(weights: Floats, threshold: float, or_equal: bool, active: Indices, values: Floats) -> int:
+    """1 for yes, 0 for no, or `~i` if `active[i]` is no feature. Every prediction sums here, so all round alike."""
     total = 0.0
     for i in range(len(active)):
-        total += weights[np.uint64(active[i])] * values[i]
-    return total > threshold or (or_equal and total == threshold)
+        if not 0 <= active[i] < len(weights):
+            return ~i
+        total += weights[active[i]] * (values[i] if len(values) else 1.0)
+    return int(total > threshold or (or_equal and total == threshold))
 
 
 @kernel
@@ -154,7 +160,7 @@ def _label_rows(
 ) -> None:
     for row in range(len(labels)):
         start, end = starts[row], starts[row + 1]
-        labels[row] = _says_yes(weights, threshold, or_equal, active[start:end], values[start:end])
+        labels[row] = _verdict(weights, threshold, or_equal, active[start:end], values[start:end]) == 1
 
 
 @kernel
@@ -170,6 +176,6 @@ def _next_mistake(
 ) -> int:
     for row in range(first, len(labels)):
         start, end = starts[row], starts[row + 1]
-        if _says_yes(weights, threshold, or_equal, active[start:end], values[start:end]) != labels[row]:
+        if _verdict(weights, threshold, or_equal, active[start:end], values[start:end]) != labels[row]:
             return row
     return -1

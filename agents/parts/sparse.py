@@ -1,21 +1,23 @@
-"""Sparse feature vectors, checked once and laid out for kernels."""
+"""Sparse feature vectors, checked and laid out for kernels."""
 
-from array import array
+import struct
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import Bits, bit, has, words_for
 from teachgym.errors import InputError
-from teachgym.jit import kernel
 
 Indices = NDArray[np.int64]
 Floats = NDArray[np.float64]
 SparseVector = Iterable[int] | Mapping[int, float]
 
+#: In place of a vector's values, where they are all 1.
+ONES: Floats = np.empty(0)
+
 _FORMS = "a vector is the indices of its features that are 1, or a mapping from index to value"
+_INDEX = np.dtype(np.int64)
 
 
 class SparseRows(NamedTuple):
@@ -31,16 +33,13 @@ class SparseRows(NamedTuple):
 
 
 def one_hot_rows(count: int) -> SparseRows:
-    return SparseRows(np.arange(count + 1), np.arange(count), np.ones(count))
+    return SparseRows(np.arange(count + 1), np.arange(count), ONES)
 
 
-def rows_of(vectors: Any, n_features: int, boolean: bool) -> SparseRows:
-    """Read an array or a SciPy sparse matrix."""
+def read_rows(vectors: Any, n_features: int, boolean: bool) -> SparseRows:
+    """The rows of an array or a SciPy sparse matrix."""
     sparse = hasattr(vectors, "tocsr")
-    try:
-        table = vectors.tocsr(copy=True) if sparse else np.asarray(vectors, np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"vectors must be an array of numbers or a SciPy sparse matrix: {error}") from None
+    table: Any = vectors.tocsr(copy=True) if sparse else _numbers(vectors, "vectors must be an array of numbers")
     if table.shape[1:] != (n_features,):
         raise InputError(f"expected vectors of {n_features:,} features, one a row, not shape {table.shape}")
     if sparse:
@@ -50,73 +49,54 @@ def rows_of(vectors: Any, n_features: int, boolean: bool) -> SparseRows:
     else:
         row, active = np.nonzero(table)
         starts, values = row.searchsorted(np.arange(len(table) + 1)), table[row, active]
-    _check_values(values, boolean)
-    return SparseRows(np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(active, np.int64), values)
+    return SparseRows(starts.astype(_INDEX), active.astype(_INDEX), _checked(values, boolean))
 
 
-class VectorReader:
-    """Turns one vector, as a caller writes it, into its active features and their values."""
-
-    def __init__(self, n_features: int, boolean: bool) -> None:
-        self._n_features, self._boolean = n_features, boolean
-        self._seen = np.zeros(words_for(n_features), np.uint64)
-        self._ones = np.ones(0)
-
-    def read(self, vector: SparseVector) -> tuple[Indices, Floats]:
-        active = _indices(vector)
-        if (place := _first_fault(active, self._n_features, self._seen)) >= 0:
-            inside = 0 <= active[place] < self._n_features
-            fault = f"is given twice: {_FORMS}" if inside else f"is not from 0 to {self._n_features - 1:,}"
-            raise InputError(f"feature {active[place]} {fault}")
-        if not hasattr(vector, "values"):
-            if len(active) > len(self._ones):
-                self._ones = np.ones(2 * len(active))
-            return active, self._ones[: len(active)]
-        try:
-            values = np.fromiter(vector.values(), np.float64, len(active))
-        except (TypeError, ValueError) as error:
-            raise InputError(f"{_FORMS}: {error}") from None
-        if _all_ones(values):
-            return active, values
-        nonzero = values != 0
-        _check_values(values[nonzero], self._boolean)
-        return active[nonzero], values[nonzero]
-
-
-def _indices(vector: SparseVector) -> Indices:
+def read_vector(vector: Any, boolean: bool) -> tuple[Indices, Floats]:
+    """One vector's active features, whose range is still to be checked, and their values."""
     if isinstance(vector, np.ndarray):
         if vector.ndim != 1 or (vector.dtype.kind not in "iu" and vector.size):
             raise InputError(f"{_FORMS}, not an array of {vector.dtype} with shape {vector.shape}")
-        return np.ascontiguousarray(vector, np.int64)
+        if np.count_nonzero(vector[1:] <= vector[:-1]):
+            _refuse_repeats(vector.tolist())
+        return np.ascontiguousarray(vector, _INDEX), ONES
     try:
-        # Unlike numpy, `array` refuses 2.5 and "2" rather than reading them as 2.
-        return np.frombuffer(array("q", list(vector)), np.int64)
-    except (TypeError, OverflowError) as error:
+        listed = list(vector)
+        # Unlike numpy, `struct` refuses 2.5 and "2" rather than reading them as 2. It is quicker, too.
+        active = np.frombuffer(struct.pack(f"{len(listed)}q", *listed), _INDEX)
+    except (TypeError, struct.error) as error:
         raise InputError(f"{_FORMS}: {error}") from None
+    if not hasattr(vector, "values"):
+        _refuse_repeats(listed)
+        return active, ONES
+    if not callable(vector.values):
+        raise InputError(f"{_FORMS}, not a {type(vector).__name__}")
+    given = list(vector.values())
+    if given.count(1) == len(given):
+        return active, ONES
+    values = _numbers(given, _FORMS)
+    return active[values != 0], _checked(values[values != 0], boolean)
 
 
-def _check_values(nonzero: Floats, boolean: bool) -> None:
-    if boolean and not _all_ones(nonzero):
+def _refuse_repeats(indices: list[int]) -> None:
+    """A dense vector of 0s and 1s, given by mistake, ends here too."""
+    if indices and isinstance(indices[0], bool):
+        raise InputError(f"{_FORMS}, not a True or False for each feature")
+    if len(set(indices)) < len(indices):
+        distinct, counts = np.unique(indices, return_counts=True)
+        raise InputError(f"feature {distinct[counts > 1][0]} is given twice: {_FORMS}")
+
+
+def _numbers(given: Any, expected: str) -> Floats:
+    try:
+        return np.asarray(given, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{expected}: {error}") from None
+
+
+def _checked(nonzero: Floats, boolean: bool) -> Floats:
+    if boolean and (nonzero != 1).any():
         raise InputError(f"Winnow needs features that are 0 or 1, not {nonzero[nonzero != 1][0]:g}")
-    if not boolean and not np.isfinite(nonzero).all():
+    if not np.isfinite(nonzero).all():
         raise InputError("features must be finite, with no NaN")
-
-
-@kernel
-def _all_ones(values: Floats) -> bool:
-    ones = 0
-    for i in range(len(values)):
-        ones += values[i] == 1
-    return ones == len(values)
-
-
-@kernel
-def _first_fault(active: Indices, n_features: int, seen: Bits) -> int:
-    """The place of the first index that is out of range or repeated, or -1. `seen` is empty before and after."""
-    checked = 0
-    while checked < len(active) and 0 <= active[checked] < n_features and not has(seen, active[checked]):
-        seen[active[checked] >> 6] |= bit(active[checked])
-        checked += 1
-    for i in range(checked):
-        seen[active[i] >> 6] = 0
-    return checked if checked < len(active) else -1
+    return ONES if boolean else nonzero

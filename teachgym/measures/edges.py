@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import ONE, Bits, first_bits, load_32_cells, lowest, popcount, transpose, words_for
+from teachgym.bits import ONE, Bits, first_bits, load_32_cells, lowest, popcount, transposed, words_for
 from teachgym.deadline import Deadline
 from teachgym.errors import TimeLimitError
 from teachgym.jit import kernel, subroutine
@@ -50,8 +50,6 @@ class _Layout(NamedTuple):
     """The members, told by where they dissent from the majority, and ordered from the most dissent down."""
 
     by_member: Bits  # (members, instance words)
-    by_word: Bits  # (instance words, members)
-    by_instance: Bits  # (instances, member words)
     byte_costs: Counts  # (instance bytes, 256), or empty where every instance costs 1
     radii: Counts  # (members,): the distance from the majority
 
@@ -95,10 +93,14 @@ class Pairs:
         """Each member's edges. With no `both_dissent` to fill, it stops at the first edge."""
         layout, degrees = self._layout, np.zeros(self._size, np.int64)
         scratch = np.empty(_TILE, np.int64), np.zeros(_TILE, bool), np.empty(_TILE // 64, np.uint64)
-        step = max(1, _WORDS_A_CALL // (_TILE * len(layout.by_word)))
+        step = max(1, _WORDS_A_CALL // (_TILE * layout.by_member.shape[1]))
         for tile in range(0, self._size, _TILE):
+            if 2 * layout.radii[tile] <= within:
+                break
+            partners = layout.by_member[tile : tile + _TILE]
+            tiled = np.ascontiguousarray(partners.T), transposed(partners, len(self._disputed)), tile
             for first in range(tile + 1, self._size, step):
-                found = _scan_tile(*layout, within, tile, first, first + step, degrees, both_dissent, *scratch)
+                found = _scan_tile(*layout, *tiled, first, first + step, within, degrees, both_dissent, *scratch)
                 if found and not len(both_dissent):
                     return degrees
                 if deadline.passed:
@@ -109,7 +111,7 @@ class Pairs:
     @cached_property
     def _layout(self) -> _Layout:
         dissenters = self._concepts.by_example[2 * self._disputed + self._minority]
-        by_member = _transposed(dissenters, self._concepts.n_rows)[self._version_space.rows()]
+        by_member = transposed(dissenters, self._concepts.n_rows)[self._version_space.rows()]
         byte_costs = np.empty((0, 256), np.int64)
         if not self._concepts.uniform:
             eights = np.pad(self._units, (0, -len(self._units) % 64)).reshape(-1, 8)
@@ -117,16 +119,7 @@ class Pairs:
         radii = np.empty(self._size, np.int64)
         _radii(by_member, byte_costs, radii)
         order = np.argsort(-radii)
-        by_member = by_member[order]
-        by_instance = _transposed(by_member, len(self._disputed))
-        return _Layout(by_member, np.ascontiguousarray(by_member.T), by_instance, byte_costs, radii[order])
-
-
-def _transposed(rows: Bits, columns: int) -> Bits:
-    transposed = np.empty((columns, words_for(len(rows))), np.uint64)
-    rows.setflags(write=False)  # the kernel is compiled for that already
-    transpose(rows, transposed, np.empty(64, np.uint64))
-    return transposed
+        return _Layout(by_member[order], byte_costs, radii[order])
 
 
 @subroutine
@@ -147,12 +140,12 @@ def _radii(by_member: Bits, byte_costs: Counts, radii: Counts) -> None:
 
 
 @subroutine
-def _measure(own: Bits, by_word: Bits, byte_costs: Counts, tile: int, distances: Counts) -> None:
+def _measure(own: Bits, by_word: Bits, byte_costs: Counts, distances: Counts) -> None:
     """One member's distance to each partner in a tile."""
     for partner in range(len(distances)):
         distances[partner] = 0
     for word in range(len(own)):
-        mine, theirs = own[word], by_word[word, tile:]
+        mine, theirs = own[word], by_word[word]
         if len(byte_costs):
             for partner in range(len(distances)):
                 distances[partner] += _weight(byte_costs, word, mine ^ theirs[partner])
@@ -177,14 +170,14 @@ def _join(distances: Counts, within: int, degrees: Counts, far: NDArray[np.bool_
 
 
 @subroutine
-def _tally(own: Bits, by_instance: Bits, tile: int, neighbours: Bits, both_dissent: Counts) -> None:
+def _tally(own: Bits, by_instance: Bits, neighbours: Bits, both_dissent: Counts) -> None:
     """Wherever one member dissents, count the neighbours that dissent with it."""
     for word in range(len(own)):
         rest = own[word]
         while rest:
             instance = np.uint64(64 * word + lowest(rest))
             rest &= rest - ONE
-            dissenters, shared = by_instance[instance, tile >> 6 :], 0
+            dissenters, shared = by_instance[instance], 0
             for block in range(len(neighbours)):
                 shared += popcount(neighbours[block] & dissenters[block])
             both_dissent[instance] += shared
@@ -193,14 +186,14 @@ def _tally(own: Bits, by_instance: Bits, tile: int, neighbours: Bits, both_disse
 @kernel
 def _scan_tile(
     by_member: Bits,
-    by_word: Bits,
-    by_instance: Bits,
     byte_costs: Counts,
     radii: Counts,
-    within: int,
+    by_word: Bits,  # (instance words, partners)
+    by_instance: Bits,  # (instances, partner words)
     tile: int,
     first: int,
     end: int,
+    within: int,
     degrees: Counts,
     both_dissent: Counts,
     distances: Counts,
@@ -214,7 +207,7 @@ def _scan_tile(
         if radii[member] + radii[tile] <= within:
             break
         partners = min(member - tile, len(distances))
-        _measure(by_member[member], by_word, byte_costs, tile, distances[:partners])
+        _measure(by_member[member], by_word, byte_costs, distances[:partners])
         joined = neighbours[: words_for(partners)]
         count = _join(distances[:partners], within, degrees[tile:], far, joined)
         if count:
@@ -222,7 +215,7 @@ def _scan_tile(
             degrees[member] += count
             if not len(both_dissent):
                 break
-            _tally(by_member[member], by_instance, tile, joined, both_dissent)
+            _tally(by_member[member], by_instance, joined, both_dissent)
     return found
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import heapq
+import pickle
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -190,9 +191,8 @@ def _prices(states: LearnerStates) -> tuple[int, int]:
     space = concepts.everyone.nbytes if states.needs_version_space else 0
     if states.order_free:
         return 500 + space, 10_000 + _WORK_A_BYTE * space + concepts.n_instances * (2 + space // 16)
+    size = len(pickle.dumps(states.start, protocol=4))
     if states.mistake_driven:
         cells = concepts.n_instances if concepts.features is None else np.count_nonzero(concepts.features)
-        size = sum(len(part) for part in states.start if isinstance(part, bytes))  # type: ignore[attr-defined]
-        return 6_000 + size, 8_000 + _WORK_A_BYTE * size + int(cells)
-    size = len(states.start)  # type: ignore[arg-type]
+        return 6_000 + size, 8_000 + _WORK_A_BYTE * (size + space) + int(cells)
     return 60_000 + size, 30_000 + _WORK_A_BYTE * (size + space) + 1_000 * concepts.n_instances

@@ -1,0 +1,184 @@
+"""The search against one learner, and the optimal teacher that uses it."""
+
+import copy
+import random
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import reference
+import teachgym as tg
+from teachgym import families
+from teachgym.agents.halving import Halving
+from teachgym.solver import solve
+from teachgym.solver.against import solve_against
+
+
+class Forgetful:
+    """A plain object that declares nothing, and fits only its last two examples."""
+
+    def __init__(self, concepts, seed=None):
+        self.reset(concepts, seed)
+
+    def reset(self, concepts, seed=None):
+        self.concepts, self.recent = concepts, []
+
+    def learn(self, instance, label):
+        self.recent = [*self.recent[-1:], (instance, label)]
+
+    def hypothesis(self):
+        return self.concepts.matrix[reference.consistent(self.concepts, self.recent)[-1]]
+
+
+class Contrary(Halving):
+    """Keeps more than its parent declares: every other example turns its answers over."""
+
+    def reset(self, concepts, seed=None):
+        super().reset(concepts, seed)
+        self.turned = True
+
+    def learn(self, instance, label):
+        super().learn(instance, label)
+        self.turned ^= True
+
+    def hypothesis(self):
+        return super().hypothesis() ^ self.turned
+
+
+LEARNERS = ["halving", "soa", "candidate-elimination", "cal", "winnow", "winnow1", "perceptron", Forgetful, Contrary]
+
+
+def taught(learner, concepts, examples):
+    built = tg.make_agent(learner, concepts, 0)
+    for example in examples:
+        built.learn(*example)
+    return built
+
+
+def outcomes(learner, concepts, target, k, max_lies, shown):
+    """(cost, lies, length) of every sequence that does not forfeit."""
+    yield concepts.cost(learner.hypothesis(), target), 0, 0
+    for example in np.ndindex(concepts.n_instances * (k > 0), 2):
+        lie = reference.lies(concepts, target, [example])
+        consistent = reference.consistent(concepts, [*shown, example])
+        if lie <= max_lies and (consistent or not getattr(learner, "needs_version_space", True)):
+            further = copy.deepcopy(learner)
+            further.learn(*example)
+            for cost, lies, length in outcomes(further, concepts, target, k - 1, max_lies - lie, [*shown, example]):
+                yield cost, lies + lie, length + 1
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+@settings(max_examples=12)
+@given(seed=st.integers(0, 10**6), k=st.integers(0, 3), max_lies=st.integers(0, 3), moves=st.integers(0, 2))
+def test_it_agrees_with_trying_every_sequence(learner, seed, k, max_lies, moves):
+    rng = np.random.default_rng(seed)
+    weights = rng.choice([0, 1, 1, 2, 7], 4) + np.array([1, 0, 0, 0])
+    concepts = tg.ConceptClass(rng.random((9, 4)) < 0.5, weights, features=rng.random((4, 4)) < 0.6)
+    history = [(x, concepts.label(1, x)) for x in rng.integers(4, size=moves).tolist()]
+    lesson = solve_against(concepts, 0, k, learner, max_lies, history)
+    cost, lies, length = min(outcomes(taught(learner, concepts, history), concepts, 0, k, max_lies, history))
+    assert (lesson.error, lesson.lies, len(lesson.examples)) == (cost / concepts.total_units, lies, length)
+    assert concepts.error(taught(learner, concepts, [*history, *lesson.examples]).hypothesis(), 0) == lesson.error
+    assert reference.lies(concepts, 0, lesson.examples) == lies
+    assert lesson.optimal
+    assert lesson.lower_bound == lesson.error
+
+
+@settings(max_examples=60)
+@given(reference.small_classes(30, 7), st.integers(0, 4), st.sampled_from([None, 0, 1, 2]))
+def test_against_a_worst_case_learner_object_it_agrees_with_the_solver(concepts, k, max_lies):
+    lesson = solve_against(concepts, 0, k, "worst-case(target=0)", max_lies)
+    assert lesson.error == solve(concepts, 0, k, max_lies).error
+
+
+def test_it_lies_where_that_is_better():
+    concepts = families.monomials(4, empty=True)
+    empty = concepts.row("empty")
+    lessons = [solve_against(concepts, empty, 4, f"worst-case(target={empty})", max_lies) for max_lies in (0, None)]
+    assert [(16 * lesson.error, lesson.lies) for lesson in lessons] == [(4, 0), (2, 1)]
+
+
+def test_winnow_needs_the_same_example_again_and_again():
+    concepts = tg.ConceptClass([[1] + [0] * 7])
+    episode = tg.Match(None, "optimal", "winnow", concepts=concepts, k=5).play()
+    assert (episode.examples, episode.error) == ([(0, True)] * 3, 0)
+
+
+@pytest.mark.parametrize("learner", ["halving", "winnow", "perceptron", Forgetful])
+def test_optimal_is_told_its_opponent_and_achieves_the_search_result(learner):
+    concepts = families.monotone_monomials(3)
+    match = tg.Match(None, "optimal", learner, concepts=concepts, k=3)
+    for target in range(len(concepts)):
+        assert match.play(0, target).error == solve_against(concepts, target, 3, learner).error
+
+
+@pytest.mark.parametrize("views", [[], ["history"]])
+def test_optimal_follows_the_order_of_moves_that_were_not_its_own(views):
+    concepts = families.disjunctions(4, 2)
+    env = gym.make("teachgym/Teach-v0", concepts=concepts, k=4, target=6, learner="perceptron", views=views)
+    for actions in ([31, 6], [6, 31], [3, 9]):
+        teacher, (observation, _) = tg.make_agent("optimal", concepts, learner="perceptron"), env.reset(seed=0)
+        for action in actions:
+            if not views:
+                teacher.act(observation)
+            observation, _, over, _, info = env.step(action)
+        while not over:
+            observation, _, over, _, info = env.step(teacher.act(observation))
+        history = [divmod(action, 2) for action in actions]
+        assert info["error"] == solve_against(concepts, 6, 2, "perceptron", history=history).error
+
+
+@pytest.mark.parametrize("actions", [[31, 6], [31, 31]])
+def test_optimal_refuses_an_order_that_it_cannot_know(actions):
+    env = gym.make("teachgym/Teach-v0", scenario="disjunctions", k=3, learner="winnow")
+    teacher = tg.make_agent("optimal", env.unwrapped.concepts, learner="winnow")
+    teacher.act(env.reset(seed=0)[0])
+    for action in actions:
+        observation, *_ = env.step(action)
+    with pytest.raises(tg.InputError, match="order of the examples"):
+        teacher.act(observation)
+
+
+class Dithering(tg.Learner):
+    def learn(self, instance, label):
+        pass
+
+    def predict(self, instance):
+        return bool(self.rng.integers(2))
+
+
+class Unseeded(Dithering):
+    def predict(self, instance):
+        return random.random() < 0.5
+
+
+@pytest.mark.parametrize("learner", ["random-consistent", Dithering, Unseeded])
+def test_a_random_learner_is_refused(learner):
+    with pytest.raises(tg.InputError, match=r"is random.*optimal\(learner='worst-case'\)"):
+        tg.Match("disjunctions", "optimal", learner).play()
+
+
+def test_too_large_a_search_is_refused():
+    with pytest.raises(tg.InputError, match="too large a search"):
+        solve_against(families.random_table(200, 60, seed=0), 0, 8, "winnow", budget=10**8)
+
+
+def test_a_perfect_lesson_needs_no_full_search():
+    concepts = families.random_table(2000, 200, seed=0)
+    lesson = solve_against(concepts, 77, 12, "halving")
+    assert (lesson.error, lesson.optimal) == (0, True)
+    assert concepts.error(taught("halving", concepts, lesson.examples).hypothesis(), 77) == 0
+
+
+def test_a_search_cut_short_is_not_called_optimal():
+    lesson = solve_against(families.random_table(200, 60, seed=0), 0, 8, "winnow", time_limit=0)
+    assert (lesson.optimal, lesson.lower_bound) == (False, 0)
+
+
+def test_a_history_that_no_concept_fits_is_refused():
+    with pytest.raises(tg.InputError, match="no concept"):
+        solve_against(families.thresholds(4), 0, 1, "halving", history=[(0, True), (3, False)])
