@@ -103,6 +103,8 @@ def _from_file(path: Path, overrides: dict[str, Any], builtin: bool) -> Scenario
     try:
         built = build_concepts(file.concepts, path.parent, overrides)
         target = None if file.target is None or file.target == RANDOM else built.concepts.row(file.target)
+        if file.view not in (None, "table") and built.concepts.features is None:
+            raise InputError(f"the view {file.view!r} needs concepts.features")
         if file.quiz:
             by_instance("quiz.answers", file.quiz.answers, built.concepts)
     except InputError as error:

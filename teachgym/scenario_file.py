@@ -21,6 +21,7 @@ from teachgym.tables.cells import visible
 from teachgym.tables.options import OPTION_NAMES
 
 Value = TypeVar("Value")
+_KINDS = ("family", "table", "rows")
 
 # An answer such as 1988 is text, with or without its quotes.
 Text = Annotated[str, BeforeValidator(lambda x: str(x) if type(x) in (int, float) else x), AfterValidator(visible)]
@@ -71,19 +72,13 @@ class Built:
 
 def build_concepts(section: Mapping[str, Any], folder: Path, overrides: Mapping[str, Any]) -> Built:
     """A table's path starts at `folder`, and `overrides` are table options that replace the section's."""
-    kinds = [kind for kind in ("family", "table", "rows") if kind in section]
-    if "family" in kinds and "rows" in kinds and isinstance(section["rows"], int):
-        kinds.remove("rows")  # the random table's height
-    if len(kinds) != 1:
-        raise InputError(
-            f"[concepts] needs exactly one of family, table and rows, but has {listing([*section]) or 'none'}"
-        )
-    if overrides and kinds != ["table"]:
+    kind = _kind(section)
+    if overrides and kind != "table":
         raise InputError(f"it reads no table, so the table option {next(iter(overrides))} does not apply")
-    if kinds == ["rows"]:
+    if kind == "rows":
         given: Any = validated(_WrittenOut, section, "concepts")
         built = Built(_written_out(given))
-    elif kinds == ["table"]:
+    elif kind == "table":
         given = validated(_table_fields(), section, "concepts")
         options = TableOptions.checked(
             {name: getattr(given, name) for name in OPTION_NAMES} | dict(overrides), "concepts"
@@ -99,6 +94,20 @@ def build_concepts(section: Mapping[str, Any], folder: Path, overrides: Mapping[
         build, view = FAMILIES[name]
         built = Built(build(**{name: getattr(given, name) for name in inspect.signature(build).parameters}), view)
     return Built(_weighted(built.concepts, given), built.view, built.reading, built.table)
+
+
+def _kind(section: Mapping[str, Any]) -> str:
+    for name in section:
+        if name in ScenarioFile.model_fields:
+            raise InputError(f"the field {name} goes above [concepts], not in it")
+    # A random table's `rows` is its height.
+    kinds = [kind for kind in _KINDS if kind in section and not isinstance(section[kind], int)]
+    if len(kinds) == 1:
+        return kinds[0]
+    for name in sorted(section.keys() - _KINDS):
+        if (hint := suggestion(name, _KINDS)).endswith("?"):
+            raise InputError(f"unknown field 'concepts.{name}': {hint}")
+    raise InputError(f"[concepts] needs exactly one of family, table and rows, but has {listing([*section]) or 'none'}")
 
 
 @cache
@@ -170,10 +179,11 @@ def _members(row: Row, columns: Mapping[str, int], width: int) -> list[int]:
 def _weighted(concepts: ConceptClass, given: _Concepts) -> ConceptClass:
     if given.weights is None and given.features is None:
         return concepts
-    weights, features = (
-        by_instance(f"concepts.{name}", values, concepts) if isinstance(values, dict) else values
-        for name, values in (("weights", given.weights), ("features", given.features))
-    )
+    weights, features = given.weights, given.features
+    if isinstance(weights, dict):
+        weights = by_instance("concepts.weights", weights, concepts)
+    if isinstance(features, dict):
+        features = by_instance("concepts.features", features, concepts)
     return ConceptClass(
         concepts.labels(slice(None)),
         weights,

@@ -1,5 +1,6 @@
 """Counting, listing and indexing the rows of a family, without paying for those that are too many."""
 
+import bisect
 import math
 from collections.abc import Sequence
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from teachgym.blocks import blocks
 from teachgym.concepts import MAX_CELLS
-from teachgym.errors import InputError
+from teachgym.errors import InputError, whole_number
 
 Cells = NDArray[np.bool_]
 
@@ -20,9 +21,9 @@ def too_large(family: str, size: str) -> InputError:
     return InputError(f"{family} has {size}; the limit is 2^30 = {MAX_CELLS:,} cells (rows x instances)")
 
 
-def power(base: int, exponent: int, family: str, things: str = "rows") -> int:
+def power(base: int, exponent: int, family: str) -> int:
     if exponent > 256:
-        raise too_large(family, f"{base}^{exponent:,} {things}")
+        raise too_large(family, f"{base}^{exponent:,} rows")
     return int(base**exponent)
 
 
@@ -40,41 +41,47 @@ def check_features(instances: int, dimensions: int, family: str) -> None:
         )
 
 
-def fill_with_product(table: Cells, factors: Sequence[Cells]) -> None:
-    """Write the Kronecker product of `factors`, growing it in place from the last. Each has a yes at [0, 0]."""
-    table[0, 0] = True
-    height = width = 1
-    for factor in reversed(factors):
-        for (down, across), yes in list(np.ndenumerate(factor))[1:]:
-            rows, columns = slice(down * height, (down + 1) * height), slice(across * width, (across + 1) * width)
-            for block in blocks(height, width):  # numpy copies a whole source that may overlap its destination
-                table[rows, columns][block] = table[block, :width] if yes else False
-        height, width = height * factor.shape[0], width * factor.shape[1]
+def product(factors: Sequence[Cells], empty: bool) -> Cells:
+    """The Kronecker product of `factors` and, with `empty`, a last row of noes."""
+    first, rest = factors[0], product(factors[1:], False) if factors[1:] else np.ones((1, 1), bool)
+    rows = len(first) * len(rest)
+    table = np.zeros((rows + bool(empty), first.shape[1] * rest.shape[1]), bool)
+    quadrants = table[:rows].reshape(len(first), len(rest), first.shape[1], rest.shape[1])
+    np.copyto(quadrants, rest[:, None], where=first[:, None, :, None])
+    return table
 
 
-def combinations(n: int, size: int, rows: NDArray[np.intp]) -> NDArray[np.intp]:
-    """(rows, size): the members of those sets, numbered in dictionary order, that pick `size` out of `n`."""
-    # Counted from the end, a set's number is a sum of binomials with one term for each member.
-    left = math.comb(n, size) - 1 - rows
-    members = np.empty((len(rows), size), np.intp)
-    binomials = [np.ones(n - size + 1, np.int64)]
-    for _ in range(size):
-        binomials.append(np.cumsum(binomials[-1]) - (binomials[-1][0] if len(binomials) == 1 else 0))
-    for place in range(size):
-        terms = binomials[size - place]
-        gap = terms.searchsorted(left, "right") - 1
-        left = left - terms[gap]
-        members[:, place] = n - size + place - gap
-    return members
+def fill_with_unions(unions: Cells, sets: Cells, size: int, smaller: Cells) -> None:
+    """Write the unions of `size` of `sets`, in dictionary order, given those of one fewer in `smaller`."""
+    start = 0
+    for first in range(len(sets) - size + 1):
+        # The choices that start after `first` come last.
+        count = math.comb(len(sets) - first - 1, size - 1)
+        np.logical_or(sets[first], smaller[-count:], out=unions[start : start + count])
+        start += count
 
 
 def combination(n: int, size: int, row: int) -> list[int]:
-    return list(combinations(n, size, np.array([row]))[0].tolist())
+    """The members of the set at that place, in dictionary order, among those that pick `size` out of `n`."""
+    # Counted from the end, a set's place is a sum of binomials with one term for each member.
+    members, after, left = [], n, math.comb(n, size) - 1 - row
+    while size:
+        after = bisect.bisect_right(range(after), left, key=lambda pool: math.comb(pool, size)) - 1
+        members.append(n - 1 - after)
+        left, size = left - math.comb(after, size), size - 1
+    return members
 
 
 def bit_vectors(n: int) -> Cells:
-    """(2^n, n): counting up, with the first variable as the highest bit."""
-    vectors = np.zeros((2**n, n), bool)
-    for variable in range(n):
-        vectors.reshape(2**variable, 2, -1, n)[:, 1, :, variable] = True
-    return vectors
+    """(2^n, n): the bits of each number, lowest first."""
+    numbers = np.arange(2**n, dtype="<u4").view(np.uint8).reshape(-1, 4)
+    return np.unpackbits(numbers, axis=1, count=n, bitorder="little").view(bool)
+
+
+def coin_flips(shape: tuple[int, int], density: float, seed: int) -> Cells:
+    if not 0 <= density <= 1:
+        raise InputError(f"density must be from 0 to 1, not {density!r}")
+    generator, flips = np.random.default_rng(whole_number("seed", seed)), np.empty(shape, bool)
+    for block in blocks(flips.size, 1):
+        np.less(generator.random(block.stop - block.start, np.float32), density, out=flips.reshape(-1)[block])
+    return flips

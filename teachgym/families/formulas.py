@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from teachgym.blocks import blocks
 from teachgym.concepts import ConceptClass, check_size
 from teachgym.errors import InputError, whole_number
 from teachgym.families.counting import (
@@ -15,10 +14,11 @@ from teachgym.families.counting import (
     bit_vectors,
     check_features,
     choose,
+    coin_flips,
     combination,
-    combinations,
-    fill_with_product,
+    fill_with_unions,
     power,
+    product,
 )
 from teachgym.names import Names
 
@@ -43,10 +43,9 @@ def _monomials(n: int, literals: Cells, empty: bool) -> ConceptClass:
     family = f"the class of monomials with n = {n:,}"
     rows = power(len(literals), n, family) + bool(empty)
     check_size(rows, 2**n, family)
-    table = np.zeros((rows, 2**n), bool)
-    fill_with_product(table, [literals] * n)
+    table = product([literals] * n, empty)
     names = Names(rows, partial(_monomial_name, n, len(literals)))
-    return ConceptClass(table, names=names, instance_names=_bit_strings(n), features=bit_vectors(n))
+    return ConceptClass(table, names=names, instance_names=_bit_strings(n), features=bit_vectors(n)[:, ::-1])
 
 
 def _monomial_name(n: int, base: int, row: int) -> str:
@@ -80,19 +79,15 @@ def disjunctions(
     counts = [choose(n, size, family) for size in range(r + 1)]
     check_size(sum(counts), instances, family)
     if samples is None:
-        vectors, instance_names = bit_vectors(n), _bit_strings(n)
+        vectors, instance_names = bit_vectors(n)[:, ::-1], _bit_strings(n)
     else:
         density = 1 - 0.5 ** (1 / r) if density is None else density
-        if not 0 <= density <= 1:
-            raise InputError(f"density must be from 0 to 1, not {density}")
-        vectors = np.random.default_rng(whole_number("seed", seed)).random((samples, n), np.float32) < density
-        instance_names = Names(samples, "x{}".format)
+        vectors, instance_names = coin_flips((instances, n), density, seed), Names(instances, "x{}".format)
     by_variable = np.ascontiguousarray(vectors.T)
     table = np.zeros((sum(counts), instances), bool)
-    for size, part in enumerate(np.split(table, list(itertools.accumulate(counts))[:-1])):
-        for block in blocks(len(part), instances):
-            for variables in combinations(n, size, np.arange(block.start, block.stop)).T:
-                part[block] |= by_variable[variables]
+    by_size = np.split(table, list(itertools.accumulate(counts))[:-1])
+    for size in range(1, r + 1):
+        fill_with_unions(by_size[size], by_variable, size, by_size[size - 1])
     names = Names(len(table), partial(_disjunction_name, n))
     return ConceptClass(table, names=names, instance_names=instance_names, features=vectors)
 
@@ -119,8 +114,7 @@ def conjunctions(attributes: Mapping[str, Sequence[str]], empty: bool = True) ->
     rows, instances = math.prod(size + 1 for size in sizes) + bool(empty), math.prod(sizes)
     check_size(rows, instances, "the class of conjunctions")
     check_features(instances, sum(sizes), "the class of conjunctions")
-    table = np.zeros((rows, instances), bool)
-    fill_with_product(table, [np.vstack([np.ones(size, bool), np.eye(size, dtype=bool)]) for size in sizes])
+    table = product([np.vstack([np.ones(size, bool), np.eye(size, dtype=bool)]) for size in sizes], empty)
     values_of = np.unravel_index(np.arange(instances), sizes)
     return ConceptClass(
         table,

@@ -25,7 +25,7 @@ def number_rules(n: int) -> ConceptClass:
     rules = {
         "even": x % 2 == 0,
         "odd": x % 2 == 1,
-        "primes": (x[:, None] % x == 0).sum(axis=1) == 2,
+        "primes": (x > 1) & ~np.isin(x, np.outer(x[1 : math.isqrt(n)], x[1:])),
         "squares": np.isin(x, x**2),
         "cubes": np.isin(x, x**3),
         "triangular": np.isin(x, x.cumsum()),

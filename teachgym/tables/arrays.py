@@ -26,11 +26,12 @@ def read_npy(path: Path) -> NDArray[Any]:
 
 def read_object(source: Any) -> Grid:
     """Rows are numbered from 0, as Python does."""
-    if len(shape := getattr(source, "shape", ())) == 2:
-        check_size(shape[0], shape[1] - hasattr(source, "columns"))
+    if len(getattr(source, "shape", ())) == 2:
+        check_size(source.shape[0], source.shape[1] - hasattr(source, "columns"))
     if hasattr(source, "toarray"):
         source = source.toarray()
-    if isinstance(source, Mapping) or hasattr(source, "columns") or getattr(getattr(source, "dtype", 0), "names", 0):
+    records = isinstance(source, np.ndarray) and source.dtype.names
+    if isinstance(source, Mapping) or hasattr(source, "columns") or records:
         return _read_columns(source)
     vocabulary = Vocabulary()
     if isinstance(source, list | tuple):
@@ -63,18 +64,17 @@ def _read_columns(frame: Any) -> Grid:
         named = list(frame.items())
     else:
         named = [(name, frame[name]) for name in getattr(frame, "columns", None) or frame.dtype.names]
-    vocabulary, columns = Vocabulary(), []
+    vocabulary = Vocabulary()
+    columns: list[Indices] = []
     for name, column in named:
         array = np.array(column, object) if isinstance(column, list | tuple) else np.asanyarray(column)
         if array.ndim != 1 or (columns and len(array) != len(columns[0])):
             raise InputError(f"the table is ragged: the column {name!r} is not a list with a cell for each row")
         columns.append(_codes(array[:, None], vocabulary)[:, 0])
     codes = np.array(columns).T if columns else np.empty((0, 0), np.uint8)
-    index = getattr(frame, "index", None)
+    index = getattr(frame, "index", None) if hasattr(frame, "iloc") else None
     # What pandas makes up itself, or leaves behind after a selection, is whole numbers under no name.
-    labelled = (
-        index is not None and hasattr(index, "dtype") and (index.dtype.kind not in "iu" or index.name is not None)
-    )
+    labelled = index is not None and (index.dtype.kind not in "iu" or index.name is not None)
     names = [tidy(str(label)) for label in frame.index] if labelled else None
     header = [tidy(str(name)) for name, _ in named]
     return Grid.of(codes, vocabulary, np.arange(len(codes)), header=header, names=names)

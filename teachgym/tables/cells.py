@@ -8,6 +8,7 @@ from decimal import Decimal
 BLANK, DASH, MISSING, YES, NO, CROSS, TICK, WHOLE, MEASURE, TEXT = (1 << place for place in range(10))
 GAP = BLANK | DASH
 ANSWER = YES | NO | CROSS | TICK
+OTHER = WHOLE | MEASURE | TEXT
 
 # The spellings that go together: yeses, then noes.
 _PAIRS = [
@@ -20,7 +21,7 @@ _PAIRS = [
 _KINDS = {
     "": BLANK,
     **dict.fromkeys("-.\u2013\u2014", DASH),
-    **dict.fromkeys(["?", "na", "n/a", "n.a.", "nan", "null", "<na>", "\\n"], MISSING),
+    **dict.fromkeys(["?", "na", "n/a", "n.a", "nan", "null", "<na>", "\\n"], MISSING),
     **dict.fromkeys("x\u00d7✗✘✕✖❌", CROSS),
     **dict.fromkeys("✓✔✅☑☒√•●*+", TICK),
     "☐": NO,
@@ -28,7 +29,9 @@ _KINDS = {
 }
 _STYLES = {word: " ".join(pair) for pair in _PAIRS for words in pair for word in words.split()}
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufe0f\ufeff]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufe0f\ufeff]"
+)
 _NUMBER = re.compile(r"[+-]?(\d{1,40}[.,]?\d{0,40}|[.,]\d{1,40})(e[+-]?\d{1,2})?", re.ASCII)
 _MEASUREMENT = re.compile(r"[-+($€£ ]*\d[\d.,/:' e+-]*(t[\d:.+z-]+)?[ %)$€£]*|[+-]?inf")
 _RANGE = re.compile(r"\d+ ?- ?\d+|\d+\+")
@@ -42,12 +45,16 @@ def visible(text: str) -> str:
 
 def tidy(text: str) -> str:
     """A name as the user sees it: on one line, with single spaces."""
+    if text.isalnum() and text.isascii():
+        return text
     return " ".join(unicodedata.normalize("NFC", visible(text)).split())
 
 
 def value(text: str) -> str:
     """What cells that mean the same share: `Red` and `red`, or `4` and `4.0`."""
-    folded = text.casefold()
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    if folded[-2:-1].isalpha():
+        folded = folded.removesuffix(".")
     if _NUMBER.fullmatch(folded) and (number := Decimal(folded.replace(",", "."))) == int(number):
         return str(int(number))
     return folded
@@ -55,9 +62,9 @@ def value(text: str) -> str:
 
 def kind(text: str) -> int:
     """The kind of a tidied cell."""
-    if text[:1].isalpha() and text != "inf":
-        return _KINDS.get(text.casefold(), TEXT)
-    meant = value(text)
+    if text.isascii() and text[:1].isalpha() and text != "inf":  # the short way, for a million names
+        return _KINDS.get(text.lower().removesuffix("."), TEXT)
+    meant = text if text.isascii() and text.isdecimal() and text[0] != "0" else value(text)
     if meant in _KINDS:
         return _KINDS[meant]
     if _NUMBER.fullmatch(meant):

@@ -1,73 +1,62 @@
 """CSV and its kin as a grid."""
 
+import contextlib
 import csv
 import io
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from teachgym.blocks import blocks
-from teachgym.concepts import check_size
+from teachgym.concepts import MAX_CELLS, check_size
 from teachgym.errors import InputError
 from teachgym.tables.grid import Grid, Indices, Vocabulary
 from teachgym.tables.options import option
+from teachgym.tables.splitting import IrregularQuotesError, Lines, split
 
 # On a tie the earlier wins: a comma is the likeliest to stand inside a cell.
 _DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _SAMPLE_LINES = 100
+_PIECE = 2**18
+# Below this many characters the kernel is not worth loading.
+LARGE = 2**20
 
 
 def read_delimited(text: str, delimiter: str | None, skip: int) -> Grid:
     if hint := _EXCEL_HINT.match(text):
         delimiter, skip = delimiter or hint[1], max(skip, 1)
-    sample = list(itertools.islice(filter(str.strip, _lines(text, skip)), _SAMPLE_LINES))
+    start = sum(map(len, itertools.islice(_lines(_pieces(text, 0)), min(skip, len(text)))))
+    sample = list(itertools.islice(filter(str.strip, _lines(_pieces(text, start))), _SAMPLE_LINES))
+    if not sample:
+        raise InputError(f"nothing is left after skipping {skip:,} lines" if skip else "the file is empty")
     delimiter = _likeliest_delimiter(sample) if delimiter is None else _checked_delimiter(delimiter)
-    reader = _reader(_lines(text, skip), delimiter)
-    try:
-        # The names and the header do not count, and a line as short as the title may not be the table's width.
-        width = max(map(len, _reader(sample, delimiter)), default=1)
-        check_size(min(text.count("\n") - skip - _SAMPLE_LINES, text.count(delimiter) // max(1, width - 1)), width - 1)
-        vocabulary = Vocabulary()
-        parts = list(_parts(reader, vocabulary, width))
-    except csv.Error:
-        raise InputError(
-            f"near line {reader.line_num + skip:,}, a cell has over {csv.field_size_limit():,} characters: "
-            "is a quote never closed?"
-        ) from None
-    if not parts:
-        raise InputError("the file is empty" if not skip else f"nothing is left after skipping {skip:,} lines")
-    codes, lengths, lines = map(list, zip(*parts, strict=True))
-    del parts
-    grid = Grid.of(
-        _stacked(codes, len(vocabulary)),
-        vocabulary,
-        np.concatenate(lines) + skip,
-        unit="line",
-        lengths=np.concatenate(lengths),
-    )
-    _check_quotes(grid, vocabulary, delimiter)
-    return grid
+    if len(text) > MAX_CELLS and (cells := text.count(delimiter)) > 1.01 * MAX_CELLS:
+        raise InputError(f"the table has about {cells:,} cells; the limit is 2^30 = {MAX_CELLS:,}")
+    if len(text) >= LARGE and delimiter != " " and delimiter.isascii():
+        with contextlib.suppress(IrregularQuotesError):
+            vocabulary = Vocabulary()
+            return _grid(split(_pieces(text, start), delimiter, vocabulary), vocabulary, delimiter, skip)
+    vocabulary = Vocabulary()
+    return _grid(_split_by_csv(_pieces(text, start), delimiter, vocabulary, skip), vocabulary, delimiter, skip)
 
 
-def _lines(text: str, skip: int) -> Iterator[str]:
-    """Lazily, because one StringIO would hold the whole text at four bytes a character."""
-
-    def pieces() -> Iterator[io.StringIO]:
-        start = 0
-        while start < len(text):
-            stop = text.find("\n", start + 2**16) + 1 or len(text)
-            yield io.StringIO(text[start:stop])
-            start = stop
-
-    return itertools.islice(itertools.chain.from_iterable(pieces()), min(skip, len(text)), None)
+def _pieces(text: str, start: int) -> Iterator[str]:
+    while start < len(text):
+        stop = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield text[start:stop]
+        start = stop
 
 
-def _reader(lines: Any, delimiter: str) -> Any:
+def _lines(pieces: Iterable[str]) -> Iterator[str]:
+    """By pieces, because one StringIO would hold the whole text at four bytes a character."""
+    return itertools.chain.from_iterable(map(io.StringIO, pieces))
+
+
+def _reader(lines: Iterable[str], delimiter: str) -> Any:
     if delimiter == " ":
         lines = (line.strip().replace("\t", " ") + "\n" for line in lines)
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -81,52 +70,75 @@ def _checked_delimiter(given: str) -> str:
 
 
 def _likeliest_delimiter(sample: list[str]) -> str:
-    """The one that cuts the most lines into the same number of cells. Spaces count only where no other comes close."""
+    """The one that cuts the most lines, and cuts them most evenly. Spaces count for half, as names hold them too."""
 
-    def agreement(delimiter: str) -> float:
-        if not any(delimiter in line for line in sample):
-            return 0
+    def score(delimiter: str) -> int:
         try:
-            counts = Counter(len(row) for row in _reader(sample, delimiter) if len(row) > 1)
+            cut = [line for line in sample if delimiter in line]
+            counts = Counter(len(row) for row in _reader(cut, delimiter) if len(row) > 1)
         except csv.Error:
             return 0
-        most = max(counts.values(), default=0)
-        return (most + counts.total() if delimiter != " " else most if 2 * most > len(sample) else 0) / 2
+        even = max(counts.values(), default=0)
+        return even + counts.total() if delimiter != " " else even if 2 * even > len(sample) else 0
 
-    best = max(_DELIMITERS.values(), key=agreement)
-    return best if agreement(best) else ","
+    present = [delimiter for delimiter in _DELIMITERS.values() if any(delimiter in line for line in sample)]
+    if len(present) == 1 and present != [" "]:
+        return present[0]
+    best = max(present, key=score, default=",")
+    return best if score(best) else ","
 
 
-def _parts(reader: Any, vocabulary: Vocabulary, width: int) -> Iterator[tuple[Indices, Indices, Indices]]:
-    """A few lines at a time: their cells' codes, their lengths and their numbers."""
-    total = 0
-    for block in blocks(2**62, 8 * width):
-        rows, ends = [], [reader.line_num]
-        for row in itertools.islice(reader, block.stop - block.start):
-            rows.append(row)
-            ends.append(reader.line_num)
+def _split_by_csv(pieces: Iterable[str], delimiter: str, vocabulary: Vocabulary, skip: int) -> Iterator[Lines]:
+    reader = _reader(_lines(pieces), delimiter)
+    while True:
+        rows, ends, cells = [], [reader.line_num], 0
+        try:
+            for row in reader:
+                rows.append(row)
+                ends.append(reader.line_num)
+                if (cells := cells + len(row) + 1) > 2**14:
+                    break
+        except csv.Error:
+            raise InputError(
+                f"line {ends[-1] + skip + 1:,} starts a very long cell: is a quote never closed?"
+            ) from None
         if not rows:
             return
-        lengths = np.fromiter(map(len, rows), np.int32, len(rows))
-        lines, filled = np.array(ends[:-1]) + 1, lengths > 0
-        if not filled.any():
+        codes = vocabulary.codes(itertools.chain.from_iterable(rows), cells - len(rows))
+        yield codes, np.fromiter(map(len, rows), np.int32, len(rows)), np.array(ends[:-1]) + 1
+
+
+def _grid(batches: Iterable[Lines], vocabulary: Vocabulary, delimiter: str, skip: int) -> Grid:
+    parts, all_lengths, all_lines = [], [], []
+    height = width = 0
+    for codes, lengths, lines in batches:
+        if not len(codes):
             continue
-        total += int(filled.sum())
-        width = max(width, int(lengths.max()))
-        check_size(total - _SAMPLE_LINES, width - 1)
-        flat = vocabulary.codes(itertools.chain.from_iterable(rows), int(lengths.sum()))
-        if len(vocabulary) > 2**20 + width + 8 * total:
-            raise InputError(f"the first {total:,} lines hold {len(vocabulary):,} different values: measurements?")
-        lengths = lengths[filled]
-        codes = np.zeros((len(lengths), lengths.max()), np.min_scalar_type(len(vocabulary)))
-        codes[np.arange(codes.shape[1]) < lengths[:, None]] = flat
-        yield codes, lengths, lines[filled]
+        all_lines.append(lines[lengths > 0] + skip)
+        all_lengths.append(lengths := lengths[lengths > 0])
+        height, width = height + len(lengths), max(width, int(lengths.max()))
+        # The names, the header and a title do not count towards the limit.
+        check_size(height - _SAMPLE_LINES, width - 1, "the table, as far as it was read,")
+        if len(vocabulary) > 2**20 + width + 8 * height:
+            raise InputError(f"{height:,} lines hold {len(vocabulary):,} different values: these are measurements")
+        parts.append(_padded(codes.astype(np.min_scalar_type(len(vocabulary))), lengths))
+    stacked = _stacked(parts, (height, width), len(vocabulary))
+    grid = Grid.of(stacked, vocabulary, np.concatenate(all_lines), unit="line", lengths=np.concatenate(all_lengths))
+    _check_quotes(grid, vocabulary, delimiter)
+    return grid
 
 
-def _stacked(parts: list[Indices], texts: int) -> Indices:
-    """Empties `parts` as it goes, so that the cells are never held twice."""
-    stop = sum(map(len, parts))
-    codes = np.zeros((stop, max(part.shape[1] for part in parts)), np.min_scalar_type(texts))
+def _padded(codes: Indices, lengths: Indices) -> Indices:
+    if len(codes) == len(lengths) * int(lengths.max()):
+        return codes.reshape(len(lengths), -1)
+    rows = np.zeros((len(lengths), lengths.max()), codes.dtype)
+    rows[np.arange(rows.shape[1]) < lengths[:, None]] = codes
+    return rows
+
+
+def _stacked(parts: list[Indices], shape: tuple[int, int], texts: int) -> Indices:
+    """Empties `parts` as it goes, so that the cells are not held twice."""
+    codes, stop = np.zeros(shape, np.min_scalar_type(texts)), shape[0]
     while parts:
         part = parts.pop()
         codes[stop - len(part) : stop, : part.shape[1]] = part
@@ -138,7 +150,7 @@ def _check_quotes(grid: Grid, vocabulary: Vocabulary, delimiter: str) -> None:
     """A stray quote makes one cell of all the lines up to the next quote."""
     assert grid.lengths is not None
     delimiters = max(1, int(np.median(grid.lengths)) - 1)
-    for text, code in vocabulary.items():
+    for text in vocabulary:
         if "\n" in text and delimiter != " " and text.count(delimiter) >= delimiters:
-            row = int((grid.codes == code).any(axis=1).argmax())
+            row = int((grid.codes == vocabulary[text]).any(axis=1).argmax())
             raise InputError(f"{grid.line_name(row)} opens a quote that it does not close")

@@ -14,6 +14,7 @@ from teachgym.tables import cells
 
 Indices = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+Kinds = NDArray[np.uint16]
 
 # Shared by all readers, so that the bytes of one-character cells are already their codes. 0 is a blank.
 CHARACTERS = ("", *map(chr, range(1, 128)))
@@ -40,7 +41,7 @@ class Grid:
     #: (rows, columns): indices into `texts` and `kinds`
     codes: Indices
     texts: Sequence[str]
-    kinds: NDArray[np.uint16]
+    kinds: Kinds
     #: (rows,) and (columns,): the numbers by which the user finds them
     lines: Indices
     positions: Indices
@@ -85,12 +86,20 @@ class Grid:
     def noting(self, note: str) -> Self:
         return replace(self, notes=(*self.notes, note))
 
-    def kinds_along(self, axis: int) -> NDArray[np.uint16]:
+    def kinds_along(self, axis: int) -> Kinds:
         """The union of the kinds in each column (axis 0) or row (axis 1)."""
         union = np.zeros(self.codes.shape[1 - axis], np.uint16)
         for block in blocks(len(self), self.width):
             union[block if axis else slice(None)] |= np.bitwise_or.reduce(self.kinds.take(self.codes[block]), axis)
         return union
+
+    def distinct(self, column: int) -> tuple[Indices, Indices]:
+        """A column's different codes, ascending, and which of them each row has."""
+        codes = self.codes[:, column].astype(np.intp)
+        if codes.max() > 256 + 4 * len(codes):
+            return np.unique(codes, return_inverse=True)
+        present = np.bincount(codes) > 0
+        return np.flatnonzero(present), (present.cumsum() - 1)[codes]
 
     def row_texts(self, row: int) -> list[str]:
         return [self.texts[code] for code in self.codes[row].tolist()]
@@ -99,7 +108,7 @@ class Grid:
         return [self.texts[code] for code in self.codes[:, column].tolist()]
 
     def column_name(self, column: int) -> str:
-        return (self.header and self.header[column]) or f"c{self.positions[column]}"
+        return (self.header[column] if self.header else "") or f"c{self.positions[column]}"
 
     def line_name(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]:,}"
@@ -142,3 +151,7 @@ def _picked(names: Sequence[str] | None, chosen: slice | Indices) -> Sequence[st
     if names is None:
         return None
     return names[chosen] if isinstance(chosen, slice) else [names[index] for index in chosen.tolist()]
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"

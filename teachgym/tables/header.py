@@ -1,68 +1,69 @@
 """Whether a table's first row names its columns, and whether a column names its rows."""
 
 import re
+from collections import Counter
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
 from teachgym.errors import InputError
 from teachgym.tables import cells
-from teachgym.tables.cells import ANSWER, GAP, MEASURE, MISSING, NO, TEXT, WHOLE, YES
+from teachgym.tables.cells import ANSWER, BLANK, GAP, MEASURE, MISSING, NO, OTHER, TEXT, WHOLE, YES
 from teachgym.tables.grid import Grid
-from teachgym.tables.options import TableOptions, option
+from teachgym.tables.options import option
 
 _SAMPLE_CELLS = 2**18
-_NAME_HEADING = re.compile(r"(.*[ _.-])?names?|concepts?|hypothes[ie]s|objects?|rules?|nom|nombre", re.IGNORECASE)
+NAME_HEADING = re.compile(r"(.*[ _.-])?names?|concepts?|hypothes[ie]s|objects?|rules?|nom|nombre", re.IGNORECASE)
 _INDEX_HEADING = re.compile(r"|#|(.*[ _.-])?id|index|row|no\.|nr\.?|unnamed: 0", re.IGNORECASE)
 
 
-def has_header(grid: Grid, options: TableOptions) -> bool:
-    """Judged by how many cells of the first row are unlike the column below them."""
-    first, first_kinds = grid.row_texts(0), grid.kinds[grid.codes[0]]
+def has_header(grid: Grid) -> bool:
+    """Judged by how the cells of the first row compare with the columns below them."""
+    first = grid.row_texts(0)
     body = grid.rows(slice(1, max(20, _SAMPLE_CELLS // grid.width)))
     body = body.rows((body.codes != grid.codes[0]).any(axis=1))
     if not len(body):
-        return bool((first_kinds[1:] == TEXT).any())
+        return bool((grid.kinds[grid.codes[0, 1:]] == TEXT).any())
     kinds = body.kinds_along(0)
-    named = grid.width > 1 and kinds[0] & (TEXT | WHOLE) and len(np.unique(body.codes[:, 0])) > len(body) / 2
-    if named and (_NAME_HEADING.fullmatch(first[0]) or not first[0]) and all(first[1:]):
+    named = int(grid.width > 1 and kinds[0] & (TEXT | WHOLE) != 0 and 2 * len(np.unique(body.codes[:, 0])) > len(body))
+    if named and (NAME_HEADING.fullmatch(first[0]) or not first[0]) and all(first[1:]):
         return True
-    present = np.flatnonzero(np.bincount(body.codes.ravel()))
-    styles = {cells.style(grid.texts[code]) for code in present if grid.kinds[code] & (ANSWER | GAP | MISSING)}
-    if styles == {""} or ("" in styles and len(styles) == 1):
-        styles |= set(map(cells.style, first[1:2]))
-    alike = unlike = new = numbers = 0
-    for column in range(bool(named), grid.width):
-        kind, text = first_kinds[column], first[column]
-        if kind & (GAP | MISSING):
-            alike += bool(kinds[column] & kind or kind == MISSING)
-        elif kind & ANSWER and not kinds[column] & TEXT:
-            # A table of marks may have a column named `n`, and any table one named `x`.
-            fits = cells.style(text) in styles or (len(text) > 1 and "" not in styles)
-            alike, unlike = alike + fits, unlike + (not fits)
-        elif (not kinds[column] & (TEXT | MEASURE) and kind & (TEXT | MEASURE)) or (
-            not kinds[column] & TEXT and kind == TEXT
-        ):
-            unlike += 1
-        elif kind == WHOLE and not kinds[column] & (WHOLE | MEASURE | TEXT):
-            numbers += 1
-        elif kind & (WHOLE | MEASURE) or cells.value(text) in map(cells.value, set(body.column_texts(column))):
-            alike += 1
-        else:
-            new += 1
-    headings = first[bool(named) :]
+    present = np.flatnonzero(np.bincount(body.codes[:, kinds & TEXT == 0].ravel()))
+    styles = {cells.style(grid.texts[code]) for code in present.tolist() if grid.kinds[code] & (ANSWER | GAP)}
+    seen = Counter(_compared(first[c], body, c, int(kinds[c]), styles) for c in range(named, grid.width))
+    headings = first[named:]
     distinct = len(set(map(cells.value, headings))) == len(headings)
-    if unlike > alike or (unlike and distinct and len(headings) > 2):
+    if seen["unlike"] > seen["alike"] or (distinct and len(headings) > 2 and seen["unlike"] + seen["number"] > 1):
         return True
-    if numbers and distinct and not (kinds[bool(named) :] & (WHOLE | MEASURE | TEXT)).any() and len(headings) > 2:
+    if seen["number"] and [*map(cells.value, headings)] in ([*map(str, range(n, n + len(headings)))] for n in (0, 1)):
         return True
-    if not unlike and alike >= new + numbers:
+    if not seen["unlike"] and seen["alike"] >= seen["new"] + seen["number"]:
         return False
-    if not unlike and not alike and new + numbers > 1 and len(body) > 3 and distinct:
+    if seen["new"] == len(headings) > 1 and len(body) > 5:
         return True
     raise InputError(
         f"{grid.line_name(0)} could be a header or a row: set {option('header', True)} or {option('header', False)}"
     )
+
+
+def _compared(
+    text: str, body: Grid, column: int, below: int, styles: set[str]
+) -> Literal["alike", "unlike", "number", "new", "blank"]:
+    """A `number` stands over yeses and noes, and a `new` word over other words. Either may be a rare value."""
+    kind = cells.kind(text)
+    if kind & (GAP | MISSING):
+        return "alike" if kind != BLANK or "" in styles else "blank"
+    if kind & ANSWER and not below & TEXT:
+        # A column may well be named `x` or `n`, but hardly `false`.
+        fits = cells.style(text) in styles or len(text) > 1 or (text.isdecimal() and below & WHOLE)
+        return "alike" if fits else "unlike" if styles - {""} else "new"
+    if kind == WHOLE:
+        return "alike" if below & OTHER else "number"
+    if not below & (TEXT | kind):
+        return "unlike"
+    values = map(cells.value, set(body.column_texts(column)))
+    return "alike" if kind == MEASURE or cells.value(text) in values else "new"
 
 
 def with_names(grid: Grid, choice: bool | str | int | None, categories: set[int]) -> Grid:
@@ -104,14 +105,16 @@ def _numbers_rows(grid: Grid) -> bool:
 def _likely_names(grid: Grid, categories: set[int]) -> int | None:
     kinds = grid.rows(slice(max(20, _SAMPLE_CELLS // grid.width))).kinds_along(0)
     for column, heading in enumerate(grid.header or ()):
-        if _NAME_HEADING.fullmatch(heading) and grid.positions[column] not in categories:
+        if NAME_HEADING.fullmatch(heading) and grid.positions[column] not in categories:
             distinct = len(np.unique(grid.codes[:, column]))
-            if (kinds[column] & (TEXT | WHOLE) or distinct > 2) and (not column or 2 * distinct > len(grid)):
+            if (kinds[column] & OTHER or kinds[column] == BLANK or distinct > 2) and (
+                not column or 2 * distinct > len(grid)
+            ):
                 return column
     if grid.positions[0] in categories:
         return None
-    texts = [text for text in grid.column_texts(0) if text]
-    share = len(set(map(str.casefold, texts))) / max(1, len(texts))
+    different = {grid.texts[code].casefold().rstrip(".") for code in grid.distinct(0)[0].tolist()} - {""}
+    share = len(different) / max(1, int(np.count_nonzero(grid.kinds[grid.codes[:, 0]] != BLANK)))
     if kinds[0] & TEXT and grid.header and _INDEX_HEADING.fullmatch(grid.header[0]):
         return 0
     if share <= 0.5 or not kinds[0] & (TEXT | WHOLE):

@@ -1,23 +1,18 @@
 """Columns as instances: one for a column of yeses and noes, and one for each value of a category."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from teachgym.blocks import blocks
 from teachgym.concepts import check_size
 from teachgym.errors import InputError
 from teachgym.names import listing
 from teachgym.tables import cells
-from teachgym.tables.cells import ANSWER, BLANK, CROSS, DASH, GAP, MEASURE, MISSING, NO, TEXT, TICK, WHOLE, YES
-from teachgym.tables.grid import Flags, Grid, Indices
-from teachgym.tables.layout import TOTAL
+from teachgym.tables.cells import ANSWER, BLANK, CROSS, DASH, GAP, MISSING, NO, OTHER, TICK, WHOLE, YES
+from teachgym.tables.doubts import refuse_mixed_letters, refuse_non_categories
+from teachgym.tables.grid import Flags, Grid, Indices, Kinds, counted
 from teachgym.tables.options import Missing, option
-
-MOST_WORDS, MOST_NUMBERS = 50, 20
-
-Kinds = NDArray[np.uint16]
 
 
 @dataclass(frozen=True)
@@ -39,9 +34,9 @@ def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instance
     """`categories` are the positions of columns to expand whatever they hold."""
     kinds = grid.kinds_along(0)
     forced = np.isin(grid.positions, list(categories))
-    expanded = forced | (kinds & (WHOLE | MEASURE | TEXT) != 0)
-    _refuse_non_categories(grid, np.flatnonzero(expanded & ~forced), kinds)
-    _refuse_mixed_letters(grid, ~expanded)
+    expanded = forced | (kinds & OTHER != 0)
+    refuse_non_categories(grid, np.flatnonzero(expanded & ~forced), kinds)
+    refuse_mixed_letters(grid, ~expanded)
     absent = _absent_kinds(kinds, expanded)
     incomplete = kinds & absent != 0
     if incomplete.any():
@@ -66,7 +61,7 @@ def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instance
         matrix[block, starts[plain] if by_column else plain] = answers
     for column, category in by_column.items():
         rows = np.flatnonzero(category.which >= 0)
-        matrix[rows, starts[column] + category.which[rows]] = True
+        matrix.ravel()[rows * len(names) + starts[column] + category.which[rows]] = True
     if by_column:
         sizes = [f"{grid.column_name(column)} ({len(category.values)})" for column, category in by_column.items()]
         grid = grid.noting(f"expanded {listing(sizes, 6)}")
@@ -76,7 +71,8 @@ def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instance
 def _absent_kinds(kinds: Kinds, expanded: Flags) -> Kinds:
     """(columns,): the kinds of cell that are missing values there. Among marks alone, a blank is a no."""
     spelt = (kinds & NO != 0) | ((kinds & TICK != 0) & (kinds & CROSS != 0))
-    unused = (kinds == BLANK) & spelt.any() & ~((kinds & GAP != 0) & (kinds & ANSWER != 0) & ~spelt & ~expanded).any()
+    marked = (kinds & GAP != 0) & (kinds & ANSWER != 0) & ~spelt & ~expanded
+    unused = (kinds == BLANK) & spelt.any() & ~marked.any()
     dashed = (kinds & DASH != 0) & (kinds & BLANK != 0)
     return np.select([expanded | spelt | unused, dashed], [MISSING | GAP, MISSING | BLANK], MISSING).astype(np.uint16)
 
@@ -86,7 +82,7 @@ def _with_missing_settled(grid: Grid, absent: Kinds, incomplete: Flags, missing:
     gaps = np.zeros(len(grid), np.int64)
     for block in blocks(len(grid), grid.width):
         gaps[block] = np.count_nonzero(grid.kinds.take(grid.codes[block]) & absent, axis=1)
-    count = f"{gaps.sum():,} missing value{'s' * int(gaps.sum() > 1)}"
+    count = counted(int(gaps.sum()), "missing value")
     if missing == "error":
         row = int(np.flatnonzero(gaps)[0])
         column = int(np.flatnonzero(grid.kinds[grid.codes[row]] & absent)[0])
@@ -109,7 +105,7 @@ def _with_missing_settled(grid: Grid, absent: Kinds, incomplete: Flags, missing:
 
 
 def _category(grid: Grid, column: int, absent: int, missing: Missing) -> _Category:
-    codes, which = np.unique(grid.codes[:, column], return_inverse=True)
+    codes, which = grid.distinct(column)
     keys = [None if grid.kinds[code] & absent else _order(grid.texts[code], grid.kinds[code]) for code in codes]
     # Texts are numbered in the order met, so the first spelling of a value names it.
     spellings: dict[tuple[float, str], str] = {}
@@ -132,63 +128,3 @@ def _order(text: str, kind: int) -> tuple[float, str]:
     """Whole numbers by size, then words by the alphabet."""
     value = cells.value(text)
     return float(value) if kind == WHOLE or value in ("0", "1") else np.inf, value
-
-
-def _refuse_non_categories(grid: Grid, columns: Indices, kinds: Kinds) -> None:
-    faults = [(column, fault) for column in columns.tolist() if (fault := _fault(grid, column, int(kinds[column])))]
-    if not faults:
-        return
-    column, fault = faults[0]
-    name = grid.column_name(column)
-    naming = f", name the rows by it with {option('names', name)}" if "identifiers" in fault and not grid.names else ""
-    others = [repr(grid.column_name(column)) for column, _ in faults[1:]]
-    raise InputError(
-        f"{fault}: leave the column out with {option('drop', name)}{naming}, "
-        f"or make an instance of each value with {option('categories', name)}"
-        + (f"; likewise {listing(others)}" if others else "")
-    )
-
-
-def _fault(grid: Grid, column: int, kinds: int) -> str | None:
-    """Why a column that is not all yeses and noes is no category either."""
-    cell_kinds = grid.kinds[grid.codes[:, column]]
-    subject = f"column {grid.column_name(column)!r}"
-    given = grid.codes[cell_kinds & (GAP | MISSING) == 0, column]
-    strays = np.flatnonzero(cell_kinds & (TEXT | MEASURE))
-    few_strays = 0 < len(strays) <= max(1, len(grid) // 50) and len(grid) > 3
-    if few_strays and not kinds & WHOLE and kinds & ANSWER:
-        text = grid.texts[grid.codes[strays[0], column]]
-        # Single letters are often codes, of which some happen to spell a yes or a no.
-        if len(text) > 1 or not all(len(grid.texts[code]) == 1 and grid.texts[code].isalpha() for code in set(given)):
-            return f"{grid.cell_name(strays[0], column)} holds {text!r} among yeses and noes"
-    if kinds & MEASURE:
-        row = int((cell_kinds == MEASURE).argmax())
-        return f"{subject} holds measurements, such as {grid.texts[grid.codes[row, column]]!r} in {grid.line_name(row)}"
-    if not kinds & TEXT and TOTAL.fullmatch(grid.column_name(column)):
-        return f"{subject} holds totals"
-    values = {cells.value(grid.texts[code]) for code in np.unique(given).tolist()}
-    if kinds & TEXT:
-        few = len(values) <= MOST_WORDS and (len(values) < 5 or len(values) <= 0.8 * len(given))
-        return None if few else f"{subject} holds identifiers or free text ({len(values):,} different values)"
-    span = max(abs(int(value)) for value in values if value.removeprefix("-").isdecimal())
-    few = len(values) <= MOST_NUMBERS and (
-        len(values) < (8 if span <= MOST_NUMBERS else 3) or len(values) <= 0.8 * len(given)
-    )
-    return None if few else f"{subject} holds measurements or identifiers ({len(values):,} different numbers)"
-
-
-def _refuse_mixed_letters(grid: Grid, plain: Flags) -> None:
-    """`t` and `y` in one column may be two values of a category, which reading both as yes would merge."""
-    letters = "txyfn"
-    table = np.zeros(len(grid.texts), np.uint16)
-    for code in np.flatnonzero(grid.kinds & ANSWER).tolist():
-        text = grid.texts[code].lower()
-        table[code] = 1 << letters.index(text) if len(text) == 1 and text in letters else 0
-    seen = replace(grid, kinds=table).kinds_along(0)
-    for column in np.flatnonzero(plain & ((np.bitwise_count(seen & 0b111) > 1) | (np.bitwise_count(seen >> 3) > 1))):
-        name = grid.column_name(column)
-        found = " and ".join(letter for place, letter in enumerate(letters) if seen[column] >> place & 1)
-        raise InputError(
-            f"column {name!r} holds {found}, which could be yeses and noes or a category: "
-            f"spell them one way, or set {option('categories', name)}"
-        )

@@ -6,125 +6,135 @@ from dataclasses import replace
 import numpy as np
 
 from teachgym.errors import InputError
+from teachgym.names import listing
 from teachgym.tables import cells
-from teachgym.tables.cells import ANSWER, BLANK, CROSS, GAP, MEASURE, MISSING, NO, TEXT, TICK, WHOLE, YES
-from teachgym.tables.grid import Flags, Grid
-from teachgym.tables.header import has_header
+from teachgym.tables.cells import ANSWER, BLANK, CROSS, GAP, MEASURE, NO, OTHER, TEXT, TICK, WHOLE, YES
+from teachgym.tables.grid import Flags, Grid, counted
+from teachgym.tables.header import NAME_HEADING, has_header
 from teachgym.tables.options import TableOptions, option
 
-_TOP = 100
-_PROSE = re.compile(r"^(#|//|\*|\(.*\)$)|:|(\S+ ){3}|^\d+ (rows|records)")
+# How far titles and footnotes may reach into a file, in lines.
+_MARGIN = 100
+_COMMENT = re.compile(r"#(?!\d)|//|```")
+_PROSE = re.compile(r"^(\*|\(.*\)$|\d+ (rows|records))|:|(\S+ ){3}")
+_UNIT = re.compile(r"[(\[].*[)\]]")
 TOTAL = re.compile(r"(grand )?(totals?|sum|count|summe|gesamt|somme|totale):?", re.IGNORECASE)
 
 
 def table_within(grid: Grid, options: TableOptions) -> Grid:
     """The rows that are hypotheses, with the header set apart."""
-    grid = grid.columns(grid.kinds_along(0) != BLANK)
-    whole, empty = grid, grid.kinds_along(1) == BLANK
-    if not grid.width:
+    whole, empty = grid, grid.kinds[grid.codes[:, 0]] == BLANK
+    empty[empty] = grid.rows(empty).kinds_along(1) == BLANK
+    if empty.all():
         raise InputError("the table is empty")
-    grid = _without_comments(grid.rows(~empty))
+    grid = _without_blank_columns(_without_comments(_without_blank_columns(grid).rows(~empty)))
     if options.skip is None:
         grid = _without_title(grid, options)
-    grid = _with_short_header_aligned(_without_footnotes(grid))
-    grid = grid.columns(grid.kinds_along(0) != BLANK)
-    if options.header or (options.header is None and has_header(grid, options)):
+    grid = _with_short_header_aligned(_without_blank_columns(_without_footnotes(grid)))
+    _check_lengths(grid)
+    if options.header or (options.header is None and has_header(grid)):
         grid = _below_header(grid)
-    else:
-        _check_lengths(grid)
     if not len(grid):
         raise InputError(f"the table has a header but no rows; if that is a row, set {option('header', False)}")
-    return _with_blank_rows(_without_totals(grid), whole, empty, options)
+    grid = _without_totals(grid)
+    if options.missing != "drop-rows" and empty.any() and not (grid.kinds_along(0) & (NO | OTHER)).any():
+        grid = _with_blank_rows(grid, whole, empty, options)
+    return grid if grid.header else _with_blank_columns(grid, whole)
 
 
-def _spells_noes(grid: Grid) -> bool:
-    """Whether a no is written out. Otherwise a name with nothing beside it is a whole row."""
-    return bool((grid.rows(slice(_TOP * 10)).kinds_along(0) & NO).any())
+def _answers_with(grid: Grid, answers: int) -> bool:
+    """Whether a column of yeses and noes has such a cell. A name or a heading like `N` does not count."""
+    kinds = grid.kinds[grid.codes[min(1, len(grid) - 1) : 10 * _MARGIN]]
+    binary = np.count_nonzero(kinds & ANSWER, axis=0) >= np.count_nonzero(kinds & OTHER, axis=0)
+    return bool((kinds[:, binary] & answers).any())
+
+
+def _is_prose(grid: Grid, row: int) -> bool:
+    return any(map(_PROSE.search, grid.row_texts(row)))
 
 
 def _skipping(grid: Grid, skipped: Flags, what: str) -> Grid:
     return grid.rows(~skipped).noting(f"skipped {grid.line_names(skipped)} ({what})") if skipped.any() else grid
 
 
+def _without_blank_columns(grid: Grid) -> Grid:
+    if (grid.rows(slice(_MARGIN)).kinds_along(0) != BLANK).all():
+        return grid
+    return grid.columns(grid.kinds_along(0) != BLANK)
+
+
 def _without_comments(grid: Grid) -> Grid:
-    """Lines that start with `#` and hold no answers, apart from a header's."""
-    hashed = np.fromiter((text.startswith("#") for text in grid.texts), bool, len(grid.texts))[grid.codes[:, 0]]
-    for row in np.flatnonzero(hashed):
-        kinds = grid.kinds[grid.codes[row, 1:]]
-        short = grid.lengths is not None and grid.lengths[row] < np.median(grid.lengths[-_TOP:])
-        hashed[row] = (short or (kinds == BLANK).all()) and not re.match(r"#\d", grid.texts[grid.codes[row, 0]])
-    return grid if hashed.all() else _skipping(grid, hashed, "comments")
+    """Lines that start like a comment and are no whole row, as a name or a heading may start with `#` too."""
+    marked = np.fromiter(map(bool, map(_COMMENT.match, grid.texts)), bool, len(grid.texts))[grid.codes[:, 0]]
+    if marked.all() or not marked.any():
+        return grid
+    comments = (grid.kinds[grid.codes[marked, 1:]] == BLANK).all(axis=1)
+    if grid.lengths is not None:
+        comments |= grid.lengths[marked] != np.median(grid.lengths[~marked])
+    marked[marked] = comments
+    return _skipping(grid, marked, "comments")
 
 
 def _without_title(grid: Grid, options: TableOptions) -> Grid:
-    top = grid.kinds[grid.codes[:_TOP]]
-    filled = top != BLANK
-    # A header fills every column that the rows below it use, except perhaps the first.
-    used = np.logical_or.accumulate(filled[::-1])[::-1]
-    full = (filled | ~used | (used.cumsum(axis=1) == 1)).all(axis=1) & (filled.any(axis=1))
-    answers = (top[:, 1:] & ANSWER).any(axis=1) & ~(top[:, 1:] & (TEXT | MEASURE)).all(axis=1)
-    start = int((full | answers).argmax())
-    # A header with a name left out, or a row with a value left out, is still mostly filled.
-    if start and 2 * filled[start - 1].sum() > used[start].sum() and filled[start - 1].sum() > 1:
-        below = top[start + 1 :]
-        start -= not (len(below) and ((top[start] == TEXT) & ~(below & TEXT).any(axis=0)).any())
-    titles = np.arange(len(grid)) < start
-    below_title = _skipping(grid, titles, "a title")
-    if not start or _spells_noes(grid) or options.header:
-        return below_title
-    if options.header is None and has_header(below_title.columns(used[start]), options):
-        return below_title
-    if all(_PROSE.search(" ".join(grid.row_texts(row)).strip()) for row in range(start)):
-        return below_title
+    start = _first_table_row(grid)
+    below = _skipping(grid, np.arange(len(grid)) < start, "a title")
+    # Only where a blank is a no can a name stand alone as a row.
+    if not start or options.header or _answers_with(below, NO) or all(_is_prose(grid, row) for row in range(start)):
+        return below
+    if options.header is None and has_header(_without_blank_columns(below)):
+        return below
     raise InputError(
         f"{grid.line_name(0)} could be a title, or a row with no yeses: "
         f"set {option('skip', int(grid.lines[start - 1]))} or {option('skip', 0)}"
     )
 
 
+def _first_table_row(grid: Grid) -> int:
+    top = grid.kinds[grid.codes[:_MARGIN]]
+    filled = top != BLANK
+    used = np.logical_or.accumulate(filled[::-1])[::-1]
+    # A header fills every column that is used from there down, except perhaps the first. A title holds no answers.
+    full = (filled | ~used | (used.cumsum(axis=1) == 1)).all(axis=1)
+    start = int((full | (top[:, 1:] & ANSWER).any(axis=1) | (top[:, 0] & (ANSWER | WHOLE) != 0)).argmax())
+    below = top[start + 1 :]
+    is_header = len(below) and ((top[start] == TEXT) & ~(below & TEXT).any(axis=0)).any()
+    # A header that leaves a name out, or a row that leaves a value out, still has several cells.
+    while start and not is_header and (filled[start - 1] & used[start]).sum() > 1:
+        start -= 1
+    return start
+
+
 def _without_footnotes(grid: Grid) -> Grid:
-    """Sentences under the last row."""
+    """Stray texts under the last row, where two signs agree that they are not rows."""
     stop = len(grid)
-    while stop > 1 and grid.width > 1 and len(grid) - stop < _TOP:
-        texts = list(filter(None, grid.row_texts(stop - 1)))
-        kinds = grid.kinds[grid.codes[stop - 1]]
-        if len(texts) > 1 and (2 * len(texts) > grid.width or (kinds & ANSWER).any()):
-            break
-        if kinds[0] == BLANK and len(texts) > 1:
-            break
+    while stop > max(1, len(grid) - _MARGIN) and _is_remark(grid, stop - 1):
         stop -= 1
-    for start in range(stop, len(grid)):
-        set_off = grid.lines[start] - grid.lines[start - 1] > max(
-            1, np.diff(grid.lines[:start]).min(initial=2**62) % 2**62
-        )
-        short = grid.lengths is not None and grid.lengths[start] < grid.lengths[:start].min()
-        prose = _PROSE.search(" ".join(grid.row_texts(start)).strip())
-        if bool(prose) + bool(set_off or short) + bool(_spells_noes(grid) and (prose or set_off)) >= 2:
-            return _skipping(grid, np.arange(len(grid)) >= start, "notes")
+    for row in range(stop, len(grid)):
+        set_off = row > 1 and grid.lines[row] - grid.lines[row - 1] > np.median(np.diff(grid.lines[:row]))
+        short = grid.lengths is not None and grid.lengths[row] < grid.lengths[:row].min()
+        prose, needs_noes = _is_prose(grid, row), _answers_with(grid, NO)
+        if (prose and (set_off or short or needs_noes)) or (set_off and needs_noes):
+            return _skipping(grid, np.arange(len(grid)) >= row, "notes")
     return grid
+
+
+def _is_remark(grid: Grid, row: int) -> bool:
+    kinds = grid.kinds[grid.codes[row]]
+    return bool(2 * np.count_nonzero(kinds != BLANK) <= grid.width and not (kinds & ANSWER).any())
 
 
 def _with_short_header_aligned(grid: Grid) -> Grid:
     """R writes no cell above the names."""
     if grid.lengths is None or len(grid) < 2 or not (grid.lengths[1:] == grid.lengths[0] + 1).all():
         return grid
-    last = grid.kinds[grid.codes[:, -1]]
-    names = grid.codes[1:, 0]
-    if grid.positions[-1] != grid.lengths[1] or last[0] != BLANK or len(np.unique(names)) < len(names):
+    if np.count_nonzero(grid.kinds[grid.codes[0]] == TEXT) <= grid.lengths[0] / 2:
         return grid
-    if (grid.kinds[names] & TEXT).any() or (grid.kinds[names] == WHOLE).any():
+    names = grid.codes[1:, 0]
+    named = len(np.unique(names)) == len(names) and (grid.kinds[names] & OTHER).any()
+    if named and grid.width == grid.lengths[1] and not NAME_HEADING.fullmatch(grid.row_texts(0)[0]):
         grid.codes[0], grid.lengths[0] = np.roll(grid.codes[0], 1), grid.lengths[1]
+        return grid.noting("the header has no cell above the first column")
     return grid
-
-
-def _below_header(grid: Grid) -> Grid:
-    _check_lengths(grid)
-    header = grid.row_texts(0)
-    header[0] = header[0].removeprefix("# ")  # as numpy.savetxt writes it
-    body = replace(grid.rows(slice(1, None)), header=header)
-    again = body.codes[:, -1] == grid.codes[0, -1]
-    again[again] = (body.codes[again] == grid.codes[0]).all(axis=1)
-    return _skipping(body, again & (grid.kinds[grid.codes[0]] == TEXT).any(), "the header again")
 
 
 def _check_lengths(grid: Grid) -> None:
@@ -135,14 +145,25 @@ def _check_lengths(grid: Grid) -> None:
     ragged = (grid.kinds[grid.codes[:, grid.positions > first]] != BLANK).any(axis=1)
     short = grid.lengths < grid.positions[grid.positions <= first].max(initial=0)
     if short.any():
-        kinds = int(np.bitwise_or.reduce(grid.rows(slice(1, None)).kinds_along(0)[1:]))
-        ragged |= short & bool(kinds & NO or not kinds & (CROSS | TICK))
+        ragged |= short & (_answers_with(grid, NO) or not _answers_with(grid, CROSS | TICK))
     if ragged.any():
         row = int(ragged.argmax())
         raise InputError(
-            f"the table is ragged: {grid.line_name(row)} has {grid.lengths[row]:,} cells "
+            f"the table is ragged: {grid.line_name(row)} has {counted(int(grid.lengths[row]), 'cell')} "
             f"but {grid.line_name(0)} has {first:,}"
         )
+
+
+def _below_header(grid: Grid) -> Grid:
+    header = grid.row_texts(0)
+    header[0] = header[0].removeprefix("# ")  # as numpy.savetxt writes it
+    body = replace(grid.rows(slice(1, None)), header=header)
+    nameless = body.kinds[body.codes[:2, 0]].tolist() == [BLANK, TEXT]
+    if nameless and all(cells.kind(text) & GAP or _UNIT.fullmatch(text) for text in body.row_texts(0)):
+        body = _skipping(body, np.arange(len(body)) == 0, "units")
+    again = (body.codes[:, -1] == grid.codes[0, -1]) & (grid.kinds[grid.codes[0]] == TEXT).any()
+    again[again] = (body.codes[again] == grid.codes[0]).all(axis=1)
+    return _skipping(body, again, "the header again")
 
 
 def _without_totals(grid: Grid) -> Grid:
@@ -152,32 +173,38 @@ def _without_totals(grid: Grid) -> Grid:
     if len(grid) < 2 or not (labelled or (last == WHOLE).any()):
         return grid
     above = grid.rows(slice(-1))
-    binary = np.flatnonzero(above.kinds_along(0) & (WHOLE | MEASURE | TEXT) == 0)
-    beyond = int((last[binary] & (WHOLE | MEASURE) != 0).sum())
-    adds_up = (labelled or beyond > 1) and all(
+    kinds = above.kinds_along(0)
+    binary = np.flatnonzero(kinds & OTHER == 0)
+    beyond = np.count_nonzero(last[binary] & (WHOLE | MEASURE))
+    adds_up = len(binary) and all(
         cells.value(texts[column]) == str(np.count_nonzero(grid.kinds[above.codes[:, column]] & (YES | CROSS | TICK)))
         for column in binary
     )
-    if (labelled and beyond) or (adds_up and len(binary)):
+    incomplete = ((last == BLANK) & (kinds & NO != 0)).any()
+    if (labelled and (beyond or adds_up or incomplete)) or (adds_up and beyond > 1):
         return _skipping(grid, np.arange(len(grid)) == len(above), "totals")
     return grid
 
 
 def _with_blank_rows(grid: Grid, whole: Grid, empty: Flags, options: TableOptions) -> Grid:
-    """Where rows have no names and a blank is a no, a row of blanks may be the empty concept."""
-    blank = empty & (whole.lines > grid.lines[0] - 1 - (grid.header is None) * grid.lines[0])
+    """Among marks with no names, a row of blanks may be the empty concept."""
+    # What stands above the first row is the header or a title, and blanks above that are only spacing.
+    blank = empty & (whole.lines > whole.lines[~empty & (whole.lines < grid.lines[0])].max(initial=-1))
     if whole.lengths is not None:
-        blank &= whole.lengths > 1
-    if (
-        not blank.any()
-        or options.missing == "drop-rows"
-        or (grid.kinds_along(0) & ~np.uint16(GAP | MISSING | YES | CROSS | TICK)).any()
-    ):
-        return grid
-    if options.missing != "no":
+        blank = blank & (whole.lengths >= min(2, whole.width))
+    if blank.any() and options.missing != "no":
         raise InputError(
             f"{whole.line_name(int(blank.argmax()))} is blank, which could be a row of noes: "
             f"keep it with {option('missing', 'no')}, or skip it with {option('missing', 'drop-rows')}"
         )
     kept = whole.rows(blank | np.isin(whole.lines, grid.lines)).columns(np.isin(whole.positions, grid.positions))
     return replace(kept, header=grid.header, notes=grid.notes)
+
+
+def _with_blank_columns(grid: Grid, whole: Grid) -> Grid:
+    """With no header to vouch for it, a blank column is an instance only where it stands between columns of marks."""
+    between = (grid.positions[0] <= whole.positions) & (whole.positions <= grid.positions[-1])
+    if between.sum() > grid.width and not _answers_with(grid, NO):
+        grid = replace(whole.rows(np.isin(whole.lines, grid.lines)).columns(between), notes=grid.notes)
+    blank = np.setdiff1d(whole.positions, grid.positions).tolist()
+    return grid.noting(f"skipped the blank column{'s' * (len(blank) > 1)} {listing(blank, 5)}") if blank else grid

@@ -16,7 +16,7 @@ from teachgym.tables.arrays import read_npy, read_object
 from teachgym.tables.cells import NO, TEXT, YES
 from teachgym.tables.context import is_context, read_context
 from teachgym.tables.delimited import read_delimited
-from teachgym.tables.grid import Grid
+from teachgym.tables.grid import Grid, counted
 from teachgym.tables.header import with_names
 from teachgym.tables.instances import instances_of
 from teachgym.tables.layout import table_within
@@ -37,7 +37,7 @@ class Table:
         """How the table was read, in a line."""
         concepts = self.concepts
         counts = {"row": concepts.n_rows, "distinct concept": concepts.n_concepts, "instance": concepts.n_instances}
-        sizes = ", ".join(f"{count:,} {thing}{'s' * (count != 1)}" for thing, count in counts.items())
+        sizes = ", ".join(counted(count, thing) for thing, count in counts.items())
         return "; ".join([sizes, *self.notes])
 
 

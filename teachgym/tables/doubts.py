@@ -1,0 +1,82 @@
+"""Columns that could be read, but probably not as they were meant. The option `categories` overrules each doubt."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from teachgym.errors import InputError
+from teachgym.names import listing
+from teachgym.tables import cells
+from teachgym.tables.cells import ANSWER, GAP, MEASURE, MISSING, TEXT, WHOLE
+from teachgym.tables.grid import Flags, Grid, Indices, Kinds
+from teachgym.tables.layout import TOTAL
+from teachgym.tables.options import option
+
+MOST_WORDS, MOST_NUMBERS = 50, 20
+_YES_LETTERS, _NO_LETTERS = "txy", "fn"
+
+
+def refuse_non_categories(grid: Grid, columns: Indices, kinds: Kinds) -> None:
+    """`columns` hold more than yeses and noes."""
+    faults = [(column, fault) for column in columns.tolist() if (fault := _fault(grid, column, int(kinds[column])))]
+    if faults:
+        name = grid.column_name(faults[0][0])
+        others = [repr(grid.column_name(column)) for column, _ in faults[1:]]
+        raise InputError(
+            f"{faults[0][1]} leave the column out with {option('drop', name)}, "
+            f"or make an instance of each value with {option('categories', name)}"
+            + (f"; likewise {listing(others)}" if others else "")
+        )
+
+
+def _fault(grid: Grid, column: int, kinds: int) -> str | None:
+    """The start of a message, if the column is no category."""
+    name, cell_kinds = grid.column_name(column), grid.kinds[grid.codes[:, column]]
+    given = int(np.count_nonzero(cell_kinds & (GAP | MISSING) == 0))
+    codes = [code for code in grid.distinct(column)[0].tolist() if not grid.kinds[code] & (GAP | MISSING)]
+    strays = np.flatnonzero(cell_kinds & (TEXT if kinds & WHOLE else TEXT | MEASURE)).tolist()
+    # Single letters are often codes, of which some happen to spell a yes or a no.
+    lettered = all(len(grid.texts[code]) == 1 and grid.texts[code].isalpha() for code in codes)
+    if 0 < len(strays) <= max(1, given // 50) and given > 2 and not lettered:
+        text = grid.texts[grid.codes[strays[0], column]]
+        others = "numbers" if kinds & WHOLE else "yeses and noes"
+        return f"{grid.cell_name(strays[0], column)} holds {text!r} among {others}: mend the cell,"
+    if kinds & MEASURE:
+        row = int((cell_kinds == MEASURE).argmax())
+        text = grid.texts[grid.codes[row, column]]
+        return f"column {name!r} holds measurements, such as {text!r} in {grid.line_name(row)}:"
+    if not kinds & TEXT and TOTAL.fullmatch(name):
+        return f"column {name!r} holds totals:"
+    values = {cells.value(grid.texts[code]) for code in codes}
+    if _are_few(values, given, words=bool(kinds & TEXT)):
+        return None
+    what = "identifiers or free text" if kinds & TEXT else "measurements or identifiers"
+    naming = "" if grid.names else f" name the rows by it with {option('names', name)},"
+    return f"column {name!r} holds {what} ({len(values):,} different values in {given:,} rows):{naming}"
+
+
+def _are_few(values: set[str], rows: int, words: bool) -> bool:
+    """A category's values repeat, unless the table is too short for them to."""
+    if len(values) > (MOST_WORDS if words else MOST_NUMBERS):
+        return False
+    large = any(value.isdecimal() and int(value) > MOST_NUMBERS for value in values)
+    return len(values) <= max(0.8 * rows, 4 if words else 2 if large else 7)
+
+
+def refuse_mixed_letters(grid: Grid, plain: Flags) -> None:
+    """`t` and `y` in one column may be two values of a category, which reading both as yes would merge."""
+    letters = {letter: 1 << place for place, letter in enumerate(_YES_LETTERS + _NO_LETTERS)}
+    bits = np.zeros(len(grid.texts), np.uint16)
+    for code in np.flatnonzero(grid.kinds & ANSWER).tolist():
+        bits[code] = letters.get(grid.texts[code].lower(), 0)
+    seen = replace(grid, kinds=bits).kinds_along(0)
+    for alike in (_YES_LETTERS, _NO_LETTERS):
+        for column in np.flatnonzero(
+            plain & (np.bitwise_count(seen & sum(map(letters.__getitem__, alike))) > 1)
+        ).tolist():
+            name = grid.column_name(column)
+            found = " and ".join(letter for letter in alike if seen[column] & letters[letter])
+            raise InputError(
+                f"column {name!r} holds {found}, which could mean the same or be a category's values: "
+                f"spell them one way, or set {option('categories', name)}"
+            )
