@@ -25,20 +25,32 @@ _RENDERERS = {
 }
 
 
+def checked_action(action: Any, last: int) -> int:
+    try:
+        number = operator.index(action)
+    except TypeError:
+        raise outside_space(repr(action), last) from None
+    if not 0 <= number <= last:
+        raise outside_space(number, last)
+    return number
+
+
 class Rendering:
     """A renderer that is opened when first needed, and left behind by copies and pickles."""
 
-    def __init__(self, scenario: Scenario, mode: str | None) -> None:
+    def __init__(self, mode: str | None) -> None:
         if mode is not None and mode not in _RENDERERS:
             raise InputError(f"render_mode must be one of {', '.join(_RENDERERS)} or None, not {mode!r}")
-        self._scenario, self._mode = scenario, mode
+        self._mode = mode
+        self._scenario: Scenario | None = None
         self._renderer: Any = None
 
-    def draw(self, episode: Episode) -> Any:
+    def draw(self, scenario: Scenario, episode: Episode) -> Any:
         if self._mode is None:
             return None
-        if self._renderer is None:
-            self._renderer = resolve_name(_RENDERERS[self._mode])(self._scenario)
+        if self._renderer is None or scenario is not self._scenario:
+            self.close()
+            self._renderer, self._scenario = resolve_name(_RENDERERS[self._mode])(scenario), scenario
         return self._renderer.draw(episode)
 
     def close(self) -> None:
@@ -47,7 +59,7 @@ class Rendering:
             self._renderer = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rendering, (self._scenario, self._mode)
+        return Rendering, (self._mode,)
 
 
 class GameEnv(gymnasium.Env[Observation, Any]):
@@ -57,9 +69,9 @@ class GameEnv(gymnasium.Env[Observation, Any]):
         self.scenario, self.concepts, self.k = scenario, scenario.concepts, turns(scenario)
         self.action_space = gymnasium.spaces.Discrete(actions)
         self.render_mode = render_mode
-        self._rendering = Rendering(scenario, render_mode)
+        self._rendering = Rendering(render_mode)
         self._last_action = actions - 1
-        self._over = True
+        self._started, self._over = False, True
 
     @property
     def episode(self) -> Episode:
@@ -67,19 +79,18 @@ class GameEnv(gymnasium.Env[Observation, Any]):
         raise NotImplementedError
 
     def render(self) -> Any:
-        return self._rendering.draw(self.episode)
+        return self._rendering.draw(self.scenario, self.episode)
 
     def close(self) -> None:
         self._rendering.close()
 
+    def _require_start(self) -> None:
+        if not self._started:
+            raise ResetNeeded("no episode has begun: call reset()")
+
     def _accept(self, action: Any) -> int:
         """The action as an int, if it can be played now."""
-        try:
-            number = operator.index(action)
-        except TypeError:
-            raise outside_space(repr(action), self._last_action) from None
-        if not 0 <= number <= self._last_action:
-            raise outside_space(number, self._last_action)
+        number = checked_action(action, self._last_action)
         if self._over:
             raise ResetNeeded("no episode is under way: call reset()")
         return number

@@ -7,8 +7,8 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from teachgym.agent import action_of
+from teachgym.envs.arguments import target_pool
 from teachgym.envs.base import GameEnv, Info, Observation, Step
-from teachgym.envs.teach import target_pool
 from teachgym.episode import Episode, GameName, Move
 from teachgym.rules.version_space import VersionSpace
 from teachgym.scenario import Scenario
@@ -36,17 +36,19 @@ class HiddenTargetEnv(GameEnv):
         self._version_space = VersionSpace(self.concepts)
         self._shown = np.zeros(2 * self.concepts.n_instances, np.int8)
         self._moves: list[Move] = []
-        self._turns_left, self._over = self.k, False
+        self._turns_left, self._started, self._over = self.k, True, False
         self._error: float | None = None
         self._begin()
         observation, _, _, _, info = self._report(0.0)
         return observation, info
 
     def action_masks(self) -> NDArray[np.bool_]:
+        self._require_start()
         return np.ones(self._last_action + 1, bool)
 
     @property
     def episode(self) -> Episode:
+        self._require_start()
         return Episode(self.game, self._target if self._over else None, tuple(self._moves), self._over, self._error)
 
     def _begin(self) -> None:

@@ -13,14 +13,17 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from teachgym.concepts import Target
+from teachgym.envs.arguments import check_memory, new_batch, target_pool, teach_setting
 from teachgym.envs.base import Info, Observation
-from teachgym.envs.teach import TeachEnv, observation_space, target_pool, terms_of
+from teachgym.envs.teach import TeachEnv
+from teachgym.envs.views import Viewer, Views, observation_space, view_names
 from teachgym.errors import InputError, whole_number
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
-from teachgym.rules.batch import RESTART, WAIT, Batch, Report
+from teachgym.rules.batch import RESTART, WAIT, Report, outside_space
+from teachgym.rules.dealt import TaskGenerator
 from teachgym.rules.draws import new_stream
 from teachgym.scenario import Scenario
-from teachgym.setting import Source, setting
+from teachgym.setting import Source
 
 MAX_ENVS = 2**20
 MAX_LOOPED_ENVS = 2**14
@@ -38,32 +41,48 @@ def make_teach_vector(
     max_lies: int | None = None,
     learner: AgentLike = WORST_CASE,
     reward: str = "sparse",
+    tasks: TaskGenerator | None = None,
+    views: Views = (),
     render_mode: str | None = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
 ) -> VectorEnv[Any, Any, Any]:
     """What `gymnasium.make_vec` calls. Learners and renderers are Python objects, so they get a loop."""
-    chosen = setting(scenario, concepts, k, target, max_lies)
+    chosen, views = teach_setting(scenario, concepts, k, target, max_lies, tasks), view_names(views)
     try:
         mode = AutoresetMode(autoreset_mode)
     except ValueError:
         modes = ", ".join(repr(mode.value) for mode in AutoresetMode)
         raise InputError(f"autoreset_mode must be an AutoresetMode or one of {modes}, not {autoreset_mode!r}") from None
-    if AgentSpec.of(learner) == AgentSpec(WORST_CASE) and render_mode is None:
-        return TeachVectorEnv(whole_number("num_envs", num_envs, 1, MAX_ENVS), chosen, reward, mode)
-    make_one = partial(TeachEnv, chosen, learner=learner, reward=reward, render_mode=render_mode)
-    return SyncVectorEnv([make_one] * whole_number("num_envs", num_envs, 1, MAX_LOOPED_ENVS), autoreset_mode=mode)
+    native = AgentSpec.of(learner) == AgentSpec(WORST_CASE) and render_mode is None
+    num_envs = whole_number("num_envs", num_envs, 1, MAX_ENVS if native else MAX_LOOPED_ENVS)
+    check_memory(chosen, num_envs, views, tasks is not None)
+    if native:
+        return TeachVectorEnv(num_envs, chosen, tasks, reward, views, mode)
+    shared: dict[str, Any] = {"learner": learner, "reward": reward, "views": views, "render_mode": render_mode}
+    make_one = partial(TeachEnv, chosen if tasks is None else None, max_lies=max_lies, tasks=tasks, **shared)
+    return SyncVectorEnv([make_one] * num_envs, autoreset_mode=mode)
 
 
 class TeachVectorEnv(VectorEnv[Any, Any, Any]):
     """Step for step what `SyncVectorEnv` makes of Teach-v0 with the worst-case learner."""
 
-    def __init__(self, num_envs: int, scenario: Scenario, reward: str, autoreset_mode: AutoresetMode) -> None:
-        self._batch = Batch(scenario.concepts, terms_of(scenario, reward), num_envs)
+    def __init__(
+        self,
+        num_envs: int,
+        scenario: Scenario,
+        tasks: TaskGenerator | None,
+        reward: str,
+        views: tuple[str, ...],
+        autoreset_mode: AutoresetMode,
+    ) -> None:
+        self._batch = new_batch(scenario, tasks, num_envs, reward)
+        self._viewer = Viewer(self._batch, views)
         self.num_envs, self.scenario, self.concepts = num_envs, scenario, scenario.concepts
+        self.tasks, self.views, self._stop = tasks, views, 2 * self.concepts.n_instances
         self.autoreset_mode = autoreset_mode
         self.metadata = {"autoreset_mode": autoreset_mode, "render_modes": []}
-        self.single_action_space = spaces.Discrete(2 * self.concepts.n_instances + 1)
-        self.single_observation_space = observation_space(self.concepts.n_instances, self._batch.terms.k)
+        self.single_action_space = spaces.Discrete(self._stop + 1)
+        self.single_observation_space = observation_space(self.concepts, self._batch.terms.k, views)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self._targets = target_pool(scenario)
@@ -73,36 +92,51 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
-        targets, chosen = target_pool(self.scenario, options), self._reset_mask(options)
+        targets, chosen = target_pool(self.scenario, options, self.tasks is not None), self._reset_mask(options)
         if seed is not None:
             self._seed(seed, chosen)
         self._started = True
-        report = self._batch.advance(np.where(chosen, RESTART, WAIT), targets)
+        report = self._advance(np.where(chosen, RESTART, WAIT), targets)
         return self._observation(report), _info(report, chosen)
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, Info]:
-        commands = np.asarray(actions)
-        if commands.shape != (self.num_envs,) or commands.dtype.kind not in "iu":
-            raise InputError(f"actions must be {self.num_envs} whole numbers, not {commands.dtype} {commands.shape}")
+        commands = self._accept(actions)
         if not self._started or (self.autoreset_mode is AutoresetMode.DISABLED and self._batch.games["over"].any()):
             raise ResetNeeded("an environment has no episode under way: call reset()")
-        report = self._batch.advance(np.ascontiguousarray(commands, np.int64), self._targets, least=0)
+        report = self._advance(commands, self._targets)
         rewards, over = report.scores[0], report.flags[0]
         final: Info = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
             final = self._final(report, over)
-            report = self._batch.advance(np.where(over, RESTART, WAIT), self._targets)
+            report = self._advance(np.where(over, RESTART, WAIT), self._targets)
         return self._observation(report), rewards, over, np.zeros(self.num_envs, bool), _info(report) | final
 
     def action_masks(self) -> Flags:
         """(environments, actions): which actions do not forfeit."""
-        mask: Flags = self._observation(self._batch.advance(np.full(self.num_envs, WAIT), self._targets))["action_mask"]
-        return mask.view(bool)
+        if not self._started:
+            raise ResetNeeded("no episode has begun: call reset()")
+        cells = self._advance(np.full(self.num_envs, WAIT), self._targets).cells
+        return cells[self._batch.planes[2]].reshape(self.num_envs, -1).view(bool)
 
     @property
     def targets(self) -> NDArray[np.intp]:
         """Each environment's target row."""
         return self._batch.games["target"].astype(np.intp)
+
+    def _accept(self, actions: Any) -> NDArray[np.int64]:
+        given = np.asarray(actions)
+        if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
+            raise InputError(f"actions must be {self.num_envs} whole numbers, not {given.dtype} {given.shape}")
+        commands = given.astype(np.int64)
+        unsigned = commands.view(np.uint64)  # so a negative action is the largest
+        if unsigned[unsigned.argmax()] > self._stop:
+            raise outside_space(given[unsigned.argmax()], self._stop)
+        return commands
+
+    def _advance(self, commands: NDArray[np.int64], targets: NDArray[np.intp]) -> Report:
+        report = self._batch.new_report()
+        self._batch.advance(commands, targets, report)
+        return report
 
     def _reset_mask(self, options: dict[str, Any] | None) -> Flags:
         chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
@@ -113,37 +147,43 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
         return chosen
 
     def _seed(self, seed: int | Sequence[int | None], chosen: Flags) -> None:
-        if isinstance(seed, int | np.integer):
-            super().reset(seed=int(seed))
+        if not isinstance(seed, Sequence | np.ndarray):
+            super().reset(seed=whole_number("seed", seed))
             seed = range(int(seed), int(seed) + self.num_envs)
         if len(seed) != self.num_envs:
             raise InputError(f"{len(seed)} seeds were given for {self.num_envs} environments")
         streams = self._batch.games["stream"]
         for index, own_seed in enumerate(seed):
             if own_seed is not None and chosen[index]:
-                streams[index] = new_stream(seeding.np_random(own_seed)[0])
+                streams[index] = new_stream(seeding.np_random(whole_number("seed", own_seed))[0])
 
     def _observation(self, report: Report) -> Observation:
         target, shown, mask = self._batch.planes
-        return {
+        observation = {
             "action_mask": report.cells[mask].reshape(self.num_envs, -1),
             "lies_left": report.counts[1],
             "shown": report.cells[shown].reshape(self.num_envs, -1),
             "target": report.cells[target].reshape(self.num_envs, -1),
             "turns_left": report.counts[0],
         }
+        return observation | self._viewer.look() if self.views else observation
 
     def _final(self, report: Report, over: Flags) -> Info:
         """The last observations and infos of the episodes that have just ended."""
-        ended = {key: values[over] for key, values in self._observation(report).items()}
         observations = np.full(self.num_envs, None, object)
-        observations[over] = [dict(zip(ended, values, strict=True)) for values in zip(*ended.values(), strict=True)]
+        observations[over] = unbatched(self._observation(report), over)
         return {
             "final_obs": observations,
             "_final_obs": over.copy(),
             "final_info": _info(report, over),
             "_final_info": over.copy(),
         }
+
+
+def unbatched(observation: Observation, which: NDArray[Any]) -> list[Observation]:
+    """Some environments' observations, each as a single environment gives it."""
+    columns = [values[which].tolist() if values.ndim == 1 else values[which] for values in observation.values()]
+    return [dict(zip(observation, values, strict=False)) for values in zip(*columns, strict=True)]
 
 
 def _info(report: Report, only: Flags | None = None) -> Info:

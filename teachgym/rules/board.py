@@ -33,14 +33,14 @@ _boards: weakref.WeakKeyDictionary[ConceptClass, Board] = weakref.WeakKeyDiction
 def board_of(concepts: ConceptClass) -> Board:
     if concepts not in _boards:
         small = concepts.n_rows <= _MOST_ROWS and concepts.n_rows * concepts.n_instances <= _MOST_CELLS
-        tables = (*_rival_tables(concepts), _unions(concepts)) if small else _no_tables()
+        tables = (*_rival_tables(concepts), _unions(concepts)) if small else no_tables()
         _boards[concepts] = Board(
             concepts.by_concept, concepts.by_example, concepts.everyone, units_of(concepts), *map(frozen, tables)
         )
     return _boards[concepts]
 
 
-def _no_tables() -> tuple[NDArray[Any], ...]:
+def no_tables() -> tuple[NDArray[Any], ...]:
     return np.empty((0, 0), np.uint16), np.empty((0, 0), np.uint64), np.empty((0, 0), np.uint64)
 
 

@@ -15,6 +15,8 @@ GAME = np.dtype(
         ("turns_left", np.int32),
         ("lies_left", np.int32),
         ("lies", np.int32),
+        ("moves", np.int32),  # how many examples were shown, repeats included
+        ("last", np.int32),  # the latest of them
         ("cost", np.int64),  # the worst-case learner's error, in units
         ("charged", np.int64),  # how much of the cost the rewards so far add up to
         ("rivals_alive", np.uint64),
@@ -45,7 +47,7 @@ def begin(board: Board, terms: Terms, game: Game, alive: Bits, shown: Bits, targ
         shown[word] = NONE
     game.target = target
     game.turns_left, game.lies_left = terms.k, terms.max_lies
-    game.lies = game.charged = 0
+    game.lies = game.moves = game.charged = 0
     game.over = game.forfeit = False
     game.rivals_alive = all_rivals(board)
 
@@ -61,6 +63,7 @@ def play(board: Board, terms: Terms, game: Game, alive: Bits, shown: Bits, actio
         if game.rivals_alive:
             game.rivals_alive &= board.rivals_by_example[game.target, action]
         consistent = narrow(alive, board.by_example[action])
+        game.moves, game.last = game.moves + 1, action
         game.lies += lie
         game.lies_left -= lie
         game.forfeit = (game.turns_left == 0) | (game.lies_left < 0) | (terms.needs_version_space & (not consistent))

@@ -1,0 +1,119 @@
+"""Steps a second, against Gymnasium's CartPole-v1. Masks and resets are timed, and filler steps are not counted.
+
+Both sides replay random legal actions that were recorded beforehand, so no policy is timed. Tables named on the command
+line are measured too.
+"""
+
+import copy
+import sys
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from timing import Row, best_times, show
+
+import teachgym as tg
+from teachgym.families import random_table
+
+TEACH, PEER = "teachgym/Teach-v0", "CartPole-v1"
+ROUNDS = 15
+
+Job = tuple[Callable[[], object], int]  # a run, and the steps in it
+
+
+def choose(rng: np.random.Generator, observation: Any) -> Any:
+    """A legal example, or a push of the cart."""
+    if not isinstance(observation, dict):
+        return rng.integers(2, size=observation.shape[:-1])
+    mask = observation["action_mask"]
+    preference = mask * (1 + rng.random(mask.shape))
+    preference[..., -1] = 0.5
+    return preference.argmax(axis=-1)
+
+
+def single(env: gym.Env, steps: int = 2000) -> Job:
+    rng, actions = np.random.default_rng(0), []
+    observation, _ = env.reset(seed=0)
+    for _ in range(steps):
+        actions.append(int(choose(rng, observation)))
+        observation, _, terminated, truncated, _ = env.step(actions[-1])
+        if terminated or truncated:
+            observation, _ = env.reset()
+
+    def run() -> None:
+        env.reset(seed=0)
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+
+    return run, steps
+
+
+def vector(envs: Any, calls: int = 100) -> Job:
+    """For a Gymnasium vector environment or an SB3 VecEnv. Each run continues a copy, so seeding is not timed."""
+    gymnasiums = isinstance(envs, gym.vector.VectorEnv)
+    fillers = gymnasiums and envs.metadata["autoreset_mode"] is gym.vector.AutoresetMode.NEXT_STEP
+    observation = envs.reset(seed=0)[0] if gymnasiums else envs.reset()
+    copies = [copy.deepcopy(envs) for _ in range(ROUNDS)]
+    rng, actions, steps, ended = np.random.default_rng(0), [], 0, 0
+    for _ in range(calls):
+        actions.append(choose(rng, observation))
+        observation, _, terminated, *rest = envs.step(actions[-1])
+        steps += envs.num_envs - ended
+        ended = int((terminated | rest[0]).sum()) if fillers else 0
+
+    def run() -> None:
+        used.append(copies.pop())
+        for batch in actions:
+            used[-1].step(batch)
+
+    used: list[Any] = []
+    return run, steps
+
+
+def rate(steps: float) -> str:
+    return f"{steps / 1e6:.3g}M steps/s" if steps >= 1e6 else f"{steps / 1e3:.3g}k steps/s"
+
+
+def compare(case: str, ours: Job, peer: str, theirs: Job) -> Row:
+    our_time, their_time = best_times(ours[0], theirs[0], rounds=ROUNDS, budget=2)
+    our_rate, their_rate = ours[1] / our_time, theirs[1] / their_time
+    return Row(case, rate(our_rate), peer, rate(their_rate), our_rate / their_rate)
+
+
+def one(case: str, **arguments: Any) -> Row:
+    return compare(f"gym.make, {case}", single(gym.make(TEACH, **arguments)), PEER, single(gym.make(PEER)))
+
+
+def many(case: str, calls: int = 100, **arguments: Any) -> Row:
+    ours, theirs = vector(gym.make_vec(TEACH, 1024, **arguments), calls), vector(gym.make_vec(PEER, 1024))
+    return compare(f"1,024 envs, {case}", ours, f"{PEER} vector", theirs)
+
+
+def measure(tables: tuple[str, ...] = ()) -> Iterator[Row]:
+    small = {"concepts": random_table(256, 32), "k": 4}
+    yield many("256 x 32, k=4", **small)
+    yield one("256 x 32, k=4", **small)
+    yield many("256 x 32, k=4, SAME_STEP", 20, autoreset_mode="SameStep", **small)
+    yield many("generated 16 x 10, k=2", 30, tasks=tg.RandomTasks(16, 10, 2))
+    yield many("generated 16 x 10, k=2, features", 15, tasks=tg.RandomTasks(16, 10, 2), views="features")
+    large = {"100,000 x 64": random_table(100_000, 64)} | {Path(table).name: tg.load_class(table) for table in tables}
+    for name, concepts in large.items():
+        yield many(f"{name}, k=4", 10, concepts=concepts, k=4)
+        yield many(f"{name}, k=4, one target", 10, concepts=concepts, k=4, target=0)
+        yield one(f"{name}, k=4", concepts=concepts, k=4)
+    if find_spec("sb3_contrib"):
+        from stable_baselines3.common.vec_env import DummyVecEnv
+
+        looped = DummyVecEnv([lambda: gym.make(TEACH, **small)] * 128)
+        yield compare(
+            "SB3 VecEnv of 128, 256 x 32, k=4", vector(tg.sb3_vec_env(128, **small)), "DummyVecEnv", vector(looped, 12)
+        )
+
+
+if __name__ == "__main__":
+    show(measure(tuple(sys.argv[1:])))

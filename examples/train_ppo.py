@@ -1,0 +1,51 @@
+"""Train MaskablePPO on a task of the suite, save it, and compare it with the greedy teacher.
+
+python examples/train_ppo.py plan-ahead --steps 500000 --save teacher.zip
+"""
+
+import argparse
+
+import torch
+from sb3_contrib import MaskablePPO
+
+import teachgym as tg
+from teachgym.rl.network import FeaturePolicy
+from teachgym.storage import check_writable
+
+
+def new_model(task, seed):
+    torch.set_num_threads(1)  # networks this small are fastest on one
+    envs = tg.sb3_vec_env(128, **task.arguments())
+    wide = {"net_arch": [128, 128], "activation_fn": torch.nn.ReLU}
+    policy, options = (FeaturePolicy, {}) if "features" in task.views else ("MultiInputPolicy", wide)
+    return MaskablePPO(
+        policy,
+        envs,
+        policy_kwargs=options,
+        n_steps=16,
+        batch_size=512,
+        n_epochs=4,
+        learning_rate=2e-3,
+        gamma=1.0,
+        ent_coef=0.05,
+        seed=seed,
+        device="cpu",
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("task", nargs="?", default="white-lie", choices=tg.suite())
+    parser.add_argument("--steps", type=int, default=300_000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--save", metavar="FILE.zip")
+    given = parser.parse_args()
+    if given.save:
+        check_writable(given.save)
+
+    task = tg.suite_task(given.task)
+    model = new_model(task, given.seed).learn(given.steps)
+    if given.save:
+        model.save(given.save)
+    print("MaskablePPO:", tg.evaluate(model, task))
+    print("greedy:     ", tg.evaluate("greedy", task))

@@ -1,0 +1,151 @@
+"""How far a policy is from the optimum."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.envs.teach import TeachEnv
+from teachgym.errors import InputError, whole_number
+from teachgym.match import derive_seed
+from teachgym.names import suggestion
+from teachgym.registry import AgentSpec, require_methods
+from teachgym.rl.model_teacher import ModelTeacher
+from teachgym.rl.regret import RecordRegret
+from teachgym.rl.tasks import Task, suite
+from teachgym.rl.values import teach_env
+from teachgym.rules.dealt import TaskGenerator
+from teachgym.scenario import Scenario, builtin_scenarios
+
+MAX_EPISODES = 10**7
+
+_OUTCOMES = ("regret", "error", "needless_lie", "missed_lie", "forfeit")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Means over episodes, with each task counting equally."""
+
+    episodes: int
+    mean_regret: float
+    interval: tuple[float, float]  # 95% for the mean regret, by Student's t
+    mean_error: float
+    optimal_share: float
+    needless_lies: float  # the share of episodes with a lie, where honesty could reach the optimum
+    missed_lies: float  # the share with no lie, where only a lie could
+    forfeits: float
+    by_task: Mapping[str, "Evaluation"] = field(default_factory=dict, repr=False)
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return (
+            f"regret {self.mean_regret:.4f} (95%: {low:.4f} to {high:.4f}) over {self.episodes:,} episodes; "
+            f"{self.optimal_share:.0%} optimal, {self.needless_lies:.0%} with a needless lie, "
+            f"{self.missed_lies:.0%} with a missed lie, {self.forfeits:.0%} forfeited"
+        )
+
+
+def evaluate(
+    policy: Any, tasks: Any = None, episodes: int = 200, seed: int = 0, time_limit: float | None = None
+) -> Evaluation:
+    """Play `episodes` of each task. With one seed, every policy meets the same classes and targets.
+
+    `policy` is a function from observation to action, an SB3 model, or a teacher: built, or named as for `make_agent`.
+    `tasks` is one or several of: a suite task, which is played on its test split, or its name; a scenario; a generator;
+    a Teach-v0 environment. The default is the whole suite.
+    """
+    episodes = whole_number("episodes", episodes, 1, MAX_EPISODES)
+    seed = whole_number("seed", seed)
+    outcomes: dict[str, NDArray[np.float64]] = {}
+    for place, (name, env) in enumerate([_environment(task) for task in _listed(tasks)]):
+        label = f"{name} ({place + 1})" if name in outcomes else name
+        outcomes[label] = _play(policy, RecordRegret(env, time_limit), episodes, derive_seed(seed, label))
+    by_task = {name: _summary(outcome[None]) for name, outcome in outcomes.items()}
+    return replace(_summary(np.stack(list(outcomes.values()))), by_task=by_task)
+
+
+def _listed(tasks: Any) -> list[Any]:
+    if tasks is None or isinstance(tasks, Mapping):
+        tasks = (suite() if tasks is None else tasks).values()
+    listed = list(tasks) if isinstance(tasks, Iterable) and not isinstance(tasks, str) else [tasks]
+    if not listed:
+        raise InputError("there are no tasks to evaluate on")
+    return listed
+
+
+def _environment(task: Any) -> tuple[str, gymnasium.Env[Any, Any]]:
+    if isinstance(task, str) and task in suite():
+        task = suite()[task]
+    elif isinstance(task, str) and not Path(task).exists() and task not in (scenarios := builtin_scenarios()):
+        hint = suggestion(task, [*suite(), *scenarios])
+        raise InputError(f"no suite task, scenario or file is named {task!r}: {hint}")
+    if isinstance(task, Task):
+        return task.name, TeachEnv(**task.arguments("test"))
+    if isinstance(task, TaskGenerator):
+        task = TeachEnv(tasks=task)
+    elif isinstance(task, str | Path | Scenario):
+        task = TeachEnv(task)
+    elif not isinstance(task, gymnasium.Env):
+        raise InputError(f"a task is a suite task, a scenario, a generator or a Teach-v0 environment, not {task!r}")
+    return teach_env(task).scenario.name, task
+
+
+def _player(policy: Any, env: gymnasium.Env[Any, Any]) -> tuple[Callable[..., Any] | None, Callable[[Any], Any]]:
+    """What to call before each episode, if anything, and what to call for each move."""
+    game = teach_env(env)
+    if isinstance(policy, str | Mapping | AgentSpec | type):
+        spec = AgentSpec.of(policy)
+        policy = spec.against(game.learner_spec).build(game.concepts, 0)
+        require_methods(policy, spec, "a teacher", "reset", "act")
+    elif hasattr(policy, "predict") and hasattr(policy, "observation_space"):
+        if env.observation_space != game.observation_space:
+            return None, _through_wrappers(policy, game)
+        policy = ModelTeacher(game.concepts, model=policy)
+    if hasattr(policy, "act"):
+        return getattr(policy, "reset", None), policy.act
+    if not callable(policy):
+        raise InputError(f"a policy is a function of the observation, an SB3 model or a teacher, not {policy!r}")
+    return None, policy
+
+
+def _through_wrappers(model: Any, game: TeachEnv) -> Callable[[Any], Any]:
+    """A model whose observations the caller's own wrappers make."""
+    if "action_masks" in inspect.signature(model.predict).parameters:
+        return lambda seen: model.predict(seen, deterministic=True, action_masks=game.action_masks())[0]
+    return lambda seen: model.predict(seen, deterministic=True)[0]
+
+
+def _play(policy: Any, env: RecordRegret, episodes: int, seed: int) -> NDArray[np.float64]:
+    """(episodes, outcomes)"""
+    (prepare, act), game = _player(policy, env), teach_env(env)
+    outcomes = np.empty((episodes, len(_OUTCOMES)))
+    for episode in range(episodes):
+        observation, info = env.reset(seed=derive_seed(seed, episode, "environment"))
+        if prepare is not None:
+            prepare(game.concepts, derive_seed(seed, episode, "player"))
+        over = False
+        while not over:
+            observation, _, over, truncated, info = env.step(act(observation))
+            if truncated and not over:
+                raise InputError("a wrapper cut an episode short, so it has no regret")
+        outcomes[episode] = [info[key] for key in _OUTCOMES]
+    return outcomes
+
+
+def _summary(outcomes: NDArray[np.float64]) -> Evaluation:
+    """Of an array (tasks, episodes, outcomes)."""
+    from scipy.special import stdtrit
+
+    regrets = outcomes[..., 0]
+    regret, error, needless, missed, forfeits = outcomes.mean(axis=(0, 1)).tolist()
+    # One episode of every task is one sample, so that differences between tasks do not count as noise.
+    samples = regrets.mean(axis=0)
+    count = len(samples)
+    margin = float(stdtrit(count - 1, 0.975) * samples.std(ddof=1) / count**0.5) if count > 1 else 1.0
+    interval = max(regret - margin, 0.0), min(regret + margin, 1.0)
+    return Evaluation(regrets.size, regret, interval, error, float((regrets == 0).mean()), needless, missed, forfeits)

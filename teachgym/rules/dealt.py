@@ -1,0 +1,89 @@
+"""Teach games that are each dealt a new class whenever they restart."""
+
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.bits import Bits, pack, pack_examples, transpose
+from teachgym.concepts import ConceptClass, frozen
+from teachgym.errors import InputError
+from teachgym.jit import kernel
+from teachgym.rules.batch import Batch, Report, carry_out, restarts
+from teachgym.rules.board import Board, no_tables
+from teachgym.rules.draws import draw_words
+from teachgym.rules.teach import Terms
+from teachgym.rules.version_space import units_of
+
+Hand = tuple[NDArray[np.bool_], NDArray[np.intp]]
+
+
+@runtime_checkable
+class TaskGenerator(Protocol):
+    """A source of unweighted classes of one shape, each with a target."""
+
+    @property
+    def k(self) -> int: ...
+
+    def deal(self, seeds: Bits) -> Hand:
+        """A table with distinct rows, and a target row, for each seed: (seeds, rows, instances) and (seeds,)."""
+
+
+def sample_class(generator: TaskGenerator) -> ConceptClass:
+    """One class of the generator, which stands for the shape of them all."""
+    return ConceptClass(generator.deal(np.zeros(1, np.uint64))[0][0])
+
+
+class DealtBatch(Batch):
+    def __init__(self, generator: TaskGenerator, shape: ConceptClass, terms: Terms, size: int) -> None:
+        self.generator = generator
+        self._by_concept = np.zeros((size, *shape.by_concept.shape), np.uint64)
+        self._by_example = np.zeros((size, *shape.by_example.shape), np.uint64)
+        self._targets = np.zeros((size, 1), np.intp)
+        super().__init__(shape, terms, size)
+
+    def _bind(self) -> None:
+        everyone = pack(np.ones(self.concepts.n_rows, bool))
+        boards = (self._by_concept, self._by_example, everyone, units_of(self.concepts), *no_tables())
+        self._state = (*boards, *self.terms, self.games, self.alive, self.shown)
+
+    @property
+    def tables(self) -> Bits:
+        return frozen(self._by_concept.view())
+
+    def advance(self, commands: NDArray[np.int64], targets: NDArray[np.intp], report: Report) -> None:
+        """As for any batch, but a target comes with its class, and `targets` is not used."""
+        due = np.flatnonzero(restarts(commands, self.games["over"]))
+        if len(due):
+            self._deal(due)
+        _advance(*self._state, commands, self._targets, np.empty(64, np.uint64), *report)
+
+    def _deal(self, due: NDArray[np.intp]) -> None:
+        streams = self.games["stream"][due]
+        hand = self.generator.deal(draw_words(streams, 1).ravel())
+        cells, targets = np.asarray(hand[0]), np.asarray(hand[1])
+        rows, instances = self.concepts.n_rows, self.concepts.n_instances
+        if cells.shape != (len(due), rows, instances) or cells.dtype != bool:
+            raise InputError(f"the generator must deal bools of shape {len(due), rows, instances}, not {cells.shape}")
+        if (
+            targets.shape != due.shape
+            or targets.dtype.kind not in "iu"
+            or not 0 <= targets.min() <= targets.max() < rows
+        ):
+            raise InputError(f"the generator must deal a target from 0 to {rows - 1} with each table")
+        packed = np.empty((len(due) * rows, self.shown.shape[1]), np.uint64)
+        pack_examples(frozen(cells.ravel()), instances, packed)
+        self._by_concept[due], self._targets[due, 0] = packed.reshape(len(due), rows, -1), targets
+        self.games["stream"][due] = streams
+
+
+@kernel
+def _advance(*arguments: Any) -> None:
+    by_concept, by_example, terms, state = arguments[0], arguments[1], Terms(*arguments[7:12]), arguments[12:15]
+    commands, targets, scratch, report = arguments[15], arguments[16], arguments[17], Report(*arguments[18:])
+    for i in range(len(commands)):
+        if restarts(commands[i], state[0][i].over):
+            transpose(by_concept[i], by_example[i], scratch)
+        carry_out(
+            Board(by_concept[i], by_example[i], *arguments[2:7]), terms, state, i, commands[i], targets[i], report
+        )

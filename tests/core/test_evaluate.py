@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from gymnasium.wrappers import FlattenObservation, TimeLimit
+from scipy import stats
+
+import teachgym as tg
+from teachgym.envs.teach import TeachEnv
+
+
+def test_a_function_is_a_policy():
+    result = tg.evaluate(lambda observation: 1, "white-lie", episodes=5)
+    assert (result.episodes, result.mean_regret, result.mean_error) == pytest.approx((5, 2 / 5, 3 / 5))
+    assert (result.optimal_share, result.needless_lies, result.missed_lies, result.forfeits) == (0, 0, 1, 0)
+    assert "100% with a missed lie" in str(result)
+
+
+def test_the_interval_is_students():
+    actions = iter([0, 1, 1, 0, 0, 0, 1, 0] * 3)
+    result = tg.evaluate(lambda observation: next(actions), "white-lie", episodes=24)
+    expected = stats.ttest_1samp([0] * 15 + [0.4] * 9, 0).confidence_interval()
+    assert result.interval == pytest.approx(tuple(expected))
+    assert result.optimal_share == 15 / 24
+    assert tg.evaluate("optimal", "white-lie", episodes=1).interval == (0, 1)
+
+
+def test_optimal_has_no_regret_on_the_whole_suite():
+    result = tg.evaluate("optimal", episodes=4)
+    assert list(result.by_task) == list(tg.suite())
+    assert (result.episodes, result.mean_regret, result.optimal_share) == (4 * len(tg.suite()), 0, 1)
+
+
+def test_every_kind_of_task_and_teacher():
+    tasks = ["subset-trap", tg.suite_task("weights"), tg.RandomTasks(8, 6, 2), TeachEnv("subset-trap", k=2)]
+    by_name = tg.evaluate("random", tasks, episodes=20)
+    assert list(by_name.by_task) == ["subset-trap", "weights", "generated", "subset-trap (4)"]
+    assert by_name.mean_regret == pytest.approx(np.mean([one.mean_regret for one in by_name.by_task.values()]))
+    assert by_name == tg.evaluate(tg.make_agent("random", tg.load_class("millionaire")), tasks, episodes=20)
+    assert by_name != tg.evaluate("random", tasks, episodes=20, seed=1)
+
+
+def test_policies_meet_the_same_test_tasks():
+    def tables_met(action):
+        met = []
+        tg.evaluate(
+            lambda seen: (seen["turns_left"] == 2 and met.append(seen["features"].tobytes()), action)[1],
+            "new-classes",
+            episodes=6,
+        )
+        return met
+
+    assert tables_met(20) == tables_met(0)
+    assert len(set(tables_met(20))) == 6
+
+
+def test_a_policy_sees_what_the_callers_wrappers_make():
+    env = FlattenObservation(TeachEnv("white-lie"))
+    assert tg.evaluate(lambda vector: 0 if vector.ndim == 1 else 1, env, episodes=2).mean_regret == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((3, "white-lie"), "a policy is"),
+        (("halving", "white-lie"), "cannot be a teacher"),
+        (("greedy", []), "no tasks"),
+        (("greedy", [3]), "a task is"),
+        (("greedy", "plan-ahaed"), "did you mean 'plan-ahead'"),
+        (("greedy", "white-lie", 0), "episodes must be at least 1"),
+        ((lambda observation: 1, TimeLimit(TeachEnv("white-lie", k=2), 1)), "cut an episode short"),
+    ],
+)
+def test_bad_arguments(arguments, message):
+    with pytest.raises(tg.InputError, match=message):
+        tg.evaluate(*arguments)
