@@ -6,22 +6,47 @@ any walk from the start: infinite if a mistake lies on a cycle, and otherwise a 
 """
 
 import math
-from collections.abc import Iterator
+import sys
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from teachgym.bits import Bits
 from teachgym.concepts import ConceptClass, Target
 from teachgym.deadline import Deadline
 from teachgym.errors import InputError, TimeLimitError
-from teachgym.measures.learner_states import LearnerStates
-from teachgym.registry import AgentLike
+from teachgym.learner_states import learner_states
+from teachgym.registry import WORST_CASE, AgentLike
 
-MAX_POSITIONS = 2_000_000
 MAX_ROUNDS = 100_000
-_MAX_STATE_BYTES = 2**29
+MAX_BYTES = 2**30
 
-Position = tuple[int, int]  # a state, and a set of targets as the bits of an int
+Position = tuple[Hashable, int]  # a state, and a set of targets as the bits of an int
+
+
+class _Game:
+    def __init__(self, concepts: ConceptClass, learner: AgentLike | Any, target: Target | None) -> None:
+        if learner == WORST_CASE:
+            raise InputError(f"{WORST_CASE} knows the target, so it plays Teach only")
+        self.states = learner_states(learner, concepts)
+        if target is None:
+            targets = int.from_bytes(concepts.everyone.data, "little")
+            self.agreeing = [int.from_bytes(column.data, "little") for column in concepts.by_example]
+        else:
+            labels = concepts.labels(concepts.row(target)).tolist()
+            targets, self.agreeing = 1, [int(label == shown) for label in labels for shown in (False, True)]
+        self.start: Position = self.states.start, targets
+
+    def moves(self, position: Position) -> Iterator[tuple[bool, Position]]:
+        """Whether each is a mistake, and where it leads. Mistakes come first, which finds an endless run sooner."""
+        state, targets = position
+        predictions = self.states.hypothesis(state).tobytes()
+        for mistake in (True,) if self.states.mistake_driven else (True, False):
+            for instance, prediction in enumerate(predictions):
+                action = 2 * instance + (prediction ^ mistake)
+                if left := targets & self.agreeing[action]:
+                    after = self.states.after(state, action)
+                    if mistake or after != state:  # any other example only ties the adversary's hands
+                        yield mistake, (after, left)
 
 
 @dataclass(slots=True)
@@ -42,26 +67,10 @@ def mistake_bound(
     It is `math.inf` if some sequence makes the learner err for ever. `learner` is what `make_agent` takes, or a
     learner itself, which is left untouched. A random learner raises InputError.
     """
-    deadline, states = Deadline(time_limit), LearnerStates(concepts, learner)
-    if target is None:
-        targets, saying_yes = _as_int(concepts.everyone), [_as_int(column) for column in concepts.by_example[1::2]]
-    else:
-        targets, saying_yes = 1, concepts.labels(concepts.row(target)).astype(int).tolist()
-
-    def moves(state: int, targets: int) -> Iterator[tuple[bool, Position]]:
-        harmless = []
-        for instance, yes in enumerate(saying_yes):
-            for label, left in ((False, targets & ~yes), (True, targets & yes)):
-                if left:
-                    prediction, after = states.step(state, instance, label)
-                    if prediction != label:
-                        yield True, (after, left)
-                    elif after != state:  # otherwise the example only ties the adversary's hands
-                        harmless.append((False, (after, left)))
-        yield from harmless
-
-    path = [_Visit((0, targets), moves(0, targets), False, 0, 0)]
-    unfinished, finished, most = {(0, targets): 0}, dict[Position, int](), 0
+    deadline, game = Deadline(time_limit), _Game(concepts, learner, target)
+    path = [_Visit(game.start, game.moves(game.start), False, 0, 0)]
+    unfinished, finished = {game.start: 0}, dict[Position, int]()
+    most = memory = 0
     while True:
         visit = path[-1]
         mistake, position = next(visit.moves, (False, None))
@@ -69,11 +78,11 @@ def mistake_bound(
             if visit.earliest == unfinished[visit.position]:
                 while visit.position in unfinished:
                     finished[unfinished.popitem()[0]] = visit.ahead
-            path.pop()
+            child = path.pop()
             if not path:
-                return visit.ahead
-            left, visit, mistake, position = visit, path[-1], visit.by_mistake, visit.position
-            visit.earliest, visit.ahead = min(visit.earliest, left.earliest), max(visit.ahead, left.ahead)
+                return child.ahead
+            visit, mistake, position = path[-1], child.by_mistake, child.position
+            visit.earliest, visit.ahead = min(visit.earliest, child.earliest), max(visit.ahead, child.ahead)
         if position in finished:
             visit.ahead = max(visit.ahead, mistake + finished[position])
         elif position in unfinished:
@@ -81,17 +90,17 @@ def mistake_bound(
                 return math.inf
             visit.earliest = min(visit.earliest, unfinished[position])
         else:
-            unfinished[position] = len(unfinished)
-            path.append(_Visit(position, moves(*position), mistake, visit.before + mistake, unfinished[position]))
-        most = max(most, visit.before + visit.ahead)
-        if deadline.passed:
-            raise TimeLimitError(f"the mistake bound of {states.name}", most, math.inf)
-        if len(path) > MAX_ROUNDS or len(finished) > MAX_POSITIONS or states.bytes > _MAX_STATE_BYTES:
-            raise InputError(
-                f"{states.name} has too many states on this class to search them all; its mistake bound is at least "
-                f"{most:,}. A learner that counts or logs its examples never repeats a state"
-            )
+            unfinished[position] = place = len(unfinished)
+            path.append(_Visit(position, game.moves(position), mistake, visit.before + mistake, place))
+            memory, most = memory + _size(position) + 50, max(most, path[-1].before)
+            if deadline.passed:
+                raise TimeLimitError("the mistake bound", most, math.inf)
+            if len(path) > MAX_ROUNDS or memory > MAX_BYTES:
+                raise InputError(
+                    f"the learner has too many states here to search them all, and makes at least {most:,} mistakes. "
+                    "One that counts its examples, or whose weights never settle, has endless states"
+                )
 
 
-def _as_int(members: Bits) -> int:
-    return int.from_bytes(members.tobytes(), "little")
+def _size(value: object) -> int:
+    return sys.getsizeof(value) + (sum(map(_size, value)) if isinstance(value, tuple) else 0)

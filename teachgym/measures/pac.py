@@ -1,12 +1,12 @@
 """How many random examples are enough, and whether those seen so far were."""
 
 import math
-import numbers
 from collections.abc import Iterable
 
 from teachgym.concepts import ConceptClass, Example, Target
 from teachgym.errors import InputError, whole_number
 from teachgym.rules.version_space import VersionSpace
+from teachgym.shares import share
 
 
 def haussler_sample_size(concepts: ConceptClass | int, epsilon: float, delta: float) -> int:
@@ -33,12 +33,10 @@ def least_exhausting_epsilon(concepts: ConceptClass, target: Target, examples: I
 
 def is_exhausted(concepts: ConceptClass, target: Target, examples: Iterable[Example], epsilon: float) -> bool:
     """Whether no concept that fits the examples has an error above `epsilon`."""
-    if not (isinstance(epsilon, numbers.Real) and 0 <= epsilon <= 1):
-        raise InputError(f"epsilon must be from 0 to 1, not {epsilon!r}")
-    return least_exhausting_epsilon(concepts, target, examples) <= epsilon
+    return least_exhausting_epsilon(concepts, target, examples) <= share("epsilon", epsilon)
 
 
 def _check_shares(**shares: float) -> None:
-    for name, share in shares.items():
-        if not (isinstance(share, numbers.Real) and 0 < share <= 1):
-            raise InputError(f"{name} must be above 0 and at most 1, not {share!r}")
+    for name, value in shares.items():
+        if not share(name, value):
+            raise InputError(f"{name} must be above 0: no number of random examples is enough for 0")

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NO_LABELS, NONE, ONE, Bits, bit, first_bits, has, lowest, popcount, transpose, words_for
+from teachgym.bits import NO_LABELS, NONE, ONE, Bits, bit, first_bits, has, lowest, popcount, transposed
 from teachgym.concepts import ConceptClass
 from teachgym.jit import kernel, subroutine
 from teachgym.measures.bounds import SLICE, Bounds, Decision, close_in, floor_log2, settle
@@ -45,8 +45,7 @@ def _distinct_splits(concepts: ConceptClass) -> tuple[Bits, NDArray[np.int64]]:
     sizes = np.bitwise_count(with_first_concept).sum(axis=1, dtype=np.int64)
     balance = np.minimum(sizes, concepts.n_concepts - sizes)
     kept = kept[np.lexsort((kept, -balance[kept]))]
-    table = np.empty((concepts.n_rows, words_for(2 * len(kept))), np.uint64)
-    transpose(sides[kept].reshape(2 * len(kept), -1), table, np.empty(64, np.uint64))
+    table = transposed(sides[kept].reshape(2 * len(kept), -1), concepts.n_rows)
     return table[concepts.distinct], balance[kept]
 
 

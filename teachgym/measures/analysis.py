@@ -1,0 +1,166 @@
+"""Every measure of a class under one time limit. Whenever it stops, what it holds is proven."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.concepts import ConceptClass, Target
+from teachgym.deadline import Deadline
+from teachgym.errors import TimeLimitError, whole_number
+from teachgym.measures.bounds import Bounds, floor_log2
+from teachgym.measures.curves import CurveSearch, LieCensus
+from teachgym.measures.littlestone import LittlestoneOracle
+from teachgym.measures.recursive import recursive_search
+from teachgym.measures.vc import vc_search
+from teachgym.rules.version_space import VersionSpace
+from teachgym.solver import teaching_dimension, teaching_dimensions
+from teachgym.solver.lessons import check_class
+
+#: The curves end at the teaching dimension or here, unless a larger k is asked for.
+DEFAULT_LAST_K = 20
+DIMENSIONS = {
+    "teaching": "Teaching dimension",
+    "recursive": "Recursive teaching dimension",
+    "vc": "VC dimension",
+    "littlestone": "Littlestone dimension",
+}
+
+_SHORTEST_TURN = 0.5
+
+#: Works until a deadline, and yields what it is doing.
+Job = Callable[[Deadline], Iterator[str]]
+
+
+class Curves(NamedTuple):
+    """Bounds on the optimal teaching error for k = 0, 1, ..., in units of weight."""
+
+    honest: list[Bounds]
+    with_lies: list[Bounds]
+
+
+class Analysis:
+    """Iterate over `run`, for as long as you care to, and then read the results."""
+
+    def __init__(
+        self, concepts: ConceptClass, target: Target | None = None, k: int | None = None, max_lies: int | None = None
+    ) -> None:
+        check_class(concepts)
+        self.concepts, self.max_lies = concepts, max_lies
+        self.target = None if target is None else concepts.row(target)
+        #: (rows,), once every one is proven
+        self.teaching_dimensions: NDArray[np.int64] | None = None
+        self._asked_k = DEFAULT_LAST_K if k is None else whole_number("k", k)
+        least, most = min(concepts.n_concepts - 1, 1), floor_log2(concepts.n_concepts)
+        self._proven = dict.fromkeys(DIMENSIONS, Bounds(least, most))
+        self._proven["teaching"] = Bounds(least, min(concepts.n_instances, concepts.n_concepts - 1))
+        self._plan_curves()
+
+    def run(self, time_limit: float | None = None) -> Iterator[str]:
+        """Measure until all is proven or time is up. Yields what it is working on, usually many times a second."""
+        Deadline(time_limit)
+        yield "Starting"
+        teaching_dimensions(ConceptClass(np.eye(3)))  # a first run compiles, which should not use up the time
+        deadline = Deadline(time_limit)
+        yield "Teaching dimensions"
+        self._teach_every_target(Deadline(deadline.remaining / 2))
+        self._plan_curves()
+        jobs = self._jobs()
+        while jobs and not deadline.passed:
+            # Equal turns, with one to spare, so that the time that easy measures leave goes round the hard ones again.
+            for job in list(jobs):
+                turn = Deadline(min(deadline.remaining, max(deadline.remaining / (len(jobs) + 1), _SHORTEST_TURN)))
+                yield from job(turn)
+                if not turn.passed:
+                    jobs.remove(job)
+
+    @property
+    def dimensions(self) -> dict[str, Bounds]:
+        """By the keys of `DIMENSIONS`. The recursive one is at most the teaching one, and VC at most Littlestone."""
+        bounds = dict(self._proven)
+        for smaller, larger in (("recursive", "teaching"), ("vc", "littlestone")):
+            bounds[smaller], bounds[larger] = _ordered(bounds[smaller], bounds[larger])
+        return bounds
+
+    def curves(self, target: int | None = None) -> Curves:
+        """For the worst target at each k, or for `self.target`."""
+        honest, with_lies = (search.bounds() for search in self._curves[target])
+        for k in range(self._enough_for(target), len(honest)):
+            honest[k] = Bounds(0, 0)
+        pairs = [_ordered(lying, truthful) for lying, truthful in zip(with_lies, honest, strict=True)]
+        return Curves([truthful for _, truthful in pairs], [lying for lying, _ in pairs])
+
+    @property
+    def proven(self) -> bool:
+        """Whether no result is a range."""
+        results = [*self.dimensions.values(), *map(self.lies.count, self.lies.paying)]
+        results += [bounds for target in self._curves for curve in self.curves(target) for bounds in curve]
+        return self.teaching_dimensions is not None and all(bounds.exact for bounds in results)
+
+    def _enough_for(self, target: int | None) -> int:
+        if target is None or self.teaching_dimensions is None:
+            return self._proven["teaching"].upper
+        return int(self.teaching_dimensions[target])
+
+    def _plan_curves(self) -> None:
+        #: Past the teaching dimension every error is 0.
+        self.last_k = min(self._asked_k, self._enough_for(None))
+        self._curves: dict[int | None, tuple[CurveSearch, CurveSearch]] = {}
+        for target in dict.fromkeys([self.target, None]):
+            honest = CurveSearch(self.concepts, target, self.last_k, 0)
+            self._curves[target] = honest, CurveSearch(self.concepts, target, self.last_k, self.max_lies, honest)
+        self.lies = LieCensus(self.concepts, range(self.last_k + 1), self.max_lies, self.teaching_dimensions)
+
+    def _jobs(self) -> list[Job]:
+        searches = {
+            "littlestone": LittlestoneOracle(self.concepts).search(VersionSpace(self.concepts)),
+            "vc": vc_search(self.concepts),
+            "recursive": recursive_search(self.concepts),
+        }
+        jobs: list[Job] = [partial(self._narrow, name, search) for name, search in searches.items()]
+        for target, (honest, with_lies) in self._curves.items():
+            whose = "The class's" if target is None else "The target's"
+            jobs.append(partial(_by_k, f"{whose} honest error", honest))
+            jobs.append(partial(_by_k, f"{whose} error with lies", with_lies))
+        return [*jobs, self._teach_hardest_target, partial(_by_k, "Targets for which a lie pays", self.lies)]
+
+    def _teach_every_target(self, deadline: Deadline) -> None:
+        try:
+            sizes = teaching_dimensions(self.concepts, deadline.remaining)
+        except TimeLimitError as cut:
+            self._learn("teaching", cut.lower, cut.upper)
+        else:
+            self._learn("teaching", sizes.max(), sizes.max())
+            self.teaching_dimensions = sizes
+
+    def _teach_hardest_target(self, deadline: Deadline) -> Iterator[str]:
+        if not self._proven["teaching"].exact:
+            yield DIMENSIONS["teaching"]
+            try:
+                size = teaching_dimension(self.concepts, time_limit=deadline.remaining)
+                self._learn("teaching", size, size)
+            except TimeLimitError as cut:
+                self._learn("teaching", cut.lower, cut.upper)
+
+    def _narrow(self, name: str, search: Iterator[Bounds], deadline: Deadline) -> Iterator[str]:
+        while not (bounds := self.dimensions[name]).exact and not deadline.passed:
+            yield f"{DIMENSIONS[name]}: {bounds}"
+            self._learn(name, *next(search))
+
+    def _learn(self, name: str, lower: float, upper: float) -> None:
+        known = self._proven[name]
+        self._proven[name] = Bounds(max(known.lower, int(lower)), min(known.upper, int(upper)))
+
+
+def _by_k(name: str, search: CurveSearch | LieCensus, deadline: Deadline) -> Iterator[str]:
+    return (f"{name}, k = {k}" for k in search.run(deadline))
+
+
+def _ordered(smaller: Bounds, larger: Bounds) -> tuple[Bounds, Bounds]:
+    """Narrow the bounds on two numbers, the first of which is at most the second."""
+    return (
+        Bounds(smaller.lower, min(smaller.upper, larger.upper)),
+        Bounds(max(smaller.lower, larger.lower), larger.upper),
+    )

@@ -1,0 +1,142 @@
+"""Charts as plain data, and the one function that draws them. matplotlib loads only when something is drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from teachgym.errors import InputError
+from teachgym.storage import check_writable, replacing
+from teachgym.ui.text import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart. Each colour has its own marker, for print.
+BLUE, RED, GREEN, ORANGE, GREY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#666666"
+_MARKERS = {BLUE: "o", RED: "D", GREEN: "s", ORANGE: "^", GREY: "v"}
+FORMATS = (".png", ".pdf", ".svg")
+
+_LONGEST_TITLE = 44  # characters for each panel
+_MOST_MARKERS = 25
+_STYLE = {
+    "font.size": 10,
+    "axes.titlesize": 10.5,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#E8E8E8",
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,  # a name such as $a_$ is text
+}
+
+Scale = Literal["count", "linear", "log"]
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    x: Sequence[float]
+    y: Sequence[float]
+    colour: str = BLUE
+    kind: Literal["measured", "theory", "bars"] = "measured"
+    #: Where a value is known only as a range, `y` is one end and this the other.
+    other_end: Sequence[float] | None = None
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    x_scale: Scale = "count"
+    y_scale: Scale = "linear"
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    caption: str
+    panels: Sequence[Panel]
+
+
+def check_plot_path(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"cannot draw to {path}: the name must end in {', '.join(FORMATS)}")
+    check_writable(path)
+
+
+def save_chart(chart: Chart, path: Path) -> None:
+    from matplotlib import style
+    from matplotlib.figure import Figure
+
+    columns = 2 if len(chart.panels) == 4 else min(len(chart.panels), 3)
+    rows = -(-len(chart.panels) // columns)
+    with style.context(["default", _STYLE]), replacing(path) as scratch:
+        figure = Figure((max(4.3 * columns, 6.4), 3.3 * rows + 0.9), layout="constrained")
+        title = _fitted(chart.title, _LONGEST_TITLE * max(columns, 1.4))
+        figure.suptitle(title, x=0.008, ha="left", fontsize=12.5, weight="bold")
+        figure.supxlabel(chart.caption, x=0.008, ha="left", fontsize=8.5, color=GREY, wrap=True)
+        for place, panel in enumerate(chart.panels, 1):
+            _draw(figure.add_subplot(rows, columns, place), panel)
+        figure.savefig(scratch, dpi=200)
+
+
+def _draw(axes: "Axes", panel: Panel) -> None:
+    axes.set(title=_fitted(panel.title, _LONGEST_TITLE), xlabel=panel.x_label, ylabel=panel.y_label)
+    for place, series in enumerate(panel.series):
+        _draw_series(axes, series, place)
+    for name, axis, scale in (("x", axes.xaxis, panel.x_scale), ("y", axes.yaxis, panel.y_scale)):
+        if scale == "log":
+            axes.set(**{f"{name}scale": "log"})
+        _set_ticks(axis, scale)
+    if panel.x_scale == "log":
+        axes.set_xticks(sorted({x for series in panel.series for x in series.x}))
+    if panel.y_scale != "log":
+        top = max(axes.get_ylim()[1], 1.05 if panel.y_scale == "count" else 0)
+        axes.set_ylim(0 if panel.series[0].kind == "bars" else -0.04 * top, top)
+    if len(axes.get_legend_handles_labels()[1]) > 1:
+        axes.legend()
+
+
+def _draw_series(axes: "Axes", series: Series, place: int) -> None:
+    look: dict[str, Any] = {"color": series.colour, "label": series.label}
+    unproven = {"color": series.colour, "alpha": 0.15, "linewidth": 0, "label": f"{series.label}: range"}
+    ranged = series.other_end if series.other_end is not None and list(series.other_end) != list(series.y) else None
+    if series.kind == "bars":
+        axes.grid(visible=False, axis="x")
+        if ranged:
+            axes.bar(series.x, ranged, width=0.7, **unproven)
+        axes.bar(series.x, series.y, width=0.7, **look)
+    elif series.kind == "theory":
+        axes.plot(series.x, series.y, linestyle="--", linewidth=1.1, **look)
+    else:
+        # Later lines are finer, so that two that coincide both show.
+        marker = _MARKERS[series.colour] if len(series.x) <= _MOST_MARKERS else ""
+        axes.plot(
+            series.x, series.y, marker=marker, markersize=4 if place else 7, linewidth=1.3 if place else 2.2, **look
+        )
+        if ranged:
+            axes.fill_between(series.x, series.y, ranged, **unproven)
+
+
+def _set_ticks(axis: "Axis", scale: Scale) -> None:
+    from matplotlib import ticker
+
+    if scale == "count":
+        axis.set_major_locator(ticker.MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(ticker.StrMethodFormatter("{x:,.10g}"))
+    axis.set_minor_formatter(ticker.NullFormatter())
+    axis.set_minor_locator(ticker.NullLocator())
+
+
+def _fitted(text: str, most: float) -> str:
+    text = printable(text)
+    return text if len(text) <= most else text[: int(most) - 1] + "…"
