@@ -23,7 +23,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _SAMPLE_LINES = 100
 _PIECE = 2**18
 # Below this many characters the kernel is not worth loading.
-LARGE = 2**20
+LARGE = 2**19
 
 
 def read_delimited(text: str, delimiter: str | None, skip: int) -> Grid:
@@ -36,12 +36,13 @@ def read_delimited(text: str, delimiter: str | None, skip: int) -> Grid:
     delimiter = _likeliest_delimiter(sample) if delimiter is None else _checked_delimiter(delimiter)
     if len(text) > MAX_CELLS and (cells := text.count(delimiter)) > 1.01 * MAX_CELLS:
         raise InputError(f"the table has about {cells:,} cells; the limit is 2^30 = {MAX_CELLS:,}")
+    lines = text.count("\n") + 1
     if len(text) >= LARGE and delimiter != " " and delimiter.isascii():
         with contextlib.suppress(IrregularQuotesError):
             vocabulary = Vocabulary()
-            return _grid(split(_pieces(text, start), delimiter, vocabulary), vocabulary, delimiter, skip)
+            return _grid(split(_pieces(text, start), delimiter, vocabulary), lines, vocabulary, delimiter, skip)
     vocabulary = Vocabulary()
-    return _grid(_split_by_csv(_pieces(text, start), delimiter, vocabulary, skip), vocabulary, delimiter, skip)
+    return _grid(_split_by_csv(_pieces(text, start), delimiter, vocabulary, skip), lines, vocabulary, delimiter, skip)
 
 
 def _pieces(text: str, start: int) -> Iterator[str]:
@@ -108,42 +109,34 @@ def _split_by_csv(pieces: Iterable[str], delimiter: str, vocabulary: Vocabulary,
         yield codes, np.fromiter(map(len, rows), np.int32, len(rows)), np.array(ends[:-1]) + 1
 
 
-def _grid(batches: Iterable[Lines], vocabulary: Vocabulary, delimiter: str, skip: int) -> Grid:
-    parts, all_lengths, all_lines = [], [], []
-    height = width = 0
+def _grid(batches: Iterable[Lines], most_lines: int, vocabulary: Vocabulary, delimiter: str, skip: int) -> Grid:
+    table: Indices = np.zeros((0, 0), np.uint8)
+    all_lengths, all_lines, height = [], [], 0
     for codes, lengths, lines in batches:
         if not len(codes):
             continue
         all_lines.append(lines[lengths > 0] + skip)
         all_lengths.append(lengths := lengths[lengths > 0])
-        height, width = height + len(lengths), max(width, int(lengths.max()))
+        top, height, width = height, height + len(lengths), max(table.shape[1], int(lengths.max()))
         # The names, the header and a title do not count towards the limit.
         check_size(height - _SAMPLE_LINES, width - 1, "the table, as far as it was read,")
         if len(vocabulary) > 2**20 + width + 8 * height:
             raise InputError(f"{height:,} lines hold {len(vocabulary):,} different values: these are measurements")
-        parts.append(_padded(codes.astype(np.min_scalar_type(len(vocabulary))), lengths))
-    stacked = _stacked(parts, (height, width), len(vocabulary))
-    grid = Grid.of(stacked, vocabulary, np.concatenate(all_lines), unit="line", lengths=np.concatenate(all_lengths))
+        dtype = np.min_scalar_type(len(vocabulary))
+        if (width, dtype) != (table.shape[1], table.dtype):
+            # Rows that are never written take no memory.
+            room = min(most_lines, MAX_CELLS // max(1, width - 1) + _SAMPLE_LINES)
+            so_far, table = table[:top], np.zeros((room, width), dtype)
+            table[:top, : so_far.shape[1]] = so_far
+            del so_far
+        if len(codes) == len(lengths) * width:
+            table[top:height] = codes.reshape(-1, width)
+        else:
+            table[top:height][np.arange(width) < lengths[:, None]] = codes
+    lines, lengths = np.concatenate(all_lines), np.concatenate(all_lengths)
+    grid = Grid.of(table[:height], vocabulary, lines, unit="line", lengths=lengths)
     _check_quotes(grid, vocabulary, delimiter)
     return grid
-
-
-def _padded(codes: Indices, lengths: Indices) -> Indices:
-    if len(codes) == len(lengths) * int(lengths.max()):
-        return codes.reshape(len(lengths), -1)
-    rows = np.zeros((len(lengths), lengths.max()), codes.dtype)
-    rows[np.arange(rows.shape[1]) < lengths[:, None]] = codes
-    return rows
-
-
-def _stacked(parts: list[Indices], shape: tuple[int, int], texts: int) -> Indices:
-    """Empties `parts` as it goes, so that the cells are not held twice."""
-    codes, stop = np.zeros(shape, np.min_scalar_type(texts)), shape[0]
-    while parts:
-        part = parts.pop()
-        codes[stop - len(part) : stop, : part.shape[1]] = part
-        stop -= len(part)
-    return codes
 
 
 def _check_quotes(grid: Grid, vocabulary: Vocabulary, delimiter: str) -> None:

@@ -6,12 +6,11 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from teachgym.errors import InputError
 from teachgym.files import MAX_FILE_BYTES
 from teachgym.names import listing, suggestion
-from teachgym.tables.grid import Grid, Vocabulary
+from teachgym.tables.cells import ANSWER
+from teachgym.tables.grid import Grid, Indices, Vocabulary
 from teachgym.tables.options import option
 
 # The reader holds every cell between a sheet's corners, at 32 bytes each, and aborts if it cannot.
@@ -31,19 +30,30 @@ def read_workbook(path: Path, wanted: str | int | None, skip: int) -> Grid:
             book = calamine.CalamineWorkbook.from_filelike(file)
         if wanted is None:
             shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible]
-            sheet = _only_table([book.get_sheet_by_name(name) for name in shown])
         else:
-            sheet = book.get_sheet_by_name(_sheet_name(book.sheet_names, wanted))
-        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)[skip:]
+            shown = [_sheet_name(book.sheet_names, wanted)]
+        try:
+            sheet = _only_table([book.get_sheet_by_name(name, load_merged_cells=True) for name in shown])
+            merged = sheet.merged_cell_ranges
+        except calamine.MergedCellsNotSupported:
+            sheet, merged = _only_table([book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]), []
+        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError) as error:
         raise InputError(f"this is not a workbook that can be read: {error}") from None
-    if not rows:
-        raise InputError(f"the sheet {sheet.name!r} is empty")
     vocabulary = Vocabulary()
     texts = ("#N/A" if isinstance(cell, calamine.CellError) else _text(cell) for row in rows for cell in row)
     codes = vocabulary.codes(texts, len(rows) * len(rows[0])).reshape(len(rows), -1)
     notes = (f"read the sheet {sheet.name!r}",) if len(book.sheet_names) > 1 else ()
-    return Grid.of(codes, vocabulary, np.arange(len(rows)) + skip + 1, notes=notes)
+    grid = Grid.of(codes, vocabulary, notes=notes)
+    for (top, left), (bottom, right) in merged:
+        _spread(grid, codes[top : bottom + 1, left : right + 1])
+    return grid.rows(slice(skip, None))
+
+
+def _spread(grid: Grid, merged: Indices) -> None:
+    """A merged cell's value holds for all its rows. Only an answer holds across too: text there is a title."""
+    if merged.size:
+        merged[:, : None if grid.kinds[merged[0, 0]] & ANSWER else 1] = merged[0, 0]
 
 
 def _text(cell: object) -> str:
@@ -55,7 +65,7 @@ def _only_table(sheets: list[Any]) -> Any:
     filled = [sheet for sheet in sheets if sheet.start is not None]
     tables = [sheet for sheet in filled if sheet.height > 1 and sheet.width > 1] or filled
     if not tables:
-        raise InputError("the workbook is empty")
+        raise InputError("the sheet is empty")
     if len(tables) > 1:
         names = [sheet.name for sheet in tables]
         raise InputError(

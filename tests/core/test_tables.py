@@ -266,6 +266,13 @@ def test_a_workbook_of_several_tables_needs_a_sheet(read):
         read(content, sheet="news")
 
 
+def test_a_merged_answer_holds_for_all_its_cells(read):
+    book = workbook(data=[["Title"], ["name", "a", "b", "c"], ["p", "x", None, "x"], ["q"], ["r", None, "x"]])
+    for cells in ("A1:D1", "B3:B4", "C5:D5"):
+        book["data"].merge_cells(cells)
+    assert read(saved(book)) == "a b c | p:101 q:100 r:011"
+
+
 def test_a_formula_error_among_marks_is_not_a_no(read):
     with pytest.raises(InputError, match=r"row 3 \(q\), column 'a' holds '#N/A'"):
         read(saved(workbook(data=[["name", "a"], ["p", "x"], ["q", "#REF!"]])))
