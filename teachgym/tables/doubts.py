@@ -1,5 +1,6 @@
 """Columns that could be read, but probably not as they were meant. The option `categories` overrules each doubt."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -45,6 +46,8 @@ def _fault(grid: Grid, column: int, kinds: int) -> str | None:
         row = int((cell_kinds == MEASURE).argmax())
         text = grid.texts[grid.codes[row, column]]
         return f"column {name!r} holds measurements, such as {text!r} in {grid.line_name(row)}:"
+    if all(re.fullmatch("[01]{3,}", grid.texts[code]) for code in codes):
+        return f"column {name!r} holds strings of bits: put a comma between them,"
     if not kinds & TEXT and TOTAL.fullmatch(name):
         return f"column {name!r} holds totals:"
     values = {cells.value(grid.texts[code]) for code in codes}

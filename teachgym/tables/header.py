@@ -51,7 +51,7 @@ def _compared(
     text: str, body: Grid, column: int, below: int, styles: set[str]
 ) -> Literal["alike", "unlike", "number", "new", "blank"]:
     """A `number` stands over yeses and noes, and a `new` word over other words. Either may be a rare value."""
-    kind = cells.kind(text)
+    kind = WHOLE if re.fullmatch("0[01]+", text) else cells.kind(text)
     if kind & (GAP | MISSING):
         return "alike" if kind != BLANK or "" in styles else "blank"
     if kind & ANSWER and not below & TEXT:
@@ -107,7 +107,7 @@ def _likely_names(grid: Grid, categories: set[int]) -> int | None:
     for column, heading in enumerate(grid.header or ()):
         if NAME_HEADING.fullmatch(heading) and grid.positions[column] not in categories:
             distinct = len(np.unique(grid.codes[:, column]))
-            if (kinds[column] & OTHER or kinds[column] == BLANK or distinct > 2) and (
+            if (kinds[column] & OTHER or kinds[column] == BLANK or distinct == len(grid) > 1) and (
                 not column or 2 * distinct > len(grid)
             ):
                 return column

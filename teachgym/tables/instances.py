@@ -38,6 +38,9 @@ def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instance
     refuse_non_categories(grid, np.flatnonzero(expanded & ~forced), kinds)
     refuse_mixed_letters(grid, ~expanded)
     absent = _absent_kinds(kinds, expanded)
+    unspelt = np.flatnonzero(kinds & BLANK & ~absent).tolist()
+    if unspelt and (kinds[~expanded] & NO).any():
+        grid = grid.noting(f"read blanks as no in {listing([grid.column_name(column) for column in unspelt], 6)}")
     incomplete = kinds & absent != 0
     if incomplete.any():
         grid, kept = _with_missing_settled(grid, absent, incomplete, missing)

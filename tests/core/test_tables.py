@@ -102,6 +102,9 @@ def test_another_way_to_write_the_same_table(read, text):
         (",0,1\n0,1,0\n1,0,0\n2,1,1\n", {}, "0 1 | 0:10 1:00 2:11"),
         ("# a,b\n1,0\n0,1\n", {}, "a b | 0:10 1:01"),
         ("p,1,0\nq,0,1\n", {}, "c2 c3 | p:10 q:01"),
+        ("name,a\nx,1\ny,0\n", {}, "a | x:1 y:0"),
+        ("has name,a\nY,1\ny,0\nn,0\nn,1\n", {}, "has name a | 0:11 1:10 2:00 3:01"),
+        ("f,00,01,10,11\nxor,0,1,1,0\nor,0,1,1,1\n", {}, "00 01 10 11 | xor:0110 or:0111"),
         ("1,0,1\n", {}, "c1 c2 c3 | 0:101"),
         ("p,,,x\nq,x,,\n", {}, "c2 c3 c4 | p:001 q:100"),
         ("name,a,b\np,x,\nq,x,\nsum,,\n", {}, "a b | p:10 q:10 sum:00"),
@@ -165,6 +168,7 @@ def test_a_missing_value_is_an_error_until_a_rule_is_chosen(read, gap, rule, exp
         ("name,a,code\n" + "".join(f"p{i},1,k{i}\n" for i in range(6)), {}, "'code' holds identifiers"),
         ("name,a\np,yes\nq,yse\nr,no\n", {}, r"line 3 \(q\), column 'a' holds 'yse' among yeses and noes"),
         ("name,legs\np,4\nq,four\nr,2\n", {}, "holds 'four' among numbers"),
+        ("0101\n1100\n0101\n1100\n", {}, "strings of bits"),
         ("name,axis\np,x\nq,y\n", {}, "holds x and y.*--categories axis"),
         ("name,a\np,x\nq,-\nr,\n", {}, "line 4 .* is blank"),
         ("red,small\nblue,large\ngreen,large\n", {"names": False}, "--header.*--no-header"),
@@ -194,6 +198,16 @@ def test_a_table_is_refused_with_the_cause(read, text, options, message):
 @pytest.mark.parametrize("name", ["é", "ß €", "Ærø\u2019s ñu", "½ «œ»"])
 def test_the_usual_encodings_need_no_option(read, encoding, name):
     assert read(f"name,a\n{name},1\n".encode(encoding)) == f"a | {name}:1"
+
+
+def test_the_reading_tells_what_was_skipped_or_assumed(tmp_path):
+    (tmp_path / "t.csv").write_text("Pets\nname,a,b\np,1,\nq,0,1\nr,1,1\nTotal,2,2\n")
+    assert load_scenario(tmp_path / "t.csv").reading.split("; ")[1:] == [
+        "skipped line 1 (a title)",
+        "skipped line 6 (totals)",
+        "names from column 'name'",
+        "read blanks as no in b",
+    ]
 
 
 def test_another_encoding_is_given_by_name(read):
