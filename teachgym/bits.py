@@ -128,18 +128,6 @@ def pack_examples(cells: NDArray[np.bool_], instances: int, by_concept: Bits) ->
             by_concept[row, word] = _as_examples(labels) & first_bits(2 * instances - 64 * word)
 
 
-@kernel
-def find_row(rows: Bits, wanted: Bits) -> int:
-    """The first of `rows` that equals the one row of `wanted`, or -1."""
-    for row in range(len(rows)):
-        for word in range(rows.shape[1]):
-            if rows[row, word] != wanted[0, word]:
-                break
-        else:
-            return row
-    return -1
-
-
 @subroutine
 def _swap_corners(block: Bits, width: int, mask: Word) -> None:
     for pair in range(32):
@@ -179,10 +167,16 @@ def transpose(rows: Bits, columns: Bits, block: Bits) -> None:
 
 def transposed(sets: Bits, count: int) -> Bits:
     """For each of `count` members, the sets that hold it."""
-    columns, readable = np.empty((count, words_for(len(sets))), np.uint64), sets.view()
-    readable.setflags(write=False)  # so that one compiled version serves all callers
-    transpose(readable, columns, np.empty(64, np.uint64))
+    columns = np.empty((count, words_for(len(sets))), np.uint64)
+    transpose(readable(sets), columns, np.empty(64, np.uint64))
     return columns
+
+
+def readable(sets: Bits) -> Bits:
+    """A read-only view. numba would compile a kernel twice if some callers' arrays were writable."""
+    view = sets.view()
+    view.setflags(write=False)
+    return view
 
 
 def pack(flags: NDArray[Any]) -> Bits:

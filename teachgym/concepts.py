@@ -9,8 +9,9 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from teachgym.bits import Bits, find_row, pack, pack_examples, transposed, unpack, words_for
+from teachgym.bits import Bits, pack, pack_examples, transposed, unpack, words_for
 from teachgym.blocks import blocks
+from teachgym.equal_rows import find_row, first_equal_rows
 from teachgym.errors import InputError, whole_number
 from teachgym.names import Names, listing, suggestion
 from teachgym.weights import integer_weights
@@ -97,9 +98,7 @@ class ConceptClass:
     @cached_property
     def first_row(self) -> NDArray[np.intp]:
         """(rows,): the lowest row with the same labels."""
-        whole_rows = self.by_concept.view(f"V{self.by_concept[0].nbytes}").ravel()
-        _, firsts, which = np.unique(whole_rows, return_index=True, return_inverse=True)
-        return frozen(firsts[which])
+        return frozen(first_equal_rows(self.by_concept))
 
     @cached_property
     def distinct(self) -> NDArray[np.intp]:

@@ -124,6 +124,8 @@ def _load_file(path: Path) -> ModuleType:
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path.resolve())
+        # Last, so that its neighbours can be imported but hide nothing.
+        sys.path += {str(path.resolve().parent)} - set(sys.path)
         try:
             exec(compile(source, module.__file__, "exec"), vars(module))
         except BaseException:

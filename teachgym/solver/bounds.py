@@ -77,7 +77,7 @@ def _hardest_row(tree: Tree, depth: int, turns: int) -> tuple[int, int]:
                 count += popcount(against)
                 shared |= against & taken[word]
             if count < fewest:
-                hardest, fewest = np.int64(row), count
+                hardest, fewest = int(np.int64(row)), count
             if not shared:
                 apart += 1
                 for word in range(words):

@@ -8,8 +8,10 @@ from teachgym.agent import action_of, example_of
 from teachgym.concepts import ConceptClass, Example, Target
 from teachgym.deadline import Deadline
 from teachgym.errors import InputError, whole_number
+from teachgym.solver.greedy import improved
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.search import SLICE, Search
+from teachgym.solver.team import Team
 
 # While someone waits for a lower bound, this is how many slices the main search gets for each that the bound does.
 _SLICES_A_PROBE = 8
@@ -91,12 +93,12 @@ class _Solver:
     def __init__(
         self, ranking: Ranking, k: int, max_lies: int, deadline: Deadline, progress: Progress | None, probe: bool
     ) -> None:
-        self._ranking, self._k, self._max_lies = ranking, k, max_lies
+        self._ranking, self._k, self._max_lies = ranking, ranking.useful_turns(k), max_lies
         self._deadline, self._progress, self._probe = deadline, progress, probe
         self._best: Actions = ()
         self._cost, self._floor = int(ranking.costs[-1]), int(ranking.costs[0])
         self._prober: Search | None = None
-        self._slices = 0
+        self._next_tick, self._ticks = SLICE, 0
 
     def adopt(self, actions: Actions) -> None:
         self._best, self._cost = actions, self._ranking.cost_of(actions)
@@ -105,11 +107,12 @@ class _Solver:
         return self._lesson(self._lower_cost() and self._avoid_lies())
 
     def _lower_cost(self) -> bool:
+        self.adopt(improved(self._ranking, self._best, self._k))
         if self._floor < self._cost:
-            search = Search(self._ranking, self._k, self._max_lies, self._cost - 1)
+            search = Team(self._ranking, self._k, self._max_lies, self._cost - 1)
         while self._floor < self._cost:
             if (found := search.run()) is not None:
-                self.adopt(found)
+                self.adopt(improved(self._ranking, found, self._k))
                 search.lower_ceiling(self._cost - 1)
             elif search.exhausted:
                 self._floor = self._cost
@@ -120,8 +123,8 @@ class _Solver:
     def _avoid_lies(self) -> bool:
         """Prefer an honest lesson that is as good."""
         if any(map(self._ranking.is_lie, self._best)):
-            search = Search(self._ranking, self._k, 0, self._cost)
-            self._slices = 0
+            search = Team(self._ranking, self._k, 0, self._cost)
+            self._next_tick = SLICE
             while (found := search.run()) is None and not search.exhausted:
                 if not self._may_go_on(search):
                     return False
@@ -129,10 +132,10 @@ class _Solver:
                 self.adopt(found)
         return True
 
-    def _may_go_on(self, search: Search) -> bool:
-        if search.work // SLICE > self._slices:
-            self._slices += 1
-            if self._probe and self._slices % _SLICES_A_PROBE == 1:
+    def _may_go_on(self, search: Team) -> bool:
+        if search.work >= self._next_tick:
+            self._next_tick, self._ticks = search.work + SLICE, self._ticks + 1
+            if self._probe and self._ticks % _SLICES_A_PROBE == 1:
                 self._raise_floor()
             if self._progress is not None:
                 self._progress(self._lesson(optimal=False))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import bit
+from teachgym.bits import Bits, bit, has, words_for
 from teachgym.jit import subroutine
 from teachgym.solver.tree import Tree
 
@@ -22,6 +22,8 @@ class Group(NamedTuple):
     inverses: NDArray[np.uint32]  # (MEMBERS, instances)
     orbit: NDArray[np.uint32]  # (instances,)
     reached_by: NDArray[np.int8]  # (instances,): the member that first led to each instance of the orbit
+    clashes: Bits  # (examples, words): the examples that no lesson shows together with each
+    partners: NDArray[np.uint32]  # (instances,)
 
 
 def group_of(members: NDArray[np.uint32], depths: int) -> Group:
@@ -29,7 +31,9 @@ def group_of(members: NDArray[np.uint32], depths: int) -> Group:
     instances = members.shape[1]
     stack = np.empty((depths if len(members) else 0, *members.shape), np.uint32)
     stack[:1] = members
-    return Group(stack, np.empty_like(members), np.empty(instances, np.uint32), np.empty(instances, np.int8))
+    clashes = np.zeros((2 * instances, words_for(2 * instances)), np.uint64)
+    orbit, partners = np.empty((2, instances), np.uint32)
+    return Group(stack, np.empty_like(members), orbit, np.empty(instances, np.int8), clashes, partners)
 
 
 @subroutine
@@ -49,6 +53,26 @@ def _trace_orbit(group: Group, depth: int, instance: Any) -> int:
 
 
 @subroutine
+def _record_clashes(group: Group, first: Any, second: Any) -> None:
+    """Two examples have failed together, so all their images do. This carries the pair along the first one's orbit."""
+    group.partners[first >> 1] = second >> 1
+    for i in range(_trace_orbit(group, 0, first >> 1)):
+        instance = group.orbit[i]
+        one, other = 2 * instance + (first & 1), 2 * group.partners[instance] + (second & 1)
+        group.clashes[one, other >> 6] |= bit(other)
+        group.clashes[other, one >> 6] |= bit(one)
+        for member in range(MEMBERS):
+            if group.reached_by[group.members[0, member, instance]] == member:
+                group.partners[group.members[0, member, instance]] = group.members[0, member, other >> 1]
+
+
+@subroutine
+def avoid_clashes(tree: Tree, group: Group, depth: int) -> None:
+    for word in range(group.clashes.shape[1]):
+        tree.allowed[depth, word] &= ~group.clashes[tree.nodes[depth - 1].example, word]
+
+
+@subroutine
 def close_branch(tree: Tree, group: Group, depth: int) -> None:
     """Disallow the node's branch, which has failed, and all its images."""
     example = tree.nodes[depth].example
@@ -58,11 +82,17 @@ def close_branch(tree: Tree, group: Group, depth: int) -> None:
             # A symmetry fixes the target, so the image has the same label.
             image = 2 * group.orbit[i] + (example & 1)
             tree.allowed[depth, image >> 6] &= ~bit(image)
+    if depth == 1 and len(group.members):
+        first = tree.nodes[0].example
+        for second in range(len(group.clashes)):
+            if not has(tree.allowed[1], second) and not has(group.clashes[first], second):
+                _record_clashes(group, first, second)
+                tree.work[0] += MEMBERS * len(group.orbit)
 
 
 @subroutine
 def inherit_symmetry(tree: Tree, group: Group, depth: int) -> bool:
-    """Turn each of the parent's members into one that fixes its branch, by Schreier's lemma; False if all are trivial."""
+    """Make the parent's members fix its branch, by Schreier's lemma; False if they then move nothing."""
     if depth >= len(group.members) or not tree.nodes[depth - 1].symmetric:
         return False
     instances, fixed = len(group.orbit), tree.nodes[depth - 1].example >> 1

@@ -7,8 +7,9 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from teachgym.bits import NONE, ONE, Word, bit, lowest, popcount
+from teachgym.bits import NONE, ONE, Word, lowest, pack, popcount
 from teachgym.jit import subroutine
+from teachgym.solver.goods import keep_sparing
 from teachgym.solver.tree import Tree
 
 LANES = 4  # rows are padded to a multiple of this many words
@@ -17,6 +18,7 @@ Quad = Any  # a tuple of LANES words
 _PIVOT_SAMPLE = 24
 # Each row halves the candidates, so this many nearly always end the test, with no branch to mispredict.
 _ROWS_AT_ONCE = 12
+_SINGLES = pack(np.eye(64 * LANES + 1, 64 * LANES, dtype=bool))  # each example of a quad alone, then none
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -48,28 +50,45 @@ def _against_some(tree: Tree, quad: Quad, origin: int, rest: Word) -> tuple[Quad
 
 
 @subroutine
-def _has_partner(tree: Tree, depth: int, example: Any) -> bool:
-    """Whether one allowed example rules out all the bad rows that `example` spares."""
-    node, allowed = tree.nodes[depth], tree.allowed[depth]
-    for word in range(0, len(allowed), LANES):
-        # The opposite label always would, but it leaves no good row either.
-        lane, other = (example >> 6) - word, ~bit(example ^ 1)
-        at = np.uint64(word)
-        quad = (
-            allowed[at] & other if lane == 0 else allowed[at],
-            allowed[at + np.uint64(1)] & other if lane == 1 else allowed[at + np.uint64(1)],
-            allowed[at + np.uint64(2)] & other if lane == 2 else allowed[at + np.uint64(2)],
-            allowed[at + np.uint64(3)] & other if lane == 3 else allowed[at + np.uint64(3)],
-        )
-        block, rest = 0, NONE
-        while quad[0] | quad[1] | quad[2] | quad[3]:
-            while not rest:
-                if block == node.blocks:
-                    return True
-                rest = tree.alive[depth, np.uint64(block)] & tree.columns[example, np.uint64(node.start + block)]
-                block += 1
-            quad, rest = _against_some(tree, quad, 64 * (node.start + block - 1) * len(allowed) + word, rest)
-    return False
+def _finishers(tree: Tree, depth: int, example: int, word: int) -> Quad:
+    """The allowed examples, from `word` on, that rule out all the bad rows that `example` spares."""
+    node, allowed, at = tree.nodes[np.uint64(depth)], tree.allowed[np.uint64(depth)], np.uint64(word)
+    quad = allowed[at], allowed[at + ONE], allowed[at + np.uint64(2)], allowed[at + np.uint64(3)]
+    # The opposite label always would, but it leaves no good row either.
+    quad = _without(quad, _SINGLES, LANES * min(np.uint32((example ^ 1) - 64 * word), np.uint32(64 * LANES)))
+    block, rest = 0, NONE
+    while quad[0] | quad[1] | quad[2] | quad[3]:
+        while not rest:
+            if block == node.blocks:
+                return quad
+            spared = tree.columns[np.uint64(example), np.uint64(node.start + block)]
+            rest = tree.alive[np.uint64(depth), np.uint64(block)] & spared
+            block += 1
+        tree.work[0] += 32
+        quad, rest = _against_some(tree, quad, 64 * (node.start + block - 1) * len(allowed) + word, rest)
+    return quad
+
+
+@subroutine
+def has_partner(tree: Tree, depth: int, example: int) -> bool:
+    """False only if `example`, alone or with one more, cannot complete the node.
+
+    An example that is enough alone is its own partner.
+    """
+    found = NONE
+    for word in range(0, len(tree.partners), LANES):
+        quad = _finishers(tree, depth, example, word)
+        for lane in range(LANES):
+            tree.partners[np.uint64(word + lane)] = quad[lane]
+            found |= quad[lane]
+    if not found:
+        return False
+    tree.nodes[depth].example = example
+    keep_sparing(tree, depth + 1, tree.partners)
+    found = NONE
+    for word in range(len(tree.truth)):
+        found |= tree.partners[word]
+    return bool(found)
 
 
 @subroutine
@@ -82,9 +101,8 @@ def _hard_row(tree: Tree, depth: int) -> Any:
         while rest:
             row, count = 64 * (node.start + block) + lowest(rest), 0
             rest &= rest - ONE
-            for word in range(0, tree.rows.shape[1], LANES):
-                for lane in range(LANES):
-                    at = np.uint64(word + lane)
+            for word in range(0, len(tree.truth), 2):  # rows are padded, so two words at a time is safe
+                for at in (np.uint64(word), np.uint64(word + 1)):
                     count += popcount(tree.allowed[depth, at] & ~tree.rows[np.uint64(row), at])
             best = min(best, count << 32 | row)
         if seen >= _PIVOT_SAMPLE:
@@ -101,13 +119,13 @@ def pair_may_finish(tree: Tree, depth: int, budget: int) -> bool:
     row = _hard_row(tree, depth)
     for word in range(len(tree.truth)):
         rest = tree.allowed[depth, word] & ~tree.rows[row, word]
-        tree.work[0] += popcount(rest) * 8 * tree.rows.shape[1] + _PIVOT_SAMPLE
+        tree.work[0] += 8 * _PIVOT_SAMPLE
         if tree.work[0] >= budget:
             return True
         while rest:
-            example = np.uint32(64 * word + lowest(rest))
+            example = 64 * word + lowest(rest)
             rest &= rest - ONE
             # Gains only fall with depth, so the parent's bound the child's.
-            if tree.gains[example] + tree.top[0] >= remaining and _has_partner(tree, depth, example):
+            if tree.gains[np.uint64(example)] + tree.top[0] >= remaining and has_partner(tree, depth, example):
                 return True
     return False

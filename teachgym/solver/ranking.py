@@ -6,25 +6,29 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NONE, Bits, bit
+from teachgym.bits import NONE, Bits
 from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError
-from teachgym.jit import kernel
+from teachgym.jit import kernel, subroutine
 from teachgym.rules.version_space import costs_from
 from teachgym.solver.symmetry import random_symmetries
 
 Actions = tuple[int, ...]
 
 
+@subroutine
+def agrees(by_concept: Bits, row: int, examples: Bits) -> bool:
+    missing = NONE
+    for word in range(by_concept.shape[1]):
+        missing |= examples[word] & ~by_concept[np.uint64(row), word]
+    return not missing
+
+
 @kernel
-def _survivors(by_concept: Bits, rows: NDArray[np.intp], actions: NDArray[np.intp], found: NDArray[np.intp]) -> int:
-    """Fill `found` with the positions of the last rows that agree with all the actions, and count them."""
+def _survivors(by_concept: Bits, rows: NDArray[np.intp], start: int, examples: Bits, found: NDArray[np.intp]) -> int:
     count = 0
-    for position in range(len(rows) - 1, -1, -1):
-        missing = NONE
-        for action in actions:
-            missing |= bit(action) & ~by_concept[rows[position], action >> 6]
-        if not missing:
+    for position in range(len(rows) - 1, start - 1, -1):
+        if agrees(by_concept, rows[position], examples):
             found[count] = position
             count += 1
             if count == len(found):
@@ -49,8 +53,11 @@ class Ranking:
     def survivors(self, actions: Sequence[int], most: int, start: int = 0) -> NDArray[np.intp]:
         """The positions, from `start` on, of the `most` worst rows that the examples leave."""
         found = np.empty(most, np.intp)
-        count = _survivors(self.concepts.by_concept, self.rows[start:], np.array(actions, np.intp), found)
-        return found[:count] + start
+        return found[: _survivors(self.concepts.by_concept, self.rows, start, self.as_set(actions), found)]
+
+    def as_set(self, actions: Sequence[int]) -> Bits:
+        bits = sum(1 << action for action in set(actions))
+        return np.frombuffer(bytearray(bits.to_bytes(self.truth.nbytes, "little")), np.uint64)
 
     def cost_of(self, actions: Sequence[int]) -> int:
         """The worst cost that the examples leave. They must leave some row."""
@@ -59,6 +66,10 @@ class Ranking:
     def count_within(self, cost: int) -> int:
         """How many rows cost no more than `cost`."""
         return int(self.costs.searchsorted(self.costs.dtype.type(cost), side="right")) if cost >= 0 else 0
+
+    def useful_turns(self, k: int) -> int:
+        """No lesson needs more examples than there are instances, or other rows."""
+        return min(k, self.concepts.n_instances, len(self.rows) - 1)
 
     def is_lie(self, action: int) -> bool:
         return self.concepts.label(self.target, action >> 1) != action & 1

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from teachgym.bits import ONE, Bits, lowest, transposed
 from teachgym.concepts import ConceptClass
+from teachgym.equal_rows import first_equal_rows
 from teachgym.jit import kernel
 from teachgym.solver.orbits import MEMBERS
 
 # The automorphism finder cannot be interrupted, so its graph stays small.
 _MOST_EDGES = 2**18
-_MOST_INSTANCES = 2**12
+MOST_INSTANCES = 2**10
 _MIXING_STEPS = 120
 
 Permutations = NDArray[np.uint32]
@@ -26,7 +27,7 @@ def random_symmetries(concepts: ConceptClass, target: int, rows: NDArray[np.intp
     """
     n = concepts.n_instances
     none = np.empty((0, n), np.uint32)
-    if n > _MOST_INSTANCES:
+    if n > MOST_INSTANCES:
         return none
     columns = transposed(concepts.by_concept[rows], 2 * n)
     counts = np.bitwise_count(columns).sum(axis=1).reshape(n, 2)
@@ -94,7 +95,7 @@ def _automorphisms(marks: Bits, row_colours: NDArray[Any], colours: NDArray[Any]
     import igraph
 
     n = len(colours)
-    _, distinct = np.unique(_whole_rows(marks), return_index=True)
+    distinct = np.unique(first_equal_rows(marks))
     rows, instances = np.nonzero(np.unpackbits(marks[distinct].view(np.uint8), axis=1, bitorder="little"))
     graph = igraph.Graph(n + len(distinct), list(zip(instances.tolist(), (rows + n).tolist(), strict=True)))
     generators = graph.automorphism_group(sh="fsm", color=[*colours.tolist(), *(row_colours[distinct] + n).tolist()])
@@ -110,12 +111,9 @@ def _mixed(generators: list[Permutations]) -> Permutations:
     return np.array(pool[:MEMBERS])
 
 
-def _whole_rows(sets: Bits) -> NDArray[Any]:
-    return sets.view(f"V{sets[0].nbytes}").ravel()
-
-
 def _keep_rows(members: Permutations, columns: Bits, marks: Bits) -> bool:
-    rows = np.unique(_whole_rows(marks))
+    """Whether each member turns every row into one of the rows."""
     return all(
-        np.array_equal(rows, np.unique(_whole_rows(transposed(columns[member], len(marks))))) for member in members
+        first_equal_rows(np.concatenate([marks, transposed(columns[member], len(marks))])).max() < len(marks)
+        for member in members
     )

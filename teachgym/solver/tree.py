@@ -19,7 +19,6 @@ NODE = np.dtype(
         ("start", np.int32),  # the frame's first block of 64 rows
         ("blocks", np.int32),
         ("remaining", np.int32),  # how many bad rows are left
-        ("goods", np.int32),  # the good rows that are left lie among this many at the front
         ("lies_left", np.int32),
         ("symmetric", np.bool_),
     ],
@@ -32,7 +31,8 @@ class Tree(NamedTuple):
     by_concept: Bits  # (rows, words)
     truth: Bits  # (words,): the target's examples
     bads: NDArray[np.intp]
-    goods: NDArray[np.intp]  # reordered by the search
+    goods: int  # how many good rows there are
+    good_columns: Bits  # (examples, blocks): the good rows that each example spares, and perhaps later rows
     # The path and what is allowed along it are the whole state. All else is rebuilt from them.
     nodes: NDArray[Any]  # (depths,) of NODE
     allowed: Bits  # (depths, padded words): the examples that may still complete a node
@@ -41,14 +41,14 @@ class Tree(NamedTuple):
     columns: Bits  # (examples, arena blocks): the arena; the rows that each example spares
     gains: NDArray[np.int64]  # (examples,): how many of the current node's bad rows each rules out
     top: NDArray[np.int64]  # (depths,): the largest gains
-    chosen: Bits  # (padded words,): the path, as a set
+    partners: Bits  # (padded words,)
     branches: Bits  # (padded words,)
     scratch: Bits  # (padded words, at least 64,)
     work: NDArray[np.int64]  # (1,): a rough count of word operations, which stands in for a clock
 
 
 def arena_blocks(bads: int) -> int:
-    """Each frame has at most two thirds of the blocks of the one before. An odd count spreads columns over the cache."""
+    """A frame has at most two thirds of the last one's blocks. An odd count spreads columns over the cache."""
     return 3 * words_for(bads) | 1
 
 
@@ -89,7 +89,7 @@ def _gather_alive(tree: Tree, depth: int, start: int) -> int:
 def inherit(tree: Tree, depth: int) -> None:
     """Set up the node at `depth` from its parent and the parent's branch."""
     parent, node = tree.nodes[depth - 1], tree.nodes[depth]
-    node.start, node.blocks, node.goods = parent.start, parent.blocks, parent.goods
+    node.start, node.blocks = parent.start, parent.blocks
     node.lies_left = parent.lies_left - (not has(tree.truth, parent.example))
     remaining = 0
     for block in range(node.blocks):
@@ -120,36 +120,3 @@ def reframe(tree: Tree, depth: int) -> None:
     else:
         return
     _fill(tree, depth, start, count)
-
-
-@subroutine
-def spare_a_good(tree: Tree, depth: int) -> bool:
-    """Say whether a good row is left, and allow only examples that leave one and keep within the lie limit.
-
-    Good rows found to be ruled out move behind `node.goods`. The scan ends once every example has been vouched for.
-    """
-    node, words, vouched = tree.nodes[depth], len(tree.truth), tree.scratch
-    for word in range(words):
-        vouched[word] = NONE
-        if node.lies_left == 0:
-            tree.allowed[depth, word] &= tree.truth[word]
-    left, end = 0, node.goods
-    while left < end:
-        row, missing = tree.goods[left], NONE
-        for word in range(words):
-            missing |= tree.chosen[word] & ~tree.by_concept[row, word]
-        if missing:
-            end -= 1
-            tree.goods[left], tree.goods[end] = tree.goods[end], row
-            continue
-        left += 1
-        for word in range(words):
-            vouched[word] |= tree.by_concept[row, word]
-            missing |= tree.allowed[depth, word] & ~vouched[word]
-        if not missing:
-            break
-    tree.work[0] += (4 + words) * (2 * left + node.goods - end)
-    node.goods = end
-    for word in range(words):
-        tree.allowed[depth, word] &= vouched[word]
-    return left > 0

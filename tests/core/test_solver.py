@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import reference
 import teachgym as tg
-from teachgym.solver import dimension, search
+from teachgym.solver import dimension, lessons, search, team
 from teachgym.solver.ranking import Ranking
 
 lie_limits = st.sampled_from([None, None, 0, 1, 2])
@@ -23,6 +23,9 @@ def budgets(request):
             patch.setattr(search, "FIRST_SAMPLE", 1)
             patch.setattr(search, "RESTART_BELOW", 0)
             patch.setattr(search.Search.run, "__defaults__", (700,))
+            patch.setattr(team, "RESUMES_A_ROUND", 0)
+            patch.setattr(team, "SHORTEST_ROUND", 40)
+            patch.setattr(lessons, "improved", lambda ranking, actions, k: actions)
             for name in ("LARGEST_SEARCHED", "WORK_ON_FEW", "WORK_ON_MANY"):
                 patch.setattr(dimension, name, 0)
         yield
@@ -100,12 +103,12 @@ def test_constant_instances_change_nothing(seed):
 
 @given(reference.small_classes(most_rows=24), lie_limits)
 def test_lessons_by_k(concepts, max_lies):
-    lessons = tg.lessons_by_k(concepts, 0, 7, max_lies)
+    series = tg.lessons_by_k(concepts, 0, 7, max_lies)
     alone = [tg.solve(concepts, 0, k, max_lies) for k in range(8)]
-    assert [(one.error, one.lies > 0, one.optimal) for one in lessons] == [
+    assert [(one.error, one.lies > 0, one.optimal) for one in series] == [
         (one.error, one.lies > 0, True) for one in alone
     ]
-    for k, lesson in enumerate(lessons):
+    for k, lesson in enumerate(series):
         assert len(lesson.examples) <= k
         assert float(reference.worst_error(concepts, 0, lesson.examples)) == lesson.error
 

@@ -1,0 +1,90 @@
+from . import families, measures
+from .agent import ActiveLearner, Adversary, Agent, Learner, Teacher
+from .concepts import ConceptClass
+from .episode import Episode
+from .errors import InputError, TimeLimitError
+from .learner_policy import LearnerPolicy
+from .match import Match
+from .measures import littlestone_dimension, mistake_bound, recursive_teaching_dimension, vc_dimension
+from .records import Record, load_record, save_record
+from .registry import make_agent
+from .rl import (
+    Evaluation,
+    ExactValues,
+    LieTasks,
+    RandomTasks,
+    RecordRegret,
+    Task,
+    TextTeach,
+    duel_env,
+    evaluate,
+    sb3_vec_env,
+    suite,
+    suite_task,
+)
+from .rules.version_space import VersionSpace
+from .scenario import Scenario, load_class, load_scenario
+from .solver import (
+    Lesson,
+    incremental_order,
+    lessons_by_k,
+    optimal_teaching_sets,
+    solve,
+    teaching_dimension,
+    teaching_dimensions,
+    teaching_set,
+)
+from .solver.against import solve_against
+from .tournament import Tournament, load_results, run_tournament
+
+__all__ = [
+    "ActiveLearner",
+    "Adversary",
+    "Agent",
+    "ConceptClass",
+    "Episode",
+    "Evaluation",
+    "ExactValues",
+    "InputError",
+    "Learner",
+    "LearnerPolicy",
+    "Lesson",
+    "LieTasks",
+    "Match",
+    "RandomTasks",
+    "Record",
+    "RecordRegret",
+    "Scenario",
+    "Task",
+    "Teacher",
+    "TextTeach",
+    "TimeLimitError",
+    "Tournament",
+    "VersionSpace",
+    "duel_env",
+    "evaluate",
+    "families",
+    "incremental_order",
+    "lessons_by_k",
+    "littlestone_dimension",
+    "load_class",
+    "load_record",
+    "load_results",
+    "load_scenario",
+    "make_agent",
+    "measures",
+    "mistake_bound",
+    "optimal_teaching_sets",
+    "recursive_teaching_dimension",
+    "run_tournament",
+    "save_record",
+    "sb3_vec_env",
+    "solve",
+    "solve_against",
+    "suite",
+    "suite_task",
+    "teaching_dimension",
+    "teaching_dimensions",
+    "teaching_set",
+    "vc_dimension",
+]
