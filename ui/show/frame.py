@@ -1,25 +1,79 @@
-"""One episode's state as a picture."""
+"""An environment's state as an array or in a window."""
 
+import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from teachgym.episode import Episode
 from teachgym.scenario import Scenario
-from teachgym.ui.text import episode_lines
+from teachgym.ui.show.logic.commentary import live
+from teachgym.ui.show.logic.reel import Reel
+from teachgym.ui.show.paint.canvas import Canvas
+from teachgym.ui.show.stage import SETTLED, draw_frame
+from teachgym.ui.show.window import display_is_seen, open_window
+
+SIZE = (960, 540)
+_STEP_SECONDS = 0.5  # the environments' render_fps is 2
 
 
-def open_window() -> pygame.Window:
-    pygame.display.init()
-    return pygame.Window("teachgym", (960, 540))
+def _reel(scenario: Scenario, episode: Episode) -> Reel:
+    beat = live(scenario, episode)
+    return Reel(scenario.title, episode.game.capitalize(), 1, lambda _: beat, scenario.view)
 
 
-def draw(surface: pygame.Surface, scenario: Scenario, episode: Episode) -> None:
-    pygame.font.init()
-    surface.fill((6, 10, 40))
-    text = "\n".join(episode_lines(scenario, episode))
-    surface.blit(pygame.font.Font(None, 28).render(text, True, (255, 255, 255)), (24, 24))
+def pixels_of(surface: pygame.Surface) -> NDArray[np.uint8]:
+    """(height, width, 3)"""
+    return np.frombuffer(bytearray(pygame.image.tobytes(surface, "RGB")), np.uint8).reshape(surface.height, -1, 3)
 
 
-def picture(scenario: Scenario, episode: Episode) -> bytes:
-    surface = pygame.Surface((960, 540))
-    draw(surface, scenario, episode)
-    return pygame.image.tobytes(surface, "RGB")
+class ArrayRenderer:
+    """The `rgb_array` render mode. It needs no display."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario, self._surface = scenario, pygame.Surface(SIZE, depth=32)
+
+    def draw(self, episode: Episode) -> NDArray[np.uint8]:
+        draw_frame(Canvas(self._surface), _reel(self._scenario, episode), 0)
+        return pixels_of(self._surface)
+
+    def close(self) -> None:
+        pass
+
+
+class WindowRenderer:
+    """The `human` render mode. Once its window is closed by hand, the episode runs on unseen."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._dismissed = False
+        self.window: pygame.Window | None = None
+
+    def draw(self, episode: Episode) -> None:
+        if self._dismissed:
+            return
+        if self.window is None:
+            self.window = open_window(SIZE)
+            # Other libraries' environments shut all of pygame down when they close.
+            pygame.register_quit(self.close)
+        reel, clock = _reel(self._scenario, episode), pygame.Clock()
+        age = 0.0 if display_is_seen() else SETTLED
+        while self.window and not self._close_requested():
+            draw_frame(Canvas(self.window.get_surface()), reel, 0, age)
+            self.window.flip()
+            if age >= SETTLED:
+                break
+            age += clock.tick(60) / 1000 * SETTLED / _STEP_SECONDS
+
+    def _close_requested(self) -> bool:
+        for event in pygame.event.get(pygame.WINDOWCLOSE):
+            if event.window is self.window:
+                self._dismissed = True
+                self.close()
+            elif event.window is not None:
+                pygame.event.post(event)
+        return self._dismissed
+
+    def close(self) -> None:
+        if self.window is not None:
+            self.window.destroy()
+            self.window = None

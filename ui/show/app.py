@@ -1,0 +1,213 @@
+"""The window's loop: a stack of screens, the job that one of them waits for, and notices."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pygame
+
+from teachgym.errors import InputError, TimeLimitError
+from teachgym.scenario import Scenario
+from teachgym.ui.show.logic.job import Job, Result
+from teachgym.ui.show.logic.progress import Progress
+from teachgym.ui.show.paint import theme, widgets
+from teachgym.ui.show.paint.box import Box
+from teachgym.ui.show.paint.canvas import CENTRE, Canvas, polar
+from teachgym.ui.show.paint.controls import Controls
+from teachgym.ui.show.paint.widgets import Button
+from teachgym.ui.show.window import open_window
+
+_DISSOLVE = 0.18  # seconds from one screen to the next
+_GRACE = 0.3  # a wait shorter than this is not announced
+
+
+class Screen:
+    def __init__(self, app: "App") -> None:
+        self.app, self.controls = app, Controls()
+        #: Seconds since it last changed, for animations.
+        self.age = 0.0
+
+    def update(self, elapsed: float) -> None:
+        self.age += elapsed
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def leave(self) -> None:
+        """Called when it is taken off the stack."""
+
+
+class _Wait(NamedTuple):
+    words: str
+    job: Job[Any]
+    then: Callable[[Any], object]
+    controls: Controls
+
+
+class App:
+    def __init__(self, size: tuple[int, int] = (1280, 720), seed: int | None = None) -> None:
+        self.window, self.seed, self.progress = open_window(size), seed, Progress()
+        #: The user's own scenarios, the latest first.
+        self.own: list[Scenario] = []
+        self.screens: list[Screen] = []
+        self.on_drop: Callable[[Path], object] = lambda _: None
+        self.notice = ""
+        self.waiting: _Wait | None = None
+        self._waited = self._notice_left = self._dissolving = 0.0
+        self._abandoned: list[Job[Any]] = []
+        self._last_screen: pygame.Surface | None = None
+        self._fullscreen = False
+        self.canvas = Canvas(self.window.get_surface())
+
+    @property
+    def screen(self) -> Screen:
+        return self.screens[-1]
+
+    def push(self, screen: Screen) -> None:
+        self._dissolve()
+        self.screens.append(screen)
+
+    def pop(self) -> None:
+        self._dissolve()
+        self.screens.pop().leave()
+
+    def replace(self, screen: Screen) -> None:
+        self.screens.pop().leave()
+        self.push(screen)
+
+    def notify(self, text: str) -> None:
+        self.notice, self._notice_left = text, 5 + len(text) / 20
+
+    def wait_for(self, words: str, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
+        """Do `work` beside the window and pass its result on. Bad input becomes a notice."""
+        self.cancel()
+        self.waiting, self._waited = _Wait(words, Job(work), then, Controls()), 0.0
+
+    def cancel(self) -> None:
+        if self.waiting:
+            self.abandon(self.waiting.job)
+        self.waiting = None
+
+    def abandon(self, job: Job[Any]) -> None:
+        self._abandoned.append(job)
+
+    def run(self) -> None:
+        clock = pygame.Clock()
+        pygame.key.set_repeat(400, 60)
+        try:
+            while self.screens:
+                # A stall, such as a window being dragged, must not eat the player's seconds.
+                self.tick(min(clock.tick(60) / 1000, 0.25))
+        finally:
+            self.close()
+
+    def tick(self, elapsed: float) -> None:
+        for event in pygame.event.get():
+            if self.screens and self._handle(event) and self.screens:
+                self.draw(0)  # so that the next event meets the controls that this one led to
+        self._abandoned = [job for job in self._abandoned if not job.interrupt() or job.thread.is_alive()]
+        self._collect(elapsed)
+        if self.progress.notice:
+            self.notify(self.progress.notice)
+            self.progress.notice = ""
+        if self.screens:
+            if not self.waiting:
+                self.screen.update(elapsed)
+            self.draw(elapsed)
+            self.window.flip()
+
+    def draw(self, elapsed: float) -> None:
+        self.screen.controls.begin_frame(elapsed)
+        self.canvas = canvas = Canvas(self.window.get_surface(), self.screen.controls)
+        self.screen.draw(canvas)
+        self._dissolving -= elapsed
+        if self._dissolving > 0 and self._last_screen and self._last_screen.size == canvas.surface.size:
+            canvas.stamp(self._last_screen, (0, 0), self._dissolving / _DISSOLVE)
+        if self.waiting:
+            self.waiting.controls.begin_frame(elapsed)
+            self._draw_wait(Canvas(canvas.surface, self.waiting.controls), self.waiting.words)
+        self._notice_left -= elapsed
+        if self._notice_left <= 0:
+            self.notice = ""
+        if self.notice:
+            box = canvas.area.cut_bottom(54)[1].cut_bottom(96)[0].at_most(900, 96)
+            canvas.plate(box, theme.WRONG, 14)
+            canvas.text(self.notice, box.inset(20, 8), 18, align=CENTRE)
+
+    def close(self) -> None:
+        self.cancel()
+        while self.screens:
+            self.screens.pop().leave()
+        for job in self._abandoned:
+            if job.interrupt():
+                job.thread.join(2)
+        self.window.destroy()
+
+    def _handle(self, event: pygame.Event) -> bool:
+        """Says whether the screen may have changed."""
+        if getattr(event, "window", None) not in (None, self.window):
+            return False
+        controls = self.waiting.controls if self.waiting else self.screen.controls
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            while self.screens:
+                self.screens.pop().leave()
+        elif event.type == pygame.MOUSEMOTION:
+            controls.point(self._place(event), dragging=bool(event.buttons[0]))
+        elif event.type == pygame.MOUSEWHEEL:
+            controls.wheel(-3 * event.y)
+        elif event.type == pygame.DROPFILE:
+            self.on_drop(Path(event.file))
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self.notice = ""
+            controls.click(self._place(event))
+            return True
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
+            self.switch_fullscreen()
+        elif event.type == pygame.KEYDOWN:
+            self.notice = ""
+            controls.press(event.key, bool(event.mod & pygame.KMOD_SHIFT))
+            return True
+        return False
+
+    def switch_fullscreen(self) -> None:
+        self._fullscreen = not self._fullscreen
+        if self._fullscreen:
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()
+
+    def _place(self, event: pygame.Event) -> tuple[float, float]:
+        # On a dense display the pointer moves in the window's points, not in its pixels.
+        units = self.canvas.whole.w / self.window.size[0]
+        return event.pos[0] * units, event.pos[1] * units
+
+    def _collect(self, elapsed: float) -> None:
+        self._waited += elapsed
+        if (wait := self.waiting) and wait.job.future.done() and self.screens:
+            self.waiting = None
+            try:
+                wait.then(wait.job.future.result())
+            except (InputError, TimeLimitError) as error:
+                self.notify(str(error))
+
+    def _dissolve(self) -> None:
+        if self.screens:
+            self._last_screen, self._dissolving = self.window.get_surface().copy(), _DISSOLVE
+
+    def _draw_wait(self, canvas: Canvas, words: str) -> None:
+        if self._waited < _GRACE:
+            canvas.controls.add("Cancel", Box(0, 0, 0, 0), self.cancel, "escape")
+            return
+        canvas.fill(canvas.whole, theme.NIGHT, 0.75 * theme.ease(self._waited, _GRACE))
+        box = canvas.area.at_most(560, 250)
+        spinner, rest = widgets.panel(canvas, box).cut_top(90)
+        for dot in range(10):
+            glow = (dot / 10 - self._waited) % 1
+            canvas.disc(polar(spinner.centre, 26, -dot * math.tau / 10), 10, theme.flat(theme.GOLD), 0.15 + 0.85 * glow)
+        buttons, rest = rest.cut_bottom(44, 6)
+        canvas.text(words, rest.rows(2)[0], 22, face="bold", align=CENTRE)
+        if self._waited > 3:
+            why = "The first run compiles the solver, and large tables take longer."
+            canvas.text(why, rest.rows(2)[1], 15, theme.DIM, align=CENTRE)
+        widgets.button_row(canvas, buttons, [Button("Cancel", self.cancel, "escape")])

@@ -1,0 +1,55 @@
+"""A reel as an animated GIF, drawn with no display."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from teachgym.errors import InputError
+from teachgym.storage import replacing
+from teachgym.ui.show.frame import pixels_of
+from teachgym.ui.show.logic.reel import Reel
+from teachgym.ui.show.paint.canvas import Canvas
+from teachgym.ui.show.stage import SETTLED, draw_frame
+
+SIZE = (880, 495)
+MOST_BEATS = 1000
+_MOST_ANIMATED = 30  # a longer reel gets one picture a beat
+_STEPS = 10
+_SAMPLES = 6  # the pictures that the palette is chosen from
+
+
+def save_gif(reel: Reel, path: Path) -> None:
+    if reel.length > MOST_BEATS:
+        raise InputError(f"a GIF holds at most {MOST_BEATS:,} steps, and this has {reel.length:,}: lower -k")
+    surface = pygame.Surface(SIZE, depth=32)
+
+    def picture(index: int, age: float) -> Image.Image:
+        draw_frame(Canvas(surface), reel, index, age)
+        return Image.fromarray(pixels_of(surface))
+
+    # With one palette and no dithering, what stands still is stored once.
+    sheet = Image.new("RGB", (SIZE[0], SIZE[1] * _SAMPLES))
+    for sample in range(_SAMPLES):
+        sheet.paste(picture((reel.length - 1) * (sample + 1) // _SAMPLES, SETTLED), (0, SIZE[1] * sample))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=200)
+    moments = list(_moments(reel))
+    first, *rest = (
+        picture(index, age).quantize(palette=palette, dither=Image.Dither.NONE) for index, age, _ in moments
+    )
+    durations = [round(seconds * 100) * 10 for _, _, seconds in moments]
+    with replacing(path) as scratch:
+        first.save(scratch, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+def _moments(reel: Reel) -> Iterator[tuple[int, float, float]]:
+    """Each picture's beat, its age, and how long it stays."""
+    for index in range(reel.length):
+        if reel.length > _MOST_ANIMATED:
+            yield index, SETTLED, 0.6 if index < reel.length - 1 else 3
+            continue
+        beat = reel.beat(index)
+        if beat.moving:
+            yield from ((index, SETTLED * step / _STEPS, SETTLED / _STEPS) for step in range(2, _STEPS))
+        yield index, SETTLED, beat.seconds

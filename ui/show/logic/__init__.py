@@ -1,0 +1,1 @@
+"""The state and the words of every mode. Nothing here draws."""

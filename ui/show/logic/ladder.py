@@ -1,0 +1,101 @@
+"""Be the contestant: fifteen questions, a stock of lives and three lifelines."""
+
+import copy
+from typing import Literal
+
+import numpy as np
+
+from teachgym.ui.show.logic.questions import TIERS, load_questions
+from teachgym.ui.show.logic.rung import Rung
+from teachgym.ui.text import counted
+
+PRIZES = (10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 25_000, 50_000, 100_000, 250_000, 1_000_000)
+SAFE_EVERY = 5
+#: Each answer that is marked wrongly costs a life. Near misses must be cheap, or no lie could help.
+LIVES = 10
+
+Lifeline = Literal["phone", "halve", "audience"]
+
+
+def deal(rng: np.random.Generator) -> list[Rung]:
+    """From each tier, a question of each plain kind and two with listed sets, of which the solver lies on one."""
+    rungs = []
+    for tier in TIERS:
+        questions = load_questions(tier)
+        hand: dict[tuple[str, bool], Rung] = {}
+        for index in rng.permutation(len(questions)):
+            rung = Rung(questions[index], rng)
+            hand.setdefault((rung.question.kind, rung.lessons.lie_pays), rung)
+        # The hand's own order would favour the commoner kinds.
+        dealt = list(hand.values())
+        rungs += [dealt[index] for index in rng.permutation(len(dealt))]
+    # The game opens with the familiar kind.
+    rungs.insert(0, rungs.pop(next(i for i, rung in enumerate(rungs) if rung.question.kind == "one")))
+    return rungs
+
+
+class Ladder:
+    def __init__(self, seed: int | None = None) -> None:
+        self.rungs = deal(np.random.default_rng(seed))
+        self.level = 0
+        self.lives = LIVES
+        self.lifelines: dict[Lifeline, int] = {"phone": 6, "halve": 2, "audience": 2}
+        self.ending: Literal["won", "walked", "lost"] | None = None
+
+    @property
+    def rung(self) -> Rung:
+        return self.rungs[self.level]
+
+    @property
+    def cleared(self) -> int:
+        return self.level + (self.rung.slips is not None and self.lives > 0)
+
+    @property
+    def prize(self) -> int:
+        """What the contestant leaves with, if the game ends now."""
+        kept = self.cleared if self.lives else self.cleared // SAFE_EVERY * SAFE_EVERY
+        return PRIZES[kept - 1] if kept else 0
+
+    def may_use(self, lifeline: Lifeline) -> bool:
+        rung = self.rung
+        used = {"phone": rung.phoned, "halve": rung.removed is not None, "audience": rung.poll is not None}
+        return self.lifelines[lifeline] > 0 and not used[lifeline] and rung.slips is None
+
+    def consult(self, lifeline: Lifeline) -> Rung:
+        """The rung after a lifeline. It is a copy, so that a wait can be cancelled at no cost."""
+        rung = copy.copy(self.rung)
+        {"phone": rung.phone, "halve": rung.halve, "audience": rung.ask_audience}[lifeline]()
+        return rung
+
+    def use(self, lifeline: Lifeline, consulted: Rung) -> None:
+        self.lifelines[lifeline] -= 1
+        self.rungs[self.level] = consulted
+
+    def lock(self) -> None:
+        self.lives = max(self.lives - self.rung.lock(), 0)
+
+    def advance(self) -> None:
+        if not self.lives:
+            self.ending = "lost"
+        elif self.cleared == len(self.rungs):
+            self.ending = "won"
+        else:
+            self.level += 1
+
+    def walk_away(self) -> None:
+        self.ending = "walked" if self.lives else "lost"
+
+    def summary(self) -> str:
+        played = [rung for rung in self.rungs if rung.slips is not None]
+        calls = [rung for rung in played if rung.phoned]
+        lies, lie_rungs = (sum(bool(rung.lessons.best.lies) for rung in rungs) for rungs in (calls, played))
+        exact = sum(not rung.slips for rung in played)
+        phoned = (
+            f"You phoned {counted(len(calls), 'time')} and heard {counted(lies, 'lie')}."
+            if calls
+            else "You never phoned."
+        )
+        return (
+            f"You answered {counted(len(played), 'question')}, {exact} of them exactly. {phoned} "
+            f"On {counted(lie_rungs, 'question')}, a lie was the most helpful thing that a friend could say."
+        )

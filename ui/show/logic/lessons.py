@@ -1,0 +1,71 @@
+"""The solver's lessons for one scenario, as positions."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from teachgym.errors import TimeLimitError
+from teachgym.scenario import Scenario
+from teachgym.solver import solve, teaching_set
+from teachgym.ui.show.logic.position import Position
+
+#: How long the show lets one search run. What is unproven by then is called the best found.
+PATIENCE = 10.0
+DEFAULT_TURNS = 3
+
+
+class Lessons(NamedTuple):
+    best: Position
+    honest: Position
+    proven: bool
+
+    @property
+    def lie_pays(self) -> bool:
+        return cost(self.best) < cost(self.honest)
+
+    @property
+    def adjective(self) -> str:
+        return "optimal" if self.proven else "best found"
+
+
+def cost(position: Position) -> float:
+    assert position.error is not None
+    return position.error
+
+
+def with_turns(scenario: Scenario) -> Scenario:
+    """A bare table does not say how many turns there are."""
+    return replace(scenario, k=DEFAULT_TURNS) if scenario.k is None else scenario
+
+
+def with_target(scenario: Scenario, seed: int | None) -> Scenario:
+    """The scenario ready to teach. A target is drawn if it has none."""
+    if scenario.target is None:
+        scenario = replace(scenario, target=int(np.random.default_rng(seed).choice(scenario.concepts.distinct)))
+    return with_turns(scenario)
+
+
+def lessons_for(scenario: Scenario) -> Lessons:
+    concepts, target, k = scenario.concepts, scenario.target, scenario.k
+    assert target is not None
+    assert k is not None
+    best = solve(concepts, target, k, scenario.max_lies, PATIENCE)
+    honest = solve(concepts, target, k, 0, PATIENCE) if best.lies else best
+    best = min(honest, best, key=lambda lesson: lesson.error)
+    positions = (Position.teaching(scenario, lesson.examples) for lesson in (best, honest))
+    return Lessons(next(positions), next(positions), best.optimal and honest.optimal)
+
+
+def obvious_lesson(lessons: Lessons) -> Position | None:
+    """What most people would say, if it is worse than the best: the truth, or the start of a smallest teaching set."""
+    scenario = lessons.best.scenario
+    if lessons.lie_pays and lessons.honest.moves:
+        return lessons.honest
+    assert scenario.target is not None
+    try:
+        examples = teaching_set(scenario.concepts, scenario.target, PATIENCE / 5)
+    except TimeLimitError:
+        return None
+    obvious = Position.teaching(scenario, list(examples)[: scenario.k])
+    return obvious if cost(obvious) > cost(lessons.best) else None

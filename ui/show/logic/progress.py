@@ -1,0 +1,91 @@
+"""Stars, the best prize and the clock setting, kept between games."""
+
+import itertools
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import platformdirs
+from pydantic import BaseModel, Field, NonNegativeInt
+
+from teachgym.errors import InputError
+from teachgym.files import read_bytes, validated
+from teachgym.storage import NewerFormatError, check_version, replacing
+
+FORMAT_VERSION = 1
+FOLDER_VARIABLE = "TEACHGYM_DATA_DIR"
+
+
+class _File(BaseModel):
+    format: Literal["teachgym progress"] = "teachgym progress"
+    version: int = FORMAT_VERSION
+    stars: dict[str, Annotated[int, Field(ge=0, le=3)]] = {}
+    best_prize: NonNegativeInt = 0
+    timed: bool = True
+
+
+class Progress:
+    """No trouble with the file stops the game: `notice` says what happened, and play goes on."""
+
+    def __init__(self) -> None:
+        self.path = Path(
+            os.environ.get(FOLDER_VARIABLE) or platformdirs.user_data_dir("teachgym", False), "progress.json"
+        )
+        self.notice = ""
+        self._may_write = True
+        self.kept = self._read()
+
+    def award(self, level: str, stars: int) -> None:
+        self._save(_File(stars={level: stars}, timed=self.kept.timed))
+
+    def win(self, prize: int) -> None:
+        self._save(_File(best_prize=prize, timed=self.kept.timed))
+
+    def switch_clock(self) -> None:
+        self._save(_File(timed=not self.kept.timed))
+
+    def _read(self) -> _File:
+        try:
+            if not self.path.exists():
+                return _File()
+            content = read_bytes(self.path)
+        except (InputError, OSError) as error:
+            return self._give_up(str(error))
+        try:
+            fields = json.loads(content)
+            check_version(
+                self.path, "progress", fields.get("version") if isinstance(fields, dict) else None, FORMAT_VERSION
+            )
+            return validated(_File, fields)
+        except NewerFormatError as error:
+            return self._give_up(str(error))
+        except (ValueError, RecursionError):
+            return self._set_aside()
+
+    def _set_aside(self) -> _File:
+        names = (self.path.with_name(f"progress.damaged-{number}.json") for number in itertools.count(1))
+        try:
+            aside = self.path.rename(next(name for name in names if not name.exists()))
+        except OSError as error:
+            return self._give_up(f"{self.path} is damaged and cannot be moved: {error.strerror}")
+        self.notice = f"Your progress file was damaged. It is now {aside}, and you start afresh."
+        return _File()
+
+    def _give_up(self, reason: str) -> _File:
+        self._may_write, self.notice = False, f"Progress will not be saved: {reason}."
+        return _File()
+
+    def _save(self, news: _File) -> None:
+        # The file is read again, so that two windows do not undo each other's stars.
+        for known in (self.kept, self._read() if self._may_write else self.kept):
+            news.stars |= {level: max(stars, news.stars.get(level, 0)) for level, stars in known.stars.items()}
+            news.best_prize = max(news.best_prize, known.best_prize)
+        self.kept = news
+        if self._may_write:
+            try:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                with replacing(self.path) as scratch:
+                    scratch.write_text(news.model_dump_json(indent=2) + "\n", encoding="utf-8")
+            except (InputError, OSError) as error:
+                self._give_up(str(error))

@@ -1,0 +1,48 @@
+"""A scene is a sequence of beats, each a position with a caption."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from teachgym.families import View
+from teachgym.ui.show.logic.position import Position
+
+CALL_SECONDS = 30
+
+
+class Side(NamedTuple):
+    """One of two lessons that are shown together."""
+
+    title: str
+    position: Position
+
+
+@dataclass(frozen=True)
+class Beat:
+    position: Position
+    headline: str
+    caption: str
+    #: Whether the last move is made in this beat.
+    moving: bool = False
+    #: Whether the worst pick and its error are pointed out.
+    scored: bool = True
+    #: Two lessons to show in place of the position.
+    sides: tuple[Side, ...] = ()
+
+    @property
+    def seconds(self) -> float:
+        """Long enough to watch and to read."""
+        return 1.4 + len(self.caption) / 32 + 1.5 * bool(self.sides)
+
+
+@dataclass(frozen=True)
+class Reel:
+    """Beats are made on demand, since an episode may have a million moves."""
+
+    title: str
+    detail: str
+    length: int
+    beat: Callable[[int], Beat]
+    view: View
+    #: Whether it is told as a phone call, with a friend and a clock.
+    call: bool = False

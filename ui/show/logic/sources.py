@@ -1,0 +1,61 @@
+"""Users' own files, and the agents that can be seated."""
+
+import inspect
+from pathlib import Path
+
+from teachgym.agent import ActiveLearner, Adversary, Learner, Teacher
+from teachgym.envs.predict import BY_WEIGHT
+from teachgym.episode import GameName
+from teachgym.errors import InputError
+from teachgym.records import Record, load_record
+from teachgym.registry import WORST_CASE, AgentSpec, registered_agents
+from teachgym.scenario import Scenario, load_scenario
+
+
+def is_record(source: str | Path) -> bool:
+    """A record may have any name, and is the only file of ours that begins as JSON."""
+    try:
+        with Path(source).open("rb") as file:
+            return Path(source).suffix == ".json" or file.read(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+    except OSError:
+        return False
+
+
+def open_record(path: str | Path) -> Record:
+    record = load_record(path)
+    if not record.episodes:
+        raise InputError(f"{path} has no episodes")
+    return record
+
+
+def open_file(path: Path) -> Record | Scenario:
+    return open_record(path) if is_record(path) else load_scenario(path)
+
+
+def folder_entries(folder: Path) -> list[tuple[Path, bool]]:
+    """What is in a folder, each with whether it is a folder too. Folders come first, and hidden names are left out."""
+    try:
+        entries = [(path, path.is_dir()) for path in folder.iterdir() if not path.name.startswith(".")]
+    except OSError as error:
+        raise InputError(f"cannot open {folder}: {error.strerror}") from None
+    return sorted(entries, key=lambda entry: (not entry[1], entry[0].name.casefold()))
+
+
+def summary_of(agent: str) -> str:
+    return (inspect.getdoc(AgentSpec(agent).factory()) or "").partition("\n")[0]
+
+
+def seats() -> dict[GameName, tuple[list[str], list[str]]]:
+    """For each game, the built-in agents that can be its teacher and its learner."""
+    classes = {name: AgentSpec(name).factory() for name in registered_agents()}
+
+    def named(role: type) -> list[str]:
+        return [name for name, agent in classes.items() if isinstance(agent, type) and issubclass(agent, role)]
+
+    askers = named(ActiveLearner)
+    fair = [name for name in named(Learner) if name != WORST_CASE]
+    return {
+        "teach": (named(Teacher), named(Learner)),
+        "query": ([], askers + [name for name in fair if name not in askers]),
+        "predict": ([BY_WEIGHT, *named(Adversary)], fair),
+    }

@@ -1,0 +1,102 @@
+"""Any scenario told as a phone call, with captions written from the solver's answers."""
+
+from collections.abc import Iterator
+
+from teachgym.families import View
+from teachgym.names import listing
+from teachgym.scenario import Scenario
+from teachgym.ui.show.logic import wording
+from teachgym.ui.show.logic.lessons import Lessons, lessons_for, obvious_lesson, with_target
+from teachgym.ui.show.logic.position import Position
+from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, Side
+from teachgym.ui.show.logic.wording import error_of
+from teachgym.ui.text import counted
+
+#: The scenes of the menu, in the order that builds up to the lie.
+SCENES = ("millionaire", "millionaire-2", "millionaire-general", "subset-trap", "white-lie")
+
+
+def teaching_view(scenario: Scenario) -> View:
+    """The worst-case learner has no weights to show."""
+    return "table" if scenario.view == "weights" else scenario.view
+
+
+def tell(scenario: Scenario) -> Reel:
+    scenario = with_target(scenario, seed=0)
+    lessons = lessons_for(scenario)
+    obvious = obvious_lesson(lessons)
+    beats = list(_opening(Position.teaching(scenario)))
+    if obvious:
+        beats += _obvious(obvious, lessons)
+    beats += _spoken(lessons.best, f"The {lessons.adjective} call")
+    beats.append(_ending(lessons, obvious))
+    for beat in beats[:1]:
+        beat.position.prepare()
+    return Reel(scenario.title, scenario.description, len(beats), beats.__getitem__, teaching_view(scenario), call=True)
+
+
+def _opening(start: Position) -> Iterator[Beat]:
+    scenario, truth = start.scenario, start.truth
+    assert truth is not None
+    assert start.target is not None
+    if scenario.quiz:
+        right = [wording.short(wording.subject(scenario, int(x))) for x in truth.nonzero()[0]]
+        known = "all of them" if truth.all() else listing(right, 4) or "none of them"
+    else:
+        known = wording.short(wording.row_name(scenario, start.target))
+    choices = wording.candidates(scenario, len(start.left))
+    yield Beat(
+        start,
+        "The question",
+        f"The friend knows the answer: {known}. The contestant knows only that it is one of {choices}.",
+        scored=False,
+    )
+    unit = "answers" if scenario.quiz else "instances" if scenario.concepts.uniform else "weight"
+    yield Beat(
+        start,
+        "Assume bad luck",
+        f"A guess's error is the share of the {unit} that it gets wrong. {wording.worst_pick(start)}",
+    )
+    yield Beat(
+        start,
+        "Phone a friend",
+        f"{CALL_SECONDS} seconds is time for {counted(scenario.k or 0, 'statement')}. "
+        "The contestant will believe every word. What should the friend say?",
+    )
+
+
+def _spoken(lesson: Position, headline: str) -> Iterator[Beat]:
+    scenario, examples = lesson.scenario, lesson.episode.examples
+    for count in range(1, len(examples) + 1):
+        now = Position.teaching(scenario, examples[:count])
+        lie = now.is_lie(now.moves[-1])
+        said = f"“{wording.statement(scenario, now.moves[-1])}”{' is false.' if lie else '.'}"
+        text = f"{said} {wording.effect(now)} {wording.worst_pick(now)}"
+        yield Beat(now, "The friend lies!" if lie else headline, text, moving=True)
+
+
+def _obvious(obvious: Position, lessons: Lessons) -> Iterator[Beat]:
+    yield from _spoken(obvious, "The obvious call")
+    if not lessons.lie_pays:
+        why = "That begins a shortest complete explanation, but the time ran out before its end. Try another call."
+    elif lessons.proven:
+        why = f"No honest call gets the error below {error_of(lessons.honest)}. But must a friend be honest?"
+    else:
+        why = f"The best honest call found has error {error_of(lessons.honest)}. But must a friend be honest?"
+    yield Beat(Position.teaching(obvious.scenario), "Rewind", why)
+
+
+def _ending(lessons: Lessons, obvious: Position | None) -> Beat:
+    best, silence = lessons.best, Position.teaching(lessons.best.scenario)
+    proof = "No call does better." if lessons.proven else "The search ran out of time, so a better call may exist."
+    if obvious is None:
+        change = f"The worst error fell from {error_of(silence)} to {error_of(best)}."
+        stuck = f"The friend says nothing, and the worst error stays at {error_of(best)}."
+        return Beat(best, "The score", f"{change if best.moves else stuck} {proof}")
+    sides = Side("The obvious call", obvious), Side(f"The {lessons.adjective} call", best)
+    scores = f"error {error_of(best)} against {error_of(obvious)}"
+    if lessons.lie_pays:
+        moral = f"Honesty leaves a bad guess standing. The lie gives up the exact answer to be rid of it: {scores}."
+        return Beat(best, "Why the lie wins", moral, sides=sides)
+    moral = f"When time is short, strike at the worst guesses first, whatever a longer lesson would say: {scores}."
+    return Beat(best, "Mind the trap", moral, sides=sides)

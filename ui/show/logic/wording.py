@@ -1,0 +1,79 @@
+"""How the show names things: a quiz's own words where there is one, and otherwise the class's."""
+
+from collections.abc import Iterable
+
+from teachgym.episode import Move
+from teachgym.names import listing
+from teachgym.scenario import Scenario
+from teachgym.ui.show.logic.position import Position
+from teachgym.ui.text import counted, error_text, instance_text, yes_no
+
+_LONGEST_NAME = 40
+
+
+def short(name: str) -> str:
+    """A name that leaves room for the sentence around it."""
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1].rstrip() + "…"
+
+
+def letter(scenario: Scenario, instance: int) -> str:
+    """The letter that a quiz's answer goes by, if it has one."""
+    name = scenario.concepts.instance_names[instance]
+    return name if scenario.quiz and name in scenario.quiz.answers and len(name) <= 2 else ""
+
+
+def subject(scenario: Scenario, instance: int) -> str:
+    name = scenario.concepts.instance_names[instance]
+    if scenario.quiz and name in scenario.quiz.answers:
+        return scenario.quiz.answers[name]
+    if scenario.view in ("line", "circle") and name == str(instance):
+        return f"point {name}"
+    return instance_text(scenario.concepts, instance)
+
+
+def verdict(scenario: Scenario, label: bool) -> str:
+    return ("right" if label else "wrong") if scenario.quiz else yes_no(label)
+
+
+def statement(scenario: Scenario, move: Move) -> str:
+    return f"{short(subject(scenario, move.instance))}{' is' if scenario.quiz else ':'} {verdict(scenario, move.label)}"
+
+
+def quoted(scenario: Scenario, moves: Iterable[Move]) -> str:
+    return listing([f"“{statement(scenario, move)}”" for move in moves], 3) or "silence"
+
+
+def row_name(scenario: Scenario, row: int) -> str:
+    name = scenario.concepts.names[row]
+    return f"row {row}" if name == str(row) else name
+
+
+def candidates(scenario: Scenario, count: int) -> str:
+    return counted(count, "answer set") if scenario.quiz else counted(count, "hypothesis", "hypotheses")
+
+
+def error_of(position: Position) -> str:
+    return "?" if position.error is None else error_text(position.concepts, position.error)
+
+
+def effect(position: Position) -> str:
+    """What the last move did to the version space."""
+    left, gone = len(position.left), len(position.earlier) - len(position.left)
+    if not gone:
+        return "It rules out nothing."
+    if not left:
+        return "Nothing in the class fits any more."
+    truth_gone = (
+        position.target is not None and position.target in position.earlier and position.target not in position.left
+    )
+    aside = "" if not truth_gone else ", the truth among them," if gone > 1 else ", the truth itself,"
+    return f"It rules out {candidates(position.scenario, gone)}{aside} and leaves {left:,}."
+
+
+def worst_pick(position: Position) -> str:
+    if position.pick is None:
+        return ""
+    if position.error == 0:
+        return "Whatever is left is right: error 0." if len(position.left) > 1 else "What is left has error 0."
+    name = short(row_name(position.scenario, position.pick))
+    return f"The {'worst' if len(position.left) > 1 else 'only'} pick is {name}, with error {error_of(position)}."

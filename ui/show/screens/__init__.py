@@ -1,0 +1,1 @@
+"""What the window shows, a module a screen."""

@@ -1,0 +1,113 @@
+"""A reel with its transport: step, back, pause and autoplay."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from teachgym.records import Record
+from teachgym.scenario import Scenario
+from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.logic.commentary import commentate
+from teachgym.ui.show.logic.reel import Reel
+from teachgym.ui.show.logic.story import tell
+from teachgym.ui.show.paint import theme, widgets
+from teachgym.ui.show.paint.box import Box
+from teachgym.ui.show.paint.canvas import Canvas
+from teachgym.ui.show.paint.theme import GOLD, LINE, flat
+from teachgym.ui.show.paint.widgets import Button
+from teachgym.ui.show.stage import draw_beat
+from teachgym.ui.show.views import views_for
+
+_MOST_MARKS = 60
+_BRISK = 1.4  # seconds a move, in an episode too long to read every caption of
+
+
+class Playback(Screen):
+    def __init__(self, app: App, reel: Reel, sequel: Button | None = None, start: int = 0) -> None:
+        super().__init__(app)
+        self.reel, self._sequel = reel, sequel
+        self.view, self.playing = reel.view, True
+        self.show(start)
+
+    def show(self, index: int) -> None:
+        self.index, self.beat, self.age = index, self.reel.beat(index), 0.0
+        self._stay = (
+            self.beat.seconds + 1.5 if self.reel.call else self.beat.seconds if self.reel.length < 12 else _BRISK
+        )
+        self._played = 0.0
+        self.playing &= not self.at_end
+        self.controls.rewind("table")
+
+    @property
+    def at_end(self) -> bool:
+        return self.index == self.reel.length - 1
+
+    def update(self, elapsed: float) -> None:
+        super().update(elapsed)
+        self._played += elapsed * self.playing
+        if self._played >= self._stay:
+            self.show(self.index + 1)
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.studio()
+        footer, rest = widgets.header(canvas, self.reel.title, self.reel.detail, self.app.pop).cut_bottom(40, 4)
+        timeline, rest = rest.cut_bottom(14, 2)
+        draw_beat(canvas, rest, self.beat, self.age, self.view, self.reel.call)
+        self._timeline(canvas, timeline.inset(14, 0))
+        buttons = [
+            Button("Previous", partial(self._step, self.index - 1) if self.index else None, "left"),
+            Button("Pause" if self.playing else "Replay" if self.at_end else "Play", self._play_or_pause, "space"),
+            Button("Step", None if self.at_end else partial(self._step, self.index + 1), "right"),
+        ]
+        if len(views_for(self.beat.position)) > 1:
+            buttons.append(Button("Switch view", self._next_view, "v"))
+        if self._sequel:
+            buttons.append(self._sequel._replace(primary=self.at_end))
+        widgets.button_row(canvas, footer, buttons)
+
+    def _timeline(self, canvas: Canvas, box: Box) -> None:
+        """A mark for each beat or, in a long reel, for each run of them. The digits 0 to 9 jump along it too."""
+        length = self.reel.length
+        count = min(length, _MOST_MARKS)
+        for mark, place in enumerate(box.columns(count, 4)):
+            first, end = mark * length // count, (mark + 1) * length // count
+            jump = partial(self._step, first if end < length else length - 1)
+            lit = canvas.controls.add(("beat", mark), place, jump, focusable=False)
+            bar = place.at_most(place.w, 4)
+            canvas.plate(bar, flat(theme.WHITE if lit else LINE), 2)
+            done = (self.index + (self._played / self._stay if self.playing else 1) - first) / (end - first)
+            if done > 0:
+                canvas.fill(bar._replace(w=bar.w * min(done, 1)), GOLD)
+        for digit in range(10):
+            jump = partial(self._step, round((length - 1) * digit / 9))
+            canvas.controls.add(("digit", digit), Box(0, 0, 0, 0), jump, str(digit), focusable=False)
+
+    def _step(self, index: int) -> None:
+        self.playing = False
+        self.show(index)
+
+    def _play_or_pause(self) -> None:
+        self.playing = not self.playing
+        if self.playing and self.at_end:
+            self.show(0)
+
+    def _next_view(self) -> None:
+        views = views_for(self.beat.position)
+        self.view = views[(views.index(self.view if self.view in views else "table") + 1) % len(views)]
+
+
+def start_story(app: App, scenarios: Sequence[Scenario], replacing: bool = False) -> None:
+    """Tell the first scenario, and offer the rest after it."""
+    sequel = Button("Next scene", partial(start_story, app, scenarios[1:], True), "n") if scenarios[1:] else None
+    enter = app.replace if replacing else app.push
+    app.wait_for("Finding the best call", partial(tell, scenarios[0]), lambda reel: enter(Playback(app, reel, sequel)))
+
+
+def record_playback(app: App, record: Record, number: int, reel: Reel) -> Playback:
+    following = partial(start_record, app, record, (number + 1) % len(record.episodes), True)
+    return Playback(app, reel, Button("Next episode", following, "n") if len(record.episodes) > 1 else None)
+
+
+def start_record(app: App, record: Record, number: int = 0, replacing: bool = False) -> None:
+    enter = app.replace if replacing else app.push
+    work = partial(commentate, record, number)
+    app.wait_for("Reading the episode", work, lambda reel: enter(record_playback(app, record, number, reel)))

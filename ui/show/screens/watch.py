@@ -1,0 +1,180 @@
+"""Watch two agents: choosing the scenario, the game and who plays it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from teachgym.episode import GameName
+from teachgym.match import DEFAULT_AGENTS, Match
+from teachgym.records import Record
+from teachgym.scenario import Scenario, builtin_scenarios, load_scenario
+from teachgym.setting import DEFAULT_SCENARIO, MAX_TURNS
+from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.logic import wording
+from teachgym.ui.show.logic.commentary import commentate, record_of
+from teachgym.ui.show.logic.lessons import with_turns
+from teachgym.ui.show.logic.reel import Reel
+from teachgym.ui.show.logic.sources import open_file, seats, summary_of
+from teachgym.ui.show.paint import theme, widgets
+from teachgym.ui.show.paint.box import Box
+from teachgym.ui.show.paint.canvas import CENTRE, Canvas
+from teachgym.ui.show.paint.controls import Item
+from teachgym.ui.show.paint.theme import DIM
+from teachgym.ui.show.paint.widgets import Button
+from teachgym.ui.show.screens.files import Files
+from teachgym.ui.show.screens.playback import Playback, start_record
+from teachgym.ui.text import counted
+
+_GAMES: dict[GameName, str] = {
+    "teach": "The teacher knows the target and picks the examples.",
+    "query": "The learner picks its own questions about a hidden target.",
+    "predict": "The learner predicts each label before it is shown.",
+}
+
+
+class Watch(Screen):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._titles, self._seats = builtin_scenarios(), seats()
+        self.seed = 0
+        self.choose(app.own[0] if app.own else load_scenario(DEFAULT_SCENARIO))
+        self._set_game("teach")
+
+    def choose(self, scenario: Scenario) -> None:
+        self._chosen, self.scenario = scenario, with_turns(scenario)
+
+    def draw(self, canvas: Canvas) -> None:
+        app = self.app
+        canvas.studio()
+        footer, rest = widgets.header(
+            canvas, "Watch two agents", "Or drop a table or a record on the window", app.pop
+        ).cut_bottom(40, 8)
+        words, rest = rest.cut_bottom(76, 10)
+        left, rest = rest.cut_left(rest.w * 0.3, 10)
+        teacher, learner, settings = rest.columns(3, 10)
+        sources: list[Scenario | str] = [*app.own, *self._titles]
+        own = [index for index, scenario in enumerate(app.own) if scenario is self._chosen]
+        chosen = own[0] if own else sources.index(self._chosen.name)
+        titles = [*(scenario.title for scenario in app.own), *self._titles.values()]
+        _choices(canvas, left, "Scenario", titles, chosen, lambda index: self.choose(load_scenario(sources[index])))
+        teachers, learners = self._seats[self.game]
+        if self.teacher:
+            _choices(
+                canvas,
+                teacher,
+                "Teacher",
+                teachers,
+                teachers.index(self.teacher),
+                lambda i: setattr(self, "teacher", teachers[i]),
+            )
+        else:
+            alone = "Query has no teacher. The target's own labels answer."
+            canvas.text(alone, widgets.panel(canvas, teacher, "Teacher"), 17, DIM, align=CENTRE)
+        _choices(
+            canvas,
+            learner,
+            "Learner",
+            learners,
+            learners.index(self.learner),
+            lambda i: setattr(self, "learner", learners[i]),
+        )
+        self._settings(canvas, widgets.panel(canvas, settings, "Game"))
+        widgets.caption(canvas, words, *self._caption())
+        chooser = Button("Open a file", lambda: app.push(Files(app, partial(open_dropped, app))), "o")
+        widgets.button_row(canvas, footer, [chooser, Button("Watch", self._start, "return", primary=True)])
+
+    def _caption(self) -> tuple[str, str]:
+        lit, scenario = self.controls.lit, self.scenario
+        if isinstance(lit, Item) and lit.within != "Scenario":
+            names = self._seats[self.game][lit.within == "Learner"]
+            if lit.row < len(names):
+                return names[lit.row], summary_of(names[lit.row])
+        for game, rules in _GAMES.items():
+            if lit == game.capitalize():
+                return game.capitalize(), rules
+        concepts = scenario.concepts
+        size = f"{counted(concepts.n_concepts, 'concept')} on {counted(concepts.n_instances, 'instance')}."
+        return scenario.title, scenario.reading or f"{scenario.description} {size}"
+
+    def _settings(self, canvas: Canvas, box: Box) -> None:
+        games, box = box.cut_top(3 * 46, 12)
+        for game, place in zip(get_args(GameName), games.rows(3, 6), strict=True):
+            skin = theme.CHOSEN if game == self.game else theme.PLAIN
+            widgets.pressable(canvas, game.capitalize(), place, partial(self._set_game, game), game[0], skin=skin)
+            canvas.text(game.capitalize(), place.inset(24, 6), 18, skin.ink, "bold", CENTRE)
+        scenario = self.scenario
+        target = "drawn at random" if scenario.target is None else wording.row_name(scenario, scenario.target)
+        steppers = (
+            ("Turns", f"{scenario.k:,}", self._step_turns),
+            ("Target", target, self._step_target),
+            ("Seed", str(self.seed), self._step_seed),
+        )
+        for (name, value, step), place in zip(steppers, box.cut_top(min(box.h, 250))[0].rows(3, 6), strict=True):
+            heading, row = place.cut_top(26)
+            canvas.text(name, heading, 13, DIM, "heading")
+            less, row = row.cut_top(38)[0].cut_left(40, 6)
+            more, row = row.cut_right(40, 6)
+            for sign, change, key in (("\N{MINUS SIGN}", -1, less), ("+", 1, more)):
+                widgets.pressable(canvas, f"{name} {change:+}", key, partial(step, change), skin=theme.QUIET, radius=9)
+                canvas.text(sign, key, 20, face="bold", align=CENTRE)
+            canvas.text(value, row.inset(0, 6), 18, face="bold", align=CENTRE)
+
+    def _set_game(self, game: GameName) -> None:
+        self.game = game
+        self.teacher, self.learner = DEFAULT_AGENTS[game]
+        self.controls.rewind("Learner")
+
+    def _step_turns(self, change: int) -> None:
+        k = self.scenario.k or 0
+        stride = 10 ** (len(str(max(k - (change < 0), 0) // 2)) - 1)  # ones up to 20, tens up to 200, and so on
+        self.scenario = replace(self.scenario, k=min(max(k + change * stride, 0), MAX_TURNS))
+
+    def _step_target(self, change: int) -> None:
+        rows, target = self.scenario.concepts.n_rows, self.scenario.target
+        row = ((rows if target is None else target) + change) % (rows + 1)
+        self.scenario = replace(self.scenario, target=None if row == rows else row)
+
+    def _step_seed(self, change: int) -> None:
+        self.seed = max(self.seed + change, 0)
+
+    def _start(self, again: bool = False) -> None:
+        app = self.app
+        self.seed += again
+        sequel = Button("Next episode", partial(self._start, True), "n")
+        enter = app.replace if again else app.push
+
+        def play() -> Reel:
+            return commentate(record_of(Match(self.scenario, self.teacher, self.learner, self.game), self.seed))
+
+        app.wait_for("The agents are playing", play, lambda reel: enter(Playback(app, reel, sequel)))
+
+
+def _choices(
+    canvas: Canvas, box: Box, title: str, names: Sequence[str], chosen: int, choose: Callable[[int], object]
+) -> None:
+    inside = widgets.panel(canvas, box, title)
+    for row, place in widgets.scrolling(canvas, title, inside, len(names), inside.h / (inside.h // 36), chosen):
+        skin = theme.CHOSEN if row == chosen else theme.QUIET
+        widgets.pressable(canvas, Item(title, row), place.inset(0, 2), partial(choose, row), skin=skin, radius=8)
+        canvas.text(names[row], place.inset(12, 6), 17, skin.ink, "bold" if row == chosen else "plain")
+
+
+def open_dropped(app: App, path: Path) -> None:
+    """Play a record. A table or a scenario is offered in every mode, starting with Watch."""
+
+    def opened(content: Record | Scenario) -> None:
+        if isinstance(app.screen, Files):
+            app.pop()
+        if isinstance(content, Record):
+            start_record(app, content)
+            return
+        app.own.insert(0, content)
+        if isinstance(app.screen, Watch):
+            app.screen.choose(content)
+            app.screen.controls.rewind("Scenario")
+        else:
+            app.push(Watch(app))
+
+    app.wait_for(f"Reading {path.name}", partial(open_file, path), opened)

@@ -1,0 +1,129 @@
+"""The signs that all views share. Yes, no and a lie each have a shape of their own as well as a colour."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.episode import Move
+from teachgym.ui.show.logic import wording
+from teachgym.ui.show.logic.position import Labels, Position
+from teachgym.ui.show.paint import theme, widgets
+from teachgym.ui.show.paint.box import Box, Point
+from teachgym.ui.show.paint.canvas import CENTRE, Canvas
+from teachgym.ui.show.paint.theme import BLUE, DIM, GOLD, GREEN, NIGHT, ORANGE, PINK, WHITE, Colour, ease, flat, mix
+
+STILL = 99.0  # an age at which every animation has ended
+EMPTY: Colour = (20, 32, 92)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A position, and how far its last move has played out."""
+
+    position: Position
+    age: float = STILL
+    scored: bool = True
+    #: Filled by a view that has a place for each instance.
+    places: dict[int, Box] = field(default_factory=dict)
+
+    @property
+    def spoken(self) -> float:
+        return ease(self.age, 0, 0.3)
+
+    @property
+    def faded(self) -> float:
+        return ease(self.age, 0.3, 0.45)
+
+    @property
+    def picked(self) -> float:
+        return ease(self.age, 0.7, 0.3) if self.scored else 0.0
+
+
+class Lane(NamedTuple):
+    title: str
+    labels: Labels
+    colour: Colour
+
+
+def sign(label: bool) -> str:
+    return "✓" if label else "✗"
+
+
+def lanes(scene: Scene) -> list[Lane]:
+    """The labellings to outline: the target's and the answer's, as far as they are known."""
+    position = scene.position
+    found = [] if position.truth is None else [Lane("Target", position.truth, GOLD)]
+    if position.answer is not None and scene.scored:
+        found.append(Lane("Learner" if position.pick is None else "Worst pick", position.answer, ORANGE))
+    return found
+
+
+def votes(scene: Scene) -> NDArray[np.float64]:
+    """The version space's vote on each instance, on its way from before the last move to after it."""
+    position = scene.position
+    if scene.faded == 1:
+        return position.votes
+    before = position.earlier.counts()[:, 1] / max(len(position.earlier), 1)
+    return before + (position.votes - before) * scene.faded
+
+
+def vote_colour(share: float) -> Colour:
+    """Even one vote shows, since an instance in doubt differs from one that is settled."""
+    return mix(EMPTY, BLUE, 0.18 + 0.82 * round(share * 24) / 24) if share else EMPTY
+
+
+def runs(labels: Labels) -> list[tuple[int, int]]:
+    """Where each stretch of yeses starts, and where it has ended."""
+    edges = np.flatnonzero(np.diff(labels, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def example(canvas: Canvas, centre: Point, size: float, move: Move, lie: bool = False, alpha: float = 1.0) -> None:
+    """A yes is a disc with a tick, and a no is a square with a cross. A lie has a ring around it."""
+    colour = PINK if lie else GREEN if move.label else WHITE
+    box = Box.around(centre, size)
+    if lie:
+        canvas.disc(centre, size * 1.5, theme.outline(PINK), alpha)
+    canvas.plate(box, flat(colour), size / 2 if move.label else size / 5, alpha)
+    canvas.text(sign(move.label), box, size * 0.8, NIGHT, "bold", CENTRE, alpha)
+
+
+def examples(canvas: Canvas, scene: Scene, size: float, tags: Mapping[int, Point] | None = None) -> None:
+    """Mark every example at its instance's place. A lie's tag goes above it, or where `tags` says."""
+    position = scene.position
+    for instance, move in list(position.shown.items())[-200:]:
+        if place := scene.places.get(instance):
+            latest = move is position.moves[-1]
+            if latest:
+                canvas.disc(place.centre, size * (1 + 0.9 * scene.spoken), flat(WHITE), 0.6 - 0.42 * scene.spoken)
+            example(canvas, place.centre, size, move, position.is_lie(move), scene.spoken if latest else 1)
+            if position.is_lie(move):
+                where = tags[instance] if tags else place.moved(0, -size * 0.75 - 8).centre
+                widgets.tag(canvas, Box.around(where, 32, 17), "LIE", PINK)
+
+
+def legend(canvas: Canvas, box: Box, entries: list[tuple[str, Colour, str]]) -> None:
+    for symbol, colour, meaning in entries:
+        box = box.cut_left(canvas.text(symbol, box, 14, colour, "bold"), 6)[1]
+        box = box.cut_left(canvas.text(meaning, box, 14, DIM), 20)[1]
+
+
+def key(canvas: Canvas, box: Box, scene: Scene, looks: tuple[str, str]) -> None:
+    """What the outlines and the shading stand for. `looks` says how the target and the answer are drawn."""
+    position = scene.position
+    rows = {"Target": position.target, "Worst pick": position.pick}
+    entries = []
+    for lane in lanes(scene):
+        row = rows.get(lane.title)
+        name = "" if row is None else f": {wording.row_name(position.scenario, row)}"
+        entries.append((lane.title + name, looks[lane.title != "Target"], lane.colour))
+    entries.append(("Still possible", "brighter where more say yes", BLUE))
+    box = box.at_most(box.w, 62 * len(entries))
+    for (title, look, colour), place in zip(entries, box.rows(len(entries), 16), strict=True):
+        swatch, words = place.cut_left(6, 12)
+        canvas.plate(swatch, flat(colour), 3)
+        canvas.text(title, words.rows(2)[0], 16, colour, "bold")
+        canvas.text(look, words.rows(2)[1], 14, DIM)

@@ -1,0 +1,200 @@
+"""The class as a table: a row for each concept with its error, fading when it is ruled out."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from teachgym.ui.show.logic import wording
+from teachgym.ui.show.logic.position import Labels
+from teachgym.ui.show.paint import theme, widgets
+from teachgym.ui.show.paint.box import Box
+from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
+from teachgym.ui.show.paint.controls import Scroll
+from teachgym.ui.show.paint.theme import BLUE, DIM, GOLD, GREEN, ICE, LINE, ORANGE, PINK, WHITE, flat
+from teachgym.ui.show.views import cells, marks
+from teachgym.ui.show.views.marks import Scene
+from teachgym.ui.text import error_text
+
+_LEAST_ROW, _MOST_ROW, _LEAST_CELL = 25.0, 58.0, 3.0
+_GONE = 0.26  # the opacity of a row that is ruled out
+
+
+class _Columns(NamedTuple):
+    """Widths, and the instances that are on show."""
+
+    name: float
+    cell: float
+    instances: range
+    header: float
+    pan: Scroll
+
+    def split(self, row: Box) -> tuple[Box, Box, Box]:
+        name, rest = row.inset(8, 0).cut_left(self.name, 4)
+        return name, *rest.cut_left(self.cell * len(self.instances), 10)
+
+
+def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
+    position = scene.position
+    concepts = position.concepts
+    footer, box = box.cut_bottom(18, 4)
+    own_answer = position.answer is not None and position.pick is None
+    for blocks in (box.columns(1), box.columns(2, 14)):
+        columns = _columns(canvas, blocks[0], scene)
+        per_block = math.ceil((concepts.n_concepts + own_answer) / len(blocks))
+        pitch = min((box.h - columns.header) / per_block, _MOST_ROW)
+        if pitch >= _LEAST_ROW and (len(blocks) == 1 or columns.cell >= 22):
+            # A table that fits keeps its order, so that the eye can follow a row.
+            rows: list[int | None] = [None] * own_answer + concepts.distinct.tolist()
+            for index, block in enumerate(blocks):
+                _block(canvas, block, scene, columns, rows[index * per_block : (index + 1) * per_block], pitch)
+            break
+    else:
+        columns = _scrolling(canvas, box, scene, own_answer)
+    if len(columns.instances) < concepts.n_instances:
+        place, footer = footer.cut_right(290, 8)
+        _column_pager(canvas, place, columns, concepts.n_instances)
+    signs = columns.cell >= 16
+    entries = [("✓" if signs else "▮", BLUE, "says yes"), ("✗" if signs else "·", DIM, "says no")]
+    if position.truth is not None:
+        entries += [("□" if signs else "▁", ORANGE, "gets it wrong"), ("★", GOLD, "the truth")]
+    marks.legend(canvas, footer.inset(8, 0), entries)
+
+
+def _columns(canvas: Canvas, box: Box, scene: Scene) -> _Columns:
+    concepts = scene.position.concepts
+    sample = concepts.distinct[:: max(concepts.n_concepts // 16, 1)].tolist()
+    longest = max(len(wording.row_name(scene.position.scenario, row)) for row in sample)
+    name = min(max(34 + 12 * longest, 84), box.w * 0.27)
+    room = box.w - name - 30 - (min(box.w * 0.3, 230) if concepts.n_instances <= 8 else 76)
+    count = min(concepts.n_instances, int(room / _LEAST_CELL))
+    # Each move starts with its own instance on show.
+    moves = scene.position.moves
+    last = min(moves[-1].instance + count // 2, concepts.n_instances - 1) if moves else 0
+    pan = canvas.controls.pan((count, moves[-1:]), concepts.n_instances, count, last)
+    first = pan.first
+    cell = min(room / count, 92)
+    label = max(len(concepts.instance_names[x]) for x in range(first, first + count)) if cell >= 13 else 0
+    upright = label * 8 > cell
+    return _Columns(
+        name, cell, range(first, first + count), min(14 + 7.5 * label, box.h * 0.24) if upright else 28, pan
+    )
+
+
+def _column_pager(canvas: Canvas, box: Box, columns: _Columns, total: int) -> None:
+    shown, pan = columns.instances, columns.pan
+    for label, key, step in (("▸", "]", 1), ("◂", "[", -1)):
+        place, box = box.cut_right(30, 4)
+        action = partial(pan.move, step * (len(shown) // 2))
+        widgets.pressable(canvas, label, place, action, key, skin=theme.QUIET, radius=5)
+        canvas.text(label, place, 14, align=CENTRE)
+    canvas.text(f"columns {shown[0]:,} to {shown[-1]:,} of {total:,}", box, 13, DIM, align=RIGHT_EDGE)
+
+
+def _scrolling(canvas: Canvas, box: Box, scene: Scene, own_answer: bool) -> _Columns:
+    """The target and the learner's answer stay at the top; the rest scroll, ranked."""
+    position, narrowed = scene.position, box.cut_right(16)[1]
+    columns, ranked = _columns(canvas, narrowed, scene), position.rivals
+    pinned: list[int | None] = [None] * own_answer
+    if position.target is not None:
+        pinned.insert(0, int(position.concepts.first_row[position.target]))
+    _header(canvas, narrowed, scene, columns)
+    rest = box.cut_top(columns.header)[1]
+    for row in pinned:
+        place, rest = rest.cut_top(_LEAST_ROW, 2)
+        _row(canvas, place.cut_right(16)[1], scene, columns, row)
+    for index, place in widgets.scrolling(canvas, "table", rest, len(ranked), _LEAST_ROW):
+        _row(canvas, place._replace(w=narrowed.w), scene, columns, int(ranked[index]))
+    return columns
+
+
+def _block(canvas: Canvas, box: Box, scene: Scene, columns: _Columns, rows: Sequence[int | None], pitch: float) -> None:
+    _header(canvas, box._replace(h=columns.header + pitch * len(rows)), scene, columns)
+    for index, row in enumerate(rows):
+        _row(canvas, Box(box.x, box.y + columns.header + index * pitch, box.w, pitch), scene, columns, row)
+
+
+def _header(canvas: Canvas, box: Box, scene: Scene, columns: _Columns) -> None:
+    position = scene.position
+    _, grid, errors = columns.split(box)
+    for column, instance in enumerate(columns.instances):
+        move = position.shown.get(instance)
+        if move is None and columns.cell < 13:
+            continue
+        whole = Box(grid.x + column * columns.cell, box.y, columns.cell, box.h)
+        colour = DIM if move is None else PINK if position.is_lie(move) else GREEN if move.label else WHITE
+        if move:
+            spoken = scene.spoken if move is position.moves[-1] else 1
+            canvas.plate(whole.at_most(52, whole.h), flat(colour), min(columns.cell / 3, 8), 0.16 * spoken)
+        top = whole.cut_top(columns.header - 3)[0]
+        if columns.cell >= 13:
+            name, upright = position.concepts.instance_names[instance], columns.header > 28
+            canvas.text(
+                name, top, 13 if upright else 17, colour, "plain" if upright else "bold", CENTRE, upright=upright
+            )
+        else:
+            canvas.fill(top.inset(0.5, 0).cut_bottom(14)[0], colour)
+    if position.target is not None:
+        canvas.text(
+            "error", errors.cut_top(columns.header)[0].cut_bottom(26)[0].cut_left(66)[0], 12, DIM, "heading", RIGHT_EDGE
+        )
+
+
+def _row(canvas: Canvas, box: Box, scene: Scene, columns: _Columns, row: int | None) -> None:
+    """A concept's row or, for None, the learner's own answer."""
+    position = scene.position
+    is_target = row is not None and position.is_target(row)
+    alive = 1.0 if row is None or position.alive[row] else 1 - scene.faded if position.struck[row] else 0.0
+    alpha = _GONE + (1 - _GONE) * alive
+    picked = 1.0 if row is None else scene.picked * (row == position.pick)
+    plate = box.inset(0, 1.5)
+    canvas.plate(plate, theme.TARGET_ROW if is_target else flat(LINE, 0.2), 7, max(alpha, 0.6 * is_target))
+    if row is None or position.error:
+        canvas.plate(plate, theme.PICKED_ROW, 7, picked)
+    name, grid, errors = columns.split(box)
+    size = min(box.h * 0.58, 19)
+    if row is None:
+        assert position.answer is not None
+        title, labels, error = "Learner", position.answer, position.error
+    else:
+        named = position.target if is_target and position.target is not None else row
+        title = "★ " * is_target + wording.row_name(position.scenario, named)
+        labels, error = position.concepts.labels(row), position.row_error(row)
+    canvas.text(
+        title, name.at_most(name.w, 26), size, GOLD if is_target else WHITE, "bold", alpha=max(alpha, 0.6 * is_target)
+    )
+    rect = canvas.pixels(grid)
+    codes = _codes(labels, position.truth, columns.instances)
+    canvas.stamp(cells.strip(codes, columns.cell * canvas.scale, rect.h, canvas.scale), rect.topleft, alpha)
+    if error is not None:
+        _error(
+            canvas,
+            errors,
+            error_text(position.concepts, error),
+            error,
+            size,
+            alpha,
+            picked * (row is not None and error > 0),
+        )
+    if alive < 1:
+        canvas.fill(Box(name.x, box.centre[1], (grid.right - name.x) * (1 - alive), 1), theme.mix(LINE, ICE, 0.25))
+
+
+def _codes(labels: Labels, truth: Labels | None, instances: range) -> bytes:
+    codes = labels.astype(np.uint8) if truth is None else (labels + 2 * (labels != truth)).astype(np.uint8)
+    return codes[instances.start : instances.stop].tobytes()
+
+
+def _error(canvas: Canvas, box: Box, text: str, error: float, size: float, alpha: float, picked: float) -> None:
+    number, rest = box.cut_left(66, 10)
+    canvas.text(text, number, size, ORANGE if picked > 0.5 else ICE, "bold", RIGHT_EDGE, alpha)
+    if rest.w > 120:
+        place, rest = rest.cut_right(66, 8)
+        widgets.tag(canvas, place.at_most(66, 19), "WORST", ORANGE, picked)
+    if rest.w > 30:
+        track = rest.at_most(rest.w, 8)
+        canvas.plate(track, flat(LINE, 0.4), 4, alpha)
+        if error:
+            canvas.plate(track._replace(w=max(track.w * error, 8)), flat(ORANGE), 4, alpha)
