@@ -29,7 +29,7 @@ class LittlestoneAdversary(Adversary):
         self.version_space = VersionSpace(concepts)
         #: `dimension` is the class's Littlestone dimension, or None if that is past the budget.
         self._oracle, self.dimension = self._solved.recall(concepts, None, self._solve)
-        self._owed = self.dimension or 0
+        self._owed, self._probe = self.dimension or 0, 0
 
     def pose(self) -> int:
         smaller = smaller_sides(self.version_space)
@@ -38,7 +38,8 @@ class LittlestoneAdversary(Adversary):
                 sides = (self.version_space.after(instance, label) for label in (False, True))
                 if all(self._oracle.at_least(side, self._owed - 1) for side in sorted(sides, key=len)):
                     return int(instance)
-        return int(smaller.argmax())
+        # With one concept left, only a learner from outside the class can still err. Go round looking for where.
+        return int(smaller.argmax()) if smaller.any() else self._probe
 
     def answer(self, instance: int, prediction: bool) -> bool:
         agreeing = self.version_space.count(instance, prediction)
@@ -47,6 +48,8 @@ class LittlestoneAdversary(Adversary):
         label = bool(prediction) != contradicts
         self.version_space = self.version_space.after(instance, label)
         self._owed -= contradicts
+        if not contradicting:
+            self._probe = (instance + 1) % self.concepts.n_instances
         return label
 
     def _solve(self) -> tuple[LittlestoneOracle, int | None]:

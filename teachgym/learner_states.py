@@ -45,6 +45,11 @@ class LearnerStates:
         self.learner, self.concepts = learner, concepts
         self.needs_version_space = bool(getattr(learner, "needs_version_space", True))
 
+    @property
+    def work(self) -> int:
+        """What a learner that searches for its own answers has spent, in units of about a nanosecond."""
+        return 0
+
     def after(self, state: Any, action: int) -> Hashable:
         """The state once it has been shown an example."""
         learner = self._in_state(state)
@@ -97,6 +102,10 @@ class VersionSpaces(LearnerStates):
         super().__init__(learner, concepts)
         self.start: int = int.from_bytes(concepts.everyone.data, "little")
         self._columns: dict[int, int] = {}
+
+    @property
+    def work(self) -> int:
+        return int(getattr(self.learner, "work", 0))
 
     def after(self, state: int, action: int) -> int:
         if action not in self._columns:

@@ -13,7 +13,7 @@ from teachgym.concepts import ConceptClass, Example, Target
 from teachgym.deadline import Deadline
 from teachgym.errors import InputError, whole_number
 from teachgym.learner_states import LearnerStates, VersionSpaces, learner_states
-from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
+from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, require_methods
 from teachgym.solver.lessons import Lesson, solve
 
 #: In units of about a nanosecond. Steps are counted, not timed, so a search is too large on every machine or on none.
@@ -62,6 +62,7 @@ def solve_against(
     max_lies = k if max_lies is None else whole_number("max_lies", max_lies)
     shown = [action_of(*concepts.example(*example)) for example in history]
     states = learner_states(spec, concepts)
+    require_methods(states.learner, spec, "the learner in Teach", "hypothesis")
     search = _Search(states, concepts.row(target), shown, whole_number("budget", budget), Deadline(time_limit))
     proven = True
     try:
@@ -90,7 +91,7 @@ class _Search:
         self._work_left, self._deadline = budget, deadline
         self._truth = self._concepts.labels(target)
         self._truths = 2 * np.arange(len(self._truth)) + self._truth
-        self._spaces = VersionSpaces(None, self._concepts)
+        self._spaces = states if isinstance(states, VersionSpaces) else VersionSpaces(None, self._concepts)
         self._costs: dict[Hashable, int] = {}
         self._root: _Node = states.start, self._spaces.start if states.needs_version_space else 0
         for action in shown:
@@ -101,7 +102,10 @@ class _Search:
         self.best = _Path(self._cost(self._root[0]), 0, ())
 
     def run(self, k: int, max_lies: int) -> None:
-        self._explore(k, 0, _BEAM)
+        if self._states.order_free:
+            self._eliminate(k)
+        if self.best.cost:
+            self._explore(k, 0, _BEAM)
         if self.best.cost:
             self._explore(k, 0)
             self._explore(k, max_lies)
@@ -111,9 +115,22 @@ class _Search:
             with contextlib.suppress(_TooLargeError):
                 self._explore(len(self.best.actions) - 1, 0)
 
+    def _eliminate(self, turns: int) -> None:
+        """Try the lesson of true examples that each leave the fewest concepts."""
+        node, actions = self._root, list[int]()
+        while len(actions) < turns and self.best.cost:
+            children = self._children(node, self._moves(node, may_lie=False))
+            child, action, _ = min(children, key=lambda child: child[0][1].bit_count(), default=(node, 0, 0))
+            if child == node:
+                return
+            node, actions = child, [*actions, action]
+            self._charge(self._state_work)
+            if (cost := self._cost(node[0])) < self.best.cost:
+                self.best = _Path(cost, 0, tuple(actions))
+
     def _explore(self, turns: int, max_lies: int, beam: int | None = None) -> None:
         """Try every lesson or, with a `beam`, only what follows from that many of the best at each length."""
-        fewest_lies, layer = {self._root: 0}, {self._root: self.best._replace(lies=0, actions=())}
+        fewest_lies, layer = {self._root: 0}, {self._root: _Path(self._cost(self._root[0]), 0, ())}
         lie_limit = self._lies_that_may_pay(max_lies)
         if max_lies and not lie_limit:
             return
@@ -171,7 +188,9 @@ class _Search:
 
     def _cost(self, state: Any) -> int:
         if state not in self._costs:
+            before = self._states.work
             self._costs[state] = int(self._concepts.units @ (self._states.hypothesis(state) != self._truth))
+            self._work_left -= self._states.work - before
         return self._costs[state]
 
     def _charge(self, work: int) -> None:

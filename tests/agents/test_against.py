@@ -134,7 +134,7 @@ def test_optimal_follows_the_order_of_moves_that_were_not_its_own(views):
 
 @pytest.mark.parametrize("actions", [[31, 6], [31, 31]])
 def test_optimal_refuses_an_order_that_it_cannot_know(actions):
-    env = gym.make("teachgym/Teach-v0", scenario="disjunctions", k=3, learner="winnow")
+    env = gym.make("teachgym/Teach-v0", concepts=families.disjunctions(4, 2), k=3, learner="winnow")
     teacher = tg.make_agent("optimal", env.unwrapped.concepts, learner="winnow")
     teacher.act(env.reset(seed=0)[0])
     for action in actions:
@@ -165,6 +165,13 @@ def test_a_random_learner_is_refused(learner):
 def test_too_large_a_search_is_refused():
     with pytest.raises(tg.InputError, match="too large a search"):
         solve_against(families.random_table(200, 60, seed=0), 0, 8, "winnow", budget=10**8)
+
+
+def test_the_learners_own_searching_counts_towards_the_budget():
+    concepts = families.random_table(60, 24, seed=0)
+    assert solve_against(concepts, 0, 1, "halving", budget=3 * 10**6).optimal
+    with pytest.raises(tg.InputError, match="too large a search"):
+        solve_against(concepts, 0, 1, "soa", budget=3 * 10**6)
 
 
 def test_a_perfect_lesson_needs_no_full_search():

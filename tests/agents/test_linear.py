@@ -140,3 +140,17 @@ def test_winnow_refuses_real_features_and_names_the_way_out(name):
     with pytest.raises(tg.InputError, match=r"0 or 1, not 2.*one_hot=True"):
         tg.make_agent(name, families.thresholds(8))
     assert len(tg.make_agent(name, families.thresholds(8), one_hot=True).weights) == 8
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_both_winnows_keep_their_bounds_when_shown_nothing_but_their_mistakes(seed):
+    rng, n, r = np.random.default_rng(seed), 128, 1 + seed
+    vectors = rng.random((1000, n)) < rng.choice([0.01, 0.1, 0.5], (1000, 1))
+    labels = vectors[:, rng.choice(n, r, replace=False)].any(axis=1)
+    concepts = tg.ConceptClass([labels], features=vectors)
+    for name, bound in (("winnow1", 2 * r * math.log2(n) + 2), ("winnow", 2 + 3 * r * (1 + math.log2(n)))):
+        learner = tg.make_agent(name, concepts)
+        while len(wrong := np.flatnonzero(learner.hypothesis() != labels)):
+            instance = rng.choice(wrong)
+            learner.learn(instance, labels[instance])
+            assert learner.model.mistakes <= bound

@@ -140,6 +140,11 @@ def test_past_its_budget_the_adversary_keeps_the_larger_side():
         alive = alive[alive[:, instance] == label]
 
 
+def test_with_one_concept_left_the_adversary_finds_what_winnow_still_gets_wrong():
+    # Each of the two weights must double three times.
+    assert mistakes(tg.ConceptClass([[0, 0, 1, 0, 0, 0, 1, 0]]), "winnow", 20) == 6
+
+
 def test_soa_says_when_a_class_is_past_its_budget():
     with pytest.raises(tg.InputError, match="budget"):
         tg.make_agent("soa", families.random_table(300, 24, seed=0), budget=0).hypothesis()
@@ -149,5 +154,5 @@ def test_soa_says_when_a_class_is_past_its_budget():
 @pytest.mark.parametrize("seed", range(2))
 def test_both_winnows_keep_their_bounds_against_the_adversary(n, r, samples, seed):
     concepts = families.disjunctions(n, r, samples, seed=seed)
-    assert 0 < mistakes(concepts, "winnow1", 40) <= 2 * r * math.log2(n) + 2
-    assert 0 < mistakes(concepts, "winnow", 40) <= 2 + 3 * r * (1 + math.log2(n))
+    assert 0 < mistakes(concepts, "winnow1", 700) <= 2 * r * math.log2(n) + 2
+    assert 0 < mistakes(concepts, "winnow", 700) <= 2 + 3 * r * (1 + math.log2(n))
