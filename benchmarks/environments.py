@@ -1,7 +1,8 @@
 """Steps a second, against Gymnasium's CartPole-v1. Masks and resets are timed, and filler steps are not counted.
 
-Both sides replay random legal actions that were recorded beforehand, so no policy is timed. Tables named on the command
-line are measured too.
+Both sides replay random legal actions that were recorded beforehand, so no policy is timed. Each run continues a fresh
+copy, so seeding is not timed, and a large class meets each target for the first time. Tables named on the command line
+are measured too.
 """
 
 import copy
@@ -37,6 +38,7 @@ def choose(rng: np.random.Generator, observation: Any) -> Any:
 def single(env: gym.Env, steps: int = 2000) -> Job:
     rng, actions = np.random.default_rng(0), []
     observation, _ = env.reset(seed=0)
+    copies = [copy.deepcopy(env) for _ in range(ROUNDS)]
     for _ in range(steps):
         actions.append(int(choose(rng, observation)))
         observation, _, terminated, truncated, _ = env.step(actions[-1])
@@ -44,17 +46,17 @@ def single(env: gym.Env, steps: int = 2000) -> Job:
             observation, _ = env.reset()
 
     def run() -> None:
-        env.reset(seed=0)
+        same = copies.pop()
         for action in actions:
-            _, _, terminated, truncated, _ = env.step(action)
+            _, _, terminated, truncated, _ = same.step(action)
             if terminated or truncated:
-                env.reset()
+                same.reset()
 
     return run, steps
 
 
 def vector(envs: Any, calls: int = 100) -> Job:
-    """For a Gymnasium vector environment or an SB3 VecEnv. Each run continues a copy, so seeding is not timed."""
+    """For a Gymnasium vector environment or an SB3 VecEnv."""
     gymnasiums = isinstance(envs, gym.vector.VectorEnv)
     fillers = gymnasiums and envs.metadata["autoreset_mode"] is gym.vector.AutoresetMode.NEXT_STEP
     observation = envs.reset(seed=0)[0] if gymnasiums else envs.reset()

@@ -55,12 +55,11 @@ def check_memory(scenario: Scenario, size: int, views: tuple[str, ...], dealt: b
         )
 
 
-def new_batch(
-    scenario: Scenario, tasks: TaskGenerator | None, size: int, reward: str, needs_version_space: bool = True
-) -> Batch:
+def new_batch(scenario: Scenario, tasks: TaskGenerator | None, size: int, reward: str, learner: Any = None) -> Batch:
     if reward not in ("sparse", "dense"):
         raise InputError(f"reward must be 'sparse' or 'dense', not {reward!r}")
     concepts, k = scenario.concepts, turns(scenario)
     max_lies = k if scenario.max_lies is None else min(scenario.max_lies, k)
-    terms = Terms(k, max_lies, concepts.total_units, reward == "dense", needs_version_space)
+    needs_version_space = bool(getattr(learner, "needs_version_space", True))
+    terms = Terms(k, max_lies, concepts.total_units, reward == "dense", needs_version_space, learner is None)
     return Batch(concepts, terms, size) if tasks is None else DealtBatch(tasks, concepts, terms, size)

@@ -52,7 +52,7 @@ class TeachEnv(GameEnv):
         if self.learner_spec != AgentSpec(WORST_CASE):
             self.learner = self.learner_spec.build(self.concepts, 0)
             require_methods(self.learner, self.learner_spec, "a learner", "reset", "learn", "hypothesis")
-        self._batch = new_batch(chosen, tasks, 1, reward, bool(getattr(self.learner, "needs_version_space", True)))
+        self._batch = new_batch(chosen, tasks, 1, reward, self.learner)
         self._viewer = Viewer(self._batch, self.views)
         self._targets = target_pool(chosen)
         self._command, self._report = np.empty(1, np.int64), self._batch.new_report()

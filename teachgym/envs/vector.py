@@ -19,7 +19,7 @@ from teachgym.envs.teach import TeachEnv
 from teachgym.envs.views import Viewer, Views, observation_space, view_names
 from teachgym.errors import InputError, whole_number
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
-from teachgym.rules.batch import RESTART, WAIT, Report, outside_space
+from teachgym.rules.batch import RESTART, WAIT, Report, all_actions, outside_space
 from teachgym.rules.dealt import TaskGenerator
 from teachgym.rules.draws import new_stream
 from teachgym.scenario import Scenario
@@ -128,9 +128,8 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
             raise InputError(f"actions must be {self.num_envs} whole numbers, not {given.dtype} {given.shape}")
         commands = given.astype(np.int64)
-        unsigned = commands.view(np.uint64)  # so a negative action is the largest
-        if unsigned[unsigned.argmax()] > self._stop:
-            raise outside_space(given[unsigned.argmax()], self._stop)
+        if not all_actions(commands, self._stop):
+            raise outside_space(given[(commands < 0) | (commands > self._stop)][0], self._stop)
         return commands
 
     def _advance(self, commands: NDArray[np.int64], targets: NDArray[np.intp]) -> Report:

@@ -41,7 +41,9 @@ class Batch:
         self._bind()
 
     def _bind(self) -> None:
-        self._state: tuple[Any, ...] = (*board_of(self.concepts), *self.terms, self.games, self.alive, self.shown)
+        board = board_of(self.concepts)
+        boards = (board.by_concept[None], board.by_example[None], *board[2:])
+        self._state: tuple[Any, ...] = (*boards, *self.terms, self.games, self.alive, self.shown)
 
     @property
     def tables(self) -> Bits:
@@ -58,7 +60,7 @@ class Batch:
 
         Each command must be an action, RESTART or WAIT: the kernel does not check.
         """
-        _advance(*self._state, commands, targets, *report)
+        _advance(*self._state, commands, targets[None], *report)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_state"}
@@ -72,44 +74,88 @@ def outside_space(action: Any, last: int) -> InputError:
     return InputError(f"action {action} is outside the action space: it must be a whole number from 0 to {last}")
 
 
+@kernel
+def all_actions(commands: NDArray[np.int64], stop: int) -> bool:
+    outside = 0
+    for i in range(len(commands)):
+        outside += (commands[i] < 0) | (commands[i] > stop)
+    return not outside
+
+
 @subroutine
 def restarts(command: Any, over: Any) -> Any:
     return (command == RESTART) | (over & (command != WAIT))
 
 
 @subroutine
-def carry_out(board: Board, terms: Terms, state: Any, i: int, command: int, targets: Any, report: Report) -> None:
-    """Advance game `i` of `state`, and write its column of the report."""
-    game, alive, shown = state[0][i], state[1][i], state[2][i]
-    charged = game.charged
-    if restarts(command, game.over):
-        game.stream, drawn = draw(game.stream, len(targets))
-        begin(board, terms, game, alive, shown, targets[drawn])
-        score(board, terms, game, alive)
-        charged = 0
-    elif command != WAIT:
-        play(board, terms, game, alive, shown, np.uint32(command))
-        score(board, terms, game, alive)
-        game.charged = charge_due(terms.dense, game.over, game.cost)
+def _board(boards: Any, i: int) -> Board:
+    """`boards` is a Board's fields, but with stacks of tables, after the step from one game's table to the next's."""
+    return Board(boards[1][i * boards[0]], boards[2][i * boards[0]], *boards[3:])
 
-    size, n = len(state[0]), len(board.by_example) >> 1
-    shown_at, mask_at = size * n + _SPILL + i * 2 * n, size * 3 * n + 2 * _SPILL + i * (2 * n + 1)
-    for word in range(len(shown)):
-        legal = legal_examples(board, terms, game, alive, shown, word)
-        store_32_labels(report.cells, i * n + 32 * word, board.by_concept[game.target, word])
-        store_64_cells(report.cells, shown_at + 64 * word, shown[word])
-        store_64_cells(report.cells, mask_at + 64 * word, legal)
-    report.cells[np.uint64(mask_at + 2 * n)] = 1
-    report.counts[0, i], report.counts[1, i], report.counts[2, i] = game.turns_left, game.lies_left, game.lies
-    report.scores[0, i] = (charged - game.charged) / terms.total_units
-    report.scores[1, i] = game.cost / terms.total_units
-    report.flags[0, i], report.flags[1, i] = game.over, game.forfeit
+
+@subroutine
+def _move(boards: Any, terms: Terms, state: Any, commands: Any, targets: Any) -> None:
+    games, alive, shown = state
+    for i in range(len(games)):
+        if restarts(commands[i], games[i].over):
+            games[i].stream, drawn = draw(games[i].stream, targets.shape[1])
+            begin(_board(boards, i), terms, games[i], alive[i], shown[i], targets[i * boards[0], drawn])
+        elif commands[i] != WAIT:
+            play(_board(boards, i), terms, games[i], alive[i], shown[i], np.uint32(commands[i]))
+
+
+@subroutine
+def _settle(boards: Any, terms: Terms, state: Any, commands: Any, report: Report) -> None:
+    games, alive, _ = state
+    for i in range(len(games)):
+        game, charged = games[i], games[i].charged
+        if commands[i] != WAIT:
+            score(_board(boards, i), terms, game, alive[i])
+            if game.moves or game.over:
+                game.charged = charge_due(terms.dense, game.over, game.cost)
+        report.scores[0, i] = (charged - game.charged) / terms.total_units
+        report.scores[1, i] = game.cost / terms.total_units
+
+
+@subroutine
+def _write_counts(games: Any, report: Report) -> None:
+    for i in range(len(games)):
+        game = games[i]
+        report.counts[0, i], report.counts[1, i], report.counts[2, i] = game.turns_left, game.lies_left, game.lies
+        report.flags[0, i], report.flags[1, i] = game.over, game.forfeit
+
+
+@subroutine
+def _write_cells(boards: Any, terms: Terms, state: Any, words: int, cells: NDArray[np.int8]) -> None:
+    games, alive, shown = state
+    size, n = len(games), boards[2].shape[1] >> 1
+    for i in range(size):
+        for word in range(words):
+            store_32_labels(cells, i * n + 32 * word, _board(boards, i).by_concept[games[i].target, word])
+            store_64_cells(cells, size * n + _SPILL + i * 2 * n + 64 * word, shown[i, word])
+    for i in range(size):
+        at = size * 3 * n + 2 * _SPILL + i * (2 * n + 1)
+        for word in range(words):
+            legal = legal_examples(_board(boards, i), terms, games[i], alive[i], shown[i], word)
+            store_64_cells(cells, at + 64 * word, legal)
+        cells[np.uint64(at + 2 * n)] = 1
+
+
+@subroutine
+def carry_out(boards: Any, terms: Terms, state: Any, commands: Any, targets: Any, report: Report) -> None:
+    """Advance the games and fill the report, in several short loops, whose values stay in registers."""
+    _move(boards, terms, state, commands, targets)
+    _settle(boards, terms, state, commands, report)
+    _write_counts(state[0], report)
+    words = state[2].shape[1]
+    if words == 1:  # compiled apart, with its inner loops gone
+        _write_cells(boards, terms, state, 1, report.cells)
+    else:
+        _write_cells(boards, terms, state, words, report.cells)
 
 
 @kernel
 def _advance(*arguments: Any) -> None:
     """Everything arrives flat, because numba is slow to recognise a named tuple."""
-    board, terms, state = Board(*arguments[:7]), Terms(*arguments[7:12]), arguments[12:15]
-    commands, targets, report = arguments[15], arguments[16], Report(*arguments[17:])
-    for i in range(len(commands)):
-        carry_out(board, terms, state, i, commands[i], targets, report)
+    terms, report = Terms(*arguments[9:15]), Report(*arguments[20:])
+    carry_out((0,) + arguments[:9], terms, arguments[15:18], arguments[18], arguments[19], report)  # noqa: RUF005

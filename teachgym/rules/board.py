@@ -1,4 +1,7 @@
-"""A concept class as the Teach kernels read it, with look-up tables that spare small classes every scan."""
+"""A concept class as the Teach kernels read it, with look-up tables that spare them most scans.
+
+A target's rivals are the concepts farthest from it, worst first. While one is alive, the first such is the worst case.
+"""
 
 import weakref
 from typing import Any, NamedTuple
@@ -6,14 +9,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import ALL, NONE, ONE, Bits, Word, lowest, pack
+from teachgym.bits import ALL, NONE, ONE, Bits, Word, bit, has, lowest, pack, popcount
 from teachgym.concepts import ConceptClass, frozen
-from teachgym.jit import subroutine
-from teachgym.rules.version_space import Units, costs_from, distance, units_of, worst_member
+from teachgym.jit import kernel, subroutine
+from teachgym.rules.version_space import Units, distance, units_of, worst_member
 
 # The tables take about 25 bytes a cell and time quadratic in the rows, so larger classes do without.
 _MOST_ROWS, _MOST_CELLS = 2048, 2**18
-_RIVALS = 64
+_RIVALS = 63
+_MOST_SHORTLISTS = 2**17  # 32 MB, of which only the pages in use are ever touched
+
+Costs = NDArray[np.int64]
+Rows = NDArray[np.uint32]
 
 
 class Board(NamedTuple):
@@ -21,36 +28,38 @@ class Board(NamedTuple):
     by_example: Bits  # (examples, row words)
     everyone: Bits  # (row words,)
     units: Units
-    # The look-up tables. They are empty for a large class.
-    rivals: NDArray[np.uint16]  # (rows, 64): each target's worst concepts, worst first
-    rivals_by_example: Bits  # (rows, examples): which of those rivals agree with the example
+    # For a small class, else empty:
+    rival_costs: Costs  # (rows, rivals)
+    rivals_by_example: Bits  # (rows, examples): which of the target's rivals agree with the example
     unions: Bits  # (example words, row bytes * 256): the examples of any of the rows in one byte of a version space
+    # For a large class, else empty. Kernels write to these, so each batch has its own.
+    shortlists: Rows  # (slots, rivals + 1): the rivals of a target that has come up, and then that target + 1
+    scratch: Costs
 
 
-_boards: weakref.WeakKeyDictionary[ConceptClass, Board] = weakref.WeakKeyDictionary()
+_tables: weakref.WeakKeyDictionary[ConceptClass, tuple[NDArray[Any], ...]] = weakref.WeakKeyDictionary()
 
 
-def board_of(concepts: ConceptClass) -> Board:
-    if concepts not in _boards:
-        small = concepts.n_rows <= _MOST_ROWS and concepts.n_rows * concepts.n_instances <= _MOST_CELLS
-        tables = (*_rival_tables(concepts), _unions(concepts)) if small else no_tables()
-        _boards[concepts] = Board(
-            concepts.by_concept, concepts.by_example, concepts.everyone, units_of(concepts), *map(frozen, tables)
-        )
-    return _boards[concepts]
-
-
-def no_tables() -> tuple[NDArray[Any], ...]:
-    return np.empty((0, 0), np.uint16), np.empty((0, 0), np.uint64), np.empty((0, 0), np.uint64)
+def board_of(concepts: ConceptClass, look_up: bool = True) -> Board:
+    small = concepts.n_rows <= _MOST_ROWS and concepts.n_rows * concepts.n_instances <= _MOST_CELLS
+    if look_up and small:
+        if concepts not in _tables:
+            _tables[concepts] = (*_rival_tables(concepts), _unions(concepts))
+        tables = _tables[concepts]
+    else:
+        tables = np.empty((0, 0), np.int64), np.empty((0, 0), np.uint64), np.empty((0, 0), np.uint64)
+    slots = min(concepts.n_rows, _MOST_SHORTLISTS) if look_up and not small else 0
+    writable = np.zeros((slots, _RIVALS + 1), np.uint32), np.empty(_RIVALS, np.int64)
+    fixed = concepts.by_concept, concepts.by_example, concepts.everyone, units_of(concepts)
+    return Board._make((*fixed, *map(frozen, tables), *writable))
 
 
 def _rival_tables(concepts: ConceptClass) -> tuple[NDArray[Any], ...]:
-    rivals = np.empty((concepts.n_rows, _RIVALS), np.uint16)
+    rivals, costs = np.empty((concepts.n_rows, _RIVALS), np.uint32), np.empty((concepts.n_rows, _RIVALS), np.int64)
     for target in range(concepts.n_rows):
-        worst_first = np.argsort(-costs_from(concepts, target)[concepts.distinct], kind="stable")
-        rivals[target] = concepts.distinct[worst_first.take(np.arange(_RIVALS), mode="clip")]
+        _rank(concepts.by_concept, units_of(concepts), concepts.everyone, target, rivals[target], costs[target])
     yes = pack(concepts.matrix[rivals].transpose(0, 2, 1))
-    return rivals, np.concatenate([~yes, yes], axis=2).reshape(concepts.n_rows, -1)
+    return costs, np.concatenate([~yes, yes], axis=2).reshape(concepts.n_rows, -1)
 
 
 def _unions(concepts: ConceptClass) -> Bits:
@@ -62,33 +71,106 @@ def _unions(concepts: ConceptClass) -> Bits:
     return unions.reshape(words, -1)
 
 
+@kernel
+def _rank(by_concept: Bits, units: Units, everyone: Bits, target: Any, rivals: Rows, costs: Costs) -> None:
+    """Find a target's rivals. Where the class has too few, the target itself fills the places left."""
+    for place in range(_RIVALS):
+        rivals[place], costs[place] = target, 0
+    least = 0
+    for row in range(len(by_concept)):
+        cost = distance(by_concept, units, np.uint32(row), np.uint32(target))
+        if cost > least and has(everyone, row):
+            place = _RIVALS - 1
+            while place and costs[place - 1] < cost:
+                rivals[place], costs[place] = rivals[place - 1], costs[place - 1]
+                place -= 1
+            rivals[place], costs[place] = row, cost
+            least = costs[_RIVALS - 1]
+
+
 @subroutine
 def all_rivals(board: Board) -> Word:
-    return ALL if len(board.rivals) else NONE
+    return ALL >> np.uint64(64 - _RIVALS) if len(board.rival_costs) else NONE
 
 
 @subroutine
-def worst_cost(board: Board, alive: Bits, target: Any, rivals_alive: Word) -> int:
-    """The highest cost in a version space. The first surviving rival has it, if there is one."""
+def worst_cost(board: Board, alive: Bits, target: Any, rivals_alive: Word, beginning: bool) -> int:
+    """The highest cost in a version space."""
     if rivals_alive:
-        return distance(board.by_concept, board.units, board.rivals[target, np.uint32(lowest(rivals_alive))], target)
-    return worst_member(board.by_concept, board.units, alive, target)[1]
+        return board.rival_costs[target, np.uint32(lowest(rivals_alive))]  # type: ignore[no-any-return]
+    return _search_worst(
+        board.by_concept, board.units, board.everyone, board.shortlists, board.scratch, alive, target, beginning
+    )
+
+
+@kernel
+def _search_worst(
+    by_concept: Bits,
+    units: Units,
+    everyone: Bits,
+    shortlists: Rows,
+    scratch: Costs,
+    alive: Bits,
+    target: Any,
+    beginning: bool,
+) -> int:
+    if len(shortlists):
+        shortlist = shortlists[target % len(shortlists)]
+        # A beginning has to scan every row anyway. Later on, two games that share a slot must not keep refilling it.
+        if (beginning or not shortlist[_RIVALS]) and shortlist[_RIVALS] != target + 1:
+            _rank(by_concept, units, everyone, np.int64(target), shortlist, scratch)
+            shortlist[_RIVALS] = target + 1
+        for place in range(_RIVALS if shortlist[_RIVALS] == target + 1 else 0):
+            if has(alive, shortlist[place]):
+                return distance(by_concept, units, shortlist[place], target)
+    return worst_member(by_concept, units, alive, target)[1]
 
 
 @subroutine
 def supported(board: Board, alive: Bits, word: int, wanted: Word) -> Word:
     """Those of the `wanted` examples, in one word, that some concept of the version space agrees with."""
+    if not len(board.unions):
+        return _search_support(board.by_concept, board.by_example, alive, word, wanted)
     found = NONE
     for block in range(len(alive)):
-        rest = alive[block]
-        if len(board.unions):
-            for byte in range(8):
-                rows = (rest >> np.uint64(8 * byte)) & np.uint64(255)
-                found |= board.unions[word, np.uint64(2048 * block + 256 * byte) + rows]
-        else:
-            while rest:
-                found |= board.by_concept[np.uint32(64 * block + lowest(rest)), word]
-                rest &= rest - ONE
+        for byte in range(8):
+            rows = (alive[block] >> np.uint64(8 * byte)) & np.uint64(255)
+            found |= board.unions[word, np.uint64(2048 * block + 256 * byte) + rows]
         if not wanted & ~found:
             break
     return found & wanted
+
+
+@kernel
+def _search_support(by_concept: Bits, by_example: Bits, alive: Bits, word: int, wanted: Word) -> Word:
+    """Go through the members, until it is cheaper to look for each example that is still missing in its column."""
+    missing, visited = wanted, 0
+    for block in range(len(alive)):
+        rest = alive[block]
+        if not rest:
+            continue
+        if visited > 16 and 4 * visited > block * popcount(missing):
+            return wanted & ~_unsupported(by_example, alive, block, word, missing)
+        while rest and missing:
+            missing &= ~by_concept[np.uint32(64 * block + lowest(rest)), word]
+            rest &= rest - ONE
+            visited += 1
+        if not missing:
+            break
+    return wanted & ~missing
+
+
+@subroutine
+def _unsupported(by_example: Bits, alive: Bits, start: int, word: int, examples: Word) -> Word:
+    """Those of a word's examples that no member from block `start` on agrees with."""
+    unsupported = NONE
+    while examples:
+        column, shared = by_example[np.uint32(64 * word + lowest(examples))], NONE
+        for first in range(start, len(alive), 128):
+            for block in range(first, min(first + 128, len(alive))):
+                shared |= alive[np.uint64(block)] & column[np.uint64(block)]
+            if shared:
+                break
+        unsupported |= NONE if shared else bit(lowest(examples))
+        examples &= examples - ONE
+    return unsupported

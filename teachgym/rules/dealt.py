@@ -10,10 +10,9 @@ from teachgym.concepts import ConceptClass, frozen
 from teachgym.errors import InputError
 from teachgym.jit import kernel
 from teachgym.rules.batch import Batch, Report, carry_out, restarts
-from teachgym.rules.board import Board, no_tables
+from teachgym.rules.board import board_of
 from teachgym.rules.draws import draw_words
 from teachgym.rules.teach import Terms
-from teachgym.rules.version_space import units_of
 
 Hand = tuple[NDArray[np.bool_], NDArray[np.intp]]
 
@@ -44,7 +43,7 @@ class DealtBatch(Batch):
 
     def _bind(self) -> None:
         everyone = pack(np.ones(self.concepts.n_rows, bool))
-        boards = (self._by_concept, self._by_example, everyone, units_of(self.concepts), *no_tables())
+        boards = (self._by_concept, self._by_example, everyone, *board_of(self.concepts, look_up=False)[3:])
         self._state = (*boards, *self.terms, self.games, self.alive, self.shown)
 
     @property
@@ -56,7 +55,7 @@ class DealtBatch(Batch):
         due = np.flatnonzero(restarts(commands, self.games["over"]))
         if len(due):
             self._deal(due)
-        _advance(*self._state, commands, self._targets, np.empty(64, np.uint64), *report)
+        _advance(*self._state, commands, self._targets, *report, np.empty(64, np.uint64))
 
     def _deal(self, due: NDArray[np.intp]) -> None:
         streams = self.games["stream"][due]
@@ -79,11 +78,9 @@ class DealtBatch(Batch):
 
 @kernel
 def _advance(*arguments: Any) -> None:
-    by_concept, by_example, terms, state = arguments[0], arguments[1], Terms(*arguments[7:12]), arguments[12:15]
-    commands, targets, scratch, report = arguments[15], arguments[16], arguments[17], Report(*arguments[18:])
+    by_concept, by_example, state, commands = arguments[0], arguments[1], arguments[15:18], arguments[18]
     for i in range(len(commands)):
         if restarts(commands[i], state[0][i].over):
-            transpose(by_concept[i], by_example[i], scratch)
-        carry_out(
-            Board(by_concept[i], by_example[i], *arguments[2:7]), terms, state, i, commands[i], targets[i], report
-        )
+            transpose(by_concept[i], by_example[i], arguments[24])
+    terms, report = Terms(*arguments[9:15]), Report(*arguments[20:24])
+    carry_out((1,) + arguments[:9], terms, state, commands, arguments[19], report)  # noqa: RUF005

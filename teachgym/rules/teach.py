@@ -37,6 +37,7 @@ class Terms(NamedTuple):
     total_units: int
     dense: bool
     needs_version_space: bool
+    worst_case: bool  # whether the rules do the scoring, with no learner in the seat
 
 
 @subroutine
@@ -74,7 +75,10 @@ def play(board: Board, terms: Terms, game: Game, alive: Bits, shown: Bits, actio
 
 @subroutine
 def score(board: Board, terms: Terms, game: Game, alive: Bits) -> None:
-    game.cost = terms.total_units if game.forfeit else worst_cost(board, alive, game.target, game.rivals_alive)
+    if game.forfeit:
+        game.cost = terms.total_units
+    elif terms.worst_case:
+        game.cost = worst_cost(board, alive, game.target, game.rivals_alive, game.moves == 0)
 
 
 @subroutine

@@ -36,7 +36,13 @@ def distance(by_concept: Bits, units: Units, row: Any, other: Any) -> int:
 def narrow(alive: Bits, agreeing: Bits) -> bool:
     """Keep the concepts that agree with an example, and say whether any is left."""
     left = NONE
-    for word in range(len(alive)):
+    # The first words have a loop that unrolls, which spares small classes the set-up of a vectorised one.
+    for word in range(4):
+        alive[word] &= agreeing[word]
+        left |= alive[word]
+        if word + 1 == len(alive):
+            return bool(left)
+    for word in range(np.uint64(4), np.uint64(len(alive))):
         alive[word] &= agreeing[word]
         left |= alive[word]
     return bool(left)

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import gymnasium as gym
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -199,12 +200,22 @@ def test_classes_across_words_with_and_without_look_up_tables(rows, instances, t
 
 
 def test_a_large_class_in_which_few_examples_stay_legal():
+    compare(intervals(150), 5, None, FirstConsistent, "sparse", 0, episodes=1)
     compare(intervals(70), 6, None, "worst-case", "dense", 0, episodes=4)
 
 
 def test_a_fixed_target_in_a_large_class():
     concepts = random_table(2100, 12)
     compare(concepts, 9, None, "worst-case", "sparse", 0, 8, env=TeachEnv(concepts=concepts, k=9, target=2099))
+
+
+def test_targets_that_share_a_slot_in_a_large_class(monkeypatch):
+    monkeypatch.setattr("teachgym.rules.board._MOST_SHORTLISTS", 2)
+    concepts = random_table(2100, 12)
+    envs = gym.make_vec("teachgym/Teach-v0", 8, concepts=concepts, k=3)
+    envs.reset(seed=0)
+    errors = envs.step(np.full(8, 5))[4]["error"]
+    assert errors.tolist() == [float(reference.worst_error(concepts, t, [(2, True)])) for t in envs.targets]
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
