@@ -10,20 +10,20 @@ _ROLES = ((ActiveLearner, "active learner"), (Learner, "learner"), (Adversary, "
 
 
 def command(as_json: JsonOption = False) -> None:
-    """List the scenarios and the agents."""
-    scenarios = builtin_scenarios()
+    """List the scenarios, the agents and the example tournaments."""
+    from teachgym.tournament import builtin_tournaments
+
+    scenarios, tournaments = builtin_scenarios(), builtin_tournaments()
     agents = {name: _describe(name) for name in registered_agents()}
     if as_json:
-        print_json({"scenarios": scenarios, "agents": agents})
+        print_json({"scenarios": scenarios, "agents": agents, "tournaments": tournaments})
         return
-    width = max(map(len, scenarios | agents))
-    say("Scenarios", style="bold")
-    for name, title in scenarios.items():
-        say(styled(f"  {name:{width}}  ", "cyan"), title)
-    say()
-    say("Agents", style="bold")
-    for name, agent in agents.items():
-        say(styled(f"  {name:{width}}  ", "cyan"), styled(f"{agent['role']:16}", "dim"), agent["summary"])
+    described = {name: f"{agent['role']:16}{agent['summary']}" for name, agent in agents.items()}
+    width = max(map(len, scenarios | described | tournaments))
+    for heading, entries in (("Scenarios", scenarios), ("Agents", described), ("Tournaments", tournaments)):
+        say(heading, style="bold")
+        for name, about in entries.items():
+            say(styled(f"  {name:{width}}  ", "cyan"), about)
 
 
 def _describe(name: str) -> dict[str, str]:
