@@ -1,0 +1,112 @@
+"""One pairing in a worker: its match, and what keeps each episode apart from the last."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from teachgym.concepts import ConceptClass
+from teachgym.envs.predict import BY_WEIGHT
+from teachgym.episode import Episode, GameName
+from teachgym.errors import InputError
+from teachgym.match import Match
+from teachgym.registry import WORST_CASE, AgentSpec
+from teachgym.scenario import Scenario
+from teachgym.tournament.clock import LENT, Clock
+from teachgym.tournament.layout import Side
+from teachgym.tournament.seats import Contender, Seat, on_loan
+from teachgym.tournament.variables import global_generators, seed_global_generators
+
+_LARGEST_MATRIX = 2**26
+
+
+def _part_of_the_rules(spec: AgentSpec, side: Side, game: GameName) -> bool:
+    """Whether the environment plays this entrant itself."""
+    return spec == AgentSpec(WORST_CASE) if side is Side.LEARNER else (game, spec) == ("predict", AgentSpec(BY_WEIGHT))
+
+
+class Bout:
+    def __init__(
+        self, scenario: Scenario, game: GameName, contenders: dict[Side, Contender], clock: Clock, limit: float
+    ) -> None:
+        self._scenario, self._contenders, self._clock, self._limit = scenario, contenders, clock, limit
+        self.untold = ""
+        self.seats: dict[Side, Seat] = {}
+        # The learner comes first, so that a teacher never answers for one that cannot be built.
+        for side in sorted(contenders, reverse=True):
+            if not _part_of_the_rules(contenders[side].spec, side, game):
+                self.seats[side] = self._seat(side, game)
+        self.match = Match(scenario, self._spec(Side.TEACHER), self._spec(Side.LEARNER), game)
+        self.strangers = [seat for seat in self.seats.values() if not seat.contender.builtin]
+        learner = self.seats.get(Side.LEARNER)
+        self._draws_instances = {
+            "teach": False,
+            "query": hasattr(learner, "learn") and not hasattr(learner, "query"),
+            "predict": Side.TEACHER not in self.seats,
+        }[game]
+        self.has_target = game != "predict" or self._draws_instances
+        self._attributes = _seal(scenario.concepts)
+        self.restore(thorough=True)
+
+    def play(self, seed: int, target: int | None, watch: bool) -> tuple[Episode, bool]:
+        """An episode and, if told to `watch`, whether chance had a part in it."""
+        for seat in self.seats.values():
+            seat.seconds = 0.0
+        if self.strangers:
+            for seat in self.strangers:
+                seat.renew()
+            seed_global_generators(seed)
+        before = global_generators() if watch and self.strangers else None
+        episode = self.match.play(seed, target)
+        return episode, watch and (
+            self._draws_instances
+            or any(seat.uses_chance() for seat in self.seats.values())
+            or (before is not None and before != global_generators())
+        )
+
+    def restore(self, thorough: bool = False) -> bool:
+        """Undo what the user's agents have left behind, and say whether they had changed a variable."""
+        changed = False
+        for seat in self.strangers:
+            changed |= seat.contender.variables.restore(thorough)
+        if len(attributes := vars(self._scenario.concepts)) != len(self._attributes):
+            for name in attributes.keys() - self._attributes:
+                if not hasattr(ConceptClass, name):
+                    del attributes[name]
+            self._attributes = _seal(self._scenario.concepts)
+        return changed
+
+    def _seat(self, side: Side, game: GameName) -> Seat:
+        contender, learner = self._contenders[side], self._contenders[Side.LEARNER]
+        common = contender, side, self._clock, self._limit, self._scenario.concepts
+        told = contender.spec.against(learner.spec) if side is Side.TEACHER and game == "teach" else contender.spec
+        if told is contender.spec:
+            return Seat(*common)
+        if not contender.builtin:
+            return Seat(*common, learner=told.parameters["learner"])
+        try:
+            return Seat(
+                *common, learner=told.parameters["learner"] if learner.builtin else on_loan(learner, self._clock)
+            )
+        except InputError as refusal:
+            if self._clock.dials[LENT]:
+                raise
+            self.untold = str(refusal)
+            return Seat(*common)
+
+    def _spec(self, side: Side) -> Any:
+        if side in self.seats:
+            return lambda concepts, seed: self.seats[side]
+        return self._contenders[side].spec if side in self._contenders else None
+
+
+def _seal(concepts: ConceptClass) -> set[str]:
+    """Make the class's arrays read-only beyond `setflags`, since every agent in the worker shares them."""
+    for name, member in vars(ConceptClass).items():
+        wanted = name != "matrix" or concepts.n_rows * concepts.n_instances <= _LARGEST_MATRIX
+        if isinstance(member, cached_property) and wanted and not name.startswith("_"):
+            getattr(concepts, name)
+    for name, value in vars(concepts).items():
+        if isinstance(value, np.ndarray) and not isinstance(value.base, memoryview):
+            vars(concepts)[name] = np.asarray(value.data.toreadonly())
+    return set(vars(concepts))

@@ -1,0 +1,151 @@
+"""An entry of `teachers` or `learners`, packed so that any worker can build it."""
+
+import importlib.util
+import os
+import pickle
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from teachgym.errors import InputError
+from teachgym.names import suggestion
+from teachgym.registry import AgentSpec, registered_agents
+from teachgym.tournament.definition import as_table, located
+from teachgym.tournament.fingerprint import digest, fingerprint
+from teachgym.tournament.sources import Sources, is_users, placed
+
+
+@dataclass(frozen=True)
+class Entrant:
+    label: str
+    #: Built-in agents are known to start afresh on `reset`.
+    builtin: bool
+    #: What `--teacher` or `--learner` would call it; None if no text can.
+    text: str | None
+    packed: bytes
+
+    def spec(self, prefix: str) -> AgentSpec:
+        """Its specification in a worker. This may run the user's code."""
+        return _moved(pickle.loads(self.packed), lambda path: placed(prefix, path))
+
+
+def enter(entry: Any, folder: Path, sources: Sources) -> tuple[Entrant, dict[str, str]]:
+    """An entrant, and a digest of each thing that it is made from. Its files join `sources`."""
+    table = as_table(entry)
+    label = table.pop("label", None)
+    if isinstance(table.get("parameters"), dict):
+        table.update(table.pop("parameters"))
+    typed = AgentSpec.of(table)
+    label = _default_label(typed) if label is None else checked_label(label)
+    spec = _moved(typed, lambda path: located(folder, path).as_posix())
+    files = set(_files(spec, folder, sources))
+    try:
+        # File names stand for themselves here, so that the whole folder can be moved.
+        own_digest, modules = fingerprint(_moved(spec, os.path.basename))
+        for module in modules:
+            sources.add_module(module.__name__, folder, files)
+        with _users_modules_by_value(spec):
+            packed = cloudpickle.dumps(spec)
+    except (pickle.PicklingError, TypeError, AttributeError, ValueError) as error:
+        raise InputError(f"{label} cannot be sent to a worker: {error}") from None
+    digests = {f"the agent {label}": own_digest}
+    for path in sorted(files):
+        key = f"{path.name}, a file of {label},"
+        digests[key] = digest(digests.get(key, "").encode() + sources.add(path))
+    builtin = isinstance(spec.source, str) and spec.source in registered_agents()
+    if isinstance(spec.source, str) and not files:
+        digests[f"the installed source of {label}"] = _installed_digest(spec.source)
+    return Entrant(label, builtin, _text(spec), packed), digests
+
+
+def checked_label(label: Any) -> str:
+    if not isinstance(label, str) or not label.strip():
+        raise InputError(f"a label must be some text, not {label!r}")
+    return label
+
+
+def without_addresses(text: str) -> str:
+    return re.sub(r" at 0x[0-9a-fA-F]+|teachgym_agent_file_[0-9a-f]+\.", "", text)
+
+
+def _default_label(spec: AgentSpec) -> str:
+    source = getattr(spec.source, "func", spec.source)  # a partial
+    return without_addresses(str(AgentSpec(source, spec.parameters)))
+
+
+def _names_file(parameter: str, value: Any) -> bool:
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and parameter.rpartition("_")[2] == "path")
+
+
+def _script(spec: AgentSpec) -> str | None:
+    place = spec.source.rpartition(":")[0] if isinstance(spec.source, str) else ""
+    return place if place.endswith(".py") else None
+
+
+def _moved(spec: AgentSpec, move: Callable[[str], str]) -> AgentSpec:
+    """`spec` with each file that it names put through `move`."""
+    parameters = dict(sorted(spec.parameters.items()))
+    for name, value in parameters.items():
+        if _names_file(name, value):
+            parameters[name] = type(value)(move(os.fspath(value)))
+        elif name == "learner" and isinstance(value, str):
+            parameters[name] = str(_moved(AgentSpec.of(value), move))
+    script = _script(spec)
+    return AgentSpec(move(script) + str(spec.source)[len(script) :] if script else spec.source, parameters)
+
+
+def _files(spec: AgentSpec, folder: Path, sources: Sources) -> Iterator[Path]:
+    if script := _script(spec):
+        yield from sources.add_script(Path(script))
+    elif isinstance(spec.source, str) and ":" in spec.source:
+        found: set[Path] = set()
+        sources.add_module(spec.source.rpartition(":")[0], folder, found)
+        yield from found
+    elif isinstance(spec.source, str) and spec.source not in (known := registered_agents()):
+        hint = "name its class too, as in file.py:Class" if ".py" in spec.source else suggestion(spec.source, known)
+        raise InputError(f"unknown agent {spec.source!r}: {hint}")
+    for name, value in spec.parameters.items():
+        if _names_file(name, value):
+            yield from files_at(Path(value))
+        elif name == "learner" and isinstance(value, str):
+            yield from _files(AgentSpec.of(value), folder, sources)
+
+
+def files_at(path: Path) -> list[Path]:
+    return sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+
+
+def _installed_digest(source: str) -> str:
+    try:
+        found = importlib.util.find_spec(registered_agents().get(source, source).rpartition(":")[0])
+    except (ImportError, ValueError):
+        found = None  # a worker will say so
+    return digest(Path(found.origin).read_bytes()) if found and found.has_location and found.origin else ""
+
+
+@contextmanager
+def _users_modules_by_value(spec: AgentSpec) -> Iterator[None]:
+    """A class from a script's or a test's module travels whole, since workers may have no way to import it."""
+    already = cloudpickle.list_registry_pickle_by_value()
+    names = [] if _text(spec) else [name for name in list(sys.modules) if is_users(name) and name not in already]
+    modules = {sys.modules[name] for name in names if sys.modules[name].__name__ == name}
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _text(spec: AgentSpec) -> str | None:
+    try:
+        return str(spec) if isinstance(spec.source, str) and AgentSpec.of(str(spec)) == spec else None
+    except ValueError:
+        return None

@@ -1,0 +1,64 @@
+"""Whose fault a lost episode is, and why, in words that are the same on every worker."""
+
+import signal
+import traceback
+from pathlib import Path
+from time import perf_counter
+
+from teachgym.episode import Episode
+from teachgym.errors import InputError
+from teachgym.scenario import Scenario
+from teachgym.tournament.clock import LENT, MOVER, Clock, Overtime
+from teachgym.tournament.entrants import without_addresses
+from teachgym.tournament.layout import Side
+from teachgym.tournament.outcomes import Fault, Status
+from teachgym.tournament.sources import is_users
+
+_LONGEST_REASON = 400
+
+
+def broke_rules(scenario: Scenario, episode: Episode) -> Fault:
+    if not scenario.k:
+        reason = "showed an example with no turn left"
+    elif scenario.max_lies is not None and episode.lies > scenario.max_lies:
+        reason = f"told more lies than max_lies = {scenario.max_lies}"
+    else:
+        reason = "left no concept consistent"
+    return Fault(Status.FORFEIT, Side.TEACHER, reason)
+
+
+def raised(error: BaseException, clock: Clock, limit: float, prefix: str) -> Fault:
+    """`prefix` is where this worker keeps the user's files."""
+    if isinstance(error, Overtime):
+        return timed_out(clock.dials, limit)
+    # Between moves, the rules are rejecting what the last one returned.
+    status = Status.RAISED if clock.dials[MOVER] else Status.INVALID
+    culprit = Side.LEARNER if clock.dials[LENT] else Side(clock.last_mover)
+    reason = without_addresses(describe(error).replace(prefix, ""))
+    return Fault(status, culprit, reason)
+
+
+def describe(error: BaseException) -> str:
+    text = str(error) if isinstance(error, InputError) else traceback.format_exception_only(error)[-1]
+    text = " ".join(text.encode(errors="backslashreplace").decode().split())[:_LONGEST_REASON]
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if is_users(frame.f_globals.get("__name__", "builtins")):
+            return f"{text} ({Path(frame.f_code.co_filename).name}, line {line})"
+    return text
+
+
+def timed_out(dials: "memoryview[float]", limit: float) -> Fault:
+    # A long search makes many short calls of the learner, and that is the teacher's time.
+    stuck_in_learner = dials[LENT] and perf_counter() - dials[LENT] > limit / 2
+    culprit = Side.LEARNER if stuck_in_learner else _side(dials)
+    return Fault(Status.TIMEOUT, culprit, f"ran past the time limit of {limit:g} s")
+
+
+def crashed(dials: "memoryview[float]", exit_code: int | None) -> Fault:
+    killed = exit_code is not None and -exit_code in list(signal.Signals)
+    how = f"the signal {signal.Signals(-(exit_code or 0)).name}" if killed else f"exit status {exit_code}"
+    return Fault(Status.CRASHED, Side.LEARNER if dials[LENT] else _side(dials), f"ended its process with {how}")
+
+
+def _side(dials: "memoryview[float]") -> Side:
+    return Side(int(dials[MOVER])) if dials[MOVER] in list(Side) else Side.NOBODY

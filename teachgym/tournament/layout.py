@@ -1,0 +1,80 @@
+"""Which episodes a tournament has. Everything is sorted by label, so the order of a file's entries never matters."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from teachgym.episode import GameName
+
+#: In a pairing's teacher's place: the exact optimum for its learner, with an "episode" for each target.
+OPTIMUM = -1
+
+
+class Side(IntEnum):
+    NOBODY = 0
+    TEACHER = 1
+    LEARNER = 2
+
+
+class Pairing(NamedTuple):
+    """The scenario, the teacher and the learner are indices into the layout."""
+
+    scenario: int
+    k: int
+    teacher: int
+    learner: int
+
+    def entrant(self, side: Side) -> int:
+        return self.teacher if side is Side.TEACHER else self.learner
+
+
+@dataclass(frozen=True)
+class Event:
+    """A scenario as the tournament plays it. Episode i has the (i mod `targets`)th of its shuffled targets."""
+
+    label: str
+    ks: tuple[int, ...]
+    targets: int
+
+
+@dataclass(frozen=True)
+class Layout:
+    game: GameName
+    seed: int
+    episodes: int
+    events: tuple[Event, ...]
+    teachers: tuple[str, ...]  # in Query, one empty label
+    learners: tuple[str, ...]
+    #: The teachers in Predict that have no fixed target.
+    adversaries: tuple[str, ...]
+
+    def pairings(self) -> Iterator[Pairing]:
+        for scenario, event in enumerate(self.events):
+            for teacher, learner, k in itertools.product(
+                range(len(self.teachers)), range(len(self.learners)), event.ks
+            ):
+                yield Pairing(scenario, k, teacher, learner)
+
+    def optima(self) -> Iterator[Pairing]:
+        if self.game == "teach":
+            yield from (pairing._replace(teacher=OPTIMUM) for pairing in self.pairings() if pairing.teacher == 0)
+
+    def length(self, pairing: Pairing) -> int:
+        targets = self.events[pairing.scenario].targets
+        return min(self.episodes, targets) if pairing.teacher == OPTIMUM else self.episodes
+
+    def has_target(self, pairing: Pairing) -> bool:
+        return self.teachers[pairing.teacher] not in self.adversaries
+
+    def labels(self, side: Side) -> tuple[str, ...]:
+        return self.teachers if side is Side.TEACHER else self.learners
+
+    @property
+    def n_pairings(self) -> int:
+        return sum(len(event.ks) for event in self.events) * len(self.teachers) * len(self.learners)
+
+    @property
+    def n_episodes(self) -> int:
+        return self.n_pairings * self.episodes

@@ -1,0 +1,145 @@
+"""A tournament with its files read: all that a worker needs, and what a resumed run must agree with."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+from teachgym.envs.predict import BY_WEIGHT
+from teachgym.errors import InputError
+from teachgym.files import validated
+from teachgym.match import DEFAULT_AGENTS
+from teachgym.scenario import RANDOM, Scenario, builtin_scenarios, load_class, load_scenario
+from teachgym.setting import setting, turns
+from teachgym.tables.options import OPTION_NAMES
+from teachgym.tournament.definition import SCENARIOS_OWN, Conditions, Tournament, as_table, located
+from teachgym.tournament.entrants import Entrant, checked_label, enter, files_at
+from teachgym.tournament.fingerprint import digest
+from teachgym.tournament.layout import Event, Layout, Side
+from teachgym.tournament.sources import Sources
+
+MAX_EPISODES = 10**9
+MAX_PAIRINGS = 10**6
+
+
+@dataclass(frozen=True)
+class Stage:
+    label: str
+    #: With the tournament's target and lie limit, and its lowest k.
+    scenario: Scenario
+    ks: tuple[int, ...]
+    #: What a command would call it; None if no name or path can.
+    source: str | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    title: str
+    layout: Layout
+    stages: list[Stage]
+    entrants: dict[Side, list[Entrant]]
+    sources: Sources
+    time_limit: float
+    regret_time_limit: float
+    #: Whatever decides the results, by a name that a message can use: a value, or the digest of a long one.
+    ingredients: dict[str, str]
+
+
+def plan_of(tournament: Tournament) -> Plan:
+    default_teacher, default_learner = DEFAULT_AGENTS[tournament.game]
+    if default_teacher is None and tournament.teachers:
+        raise InputError("Query has no teachers: the learner asks, and the target's labels answer")
+    teachers = tournament.teachers or list(filter(None, [default_teacher]))
+    learners = tournament.learners or [default_learner]
+    _check_size(len(tournament.scenarios) * max(len(teachers), 1) * len(learners), tournament.episodes)
+    sources = Sources()
+    ingredients = {"teachgym's version": version("teachgym")}
+    for name in ("game", "seed", "episodes", "time_limit", "regret_time_limit"):
+        ingredients[name] = str(getattr(tournament, name))
+    entrants: dict[Side, list[Entrant]] = {}
+    for side, kind, entries in ((Side.TEACHER, "teachers", teachers), (Side.LEARNER, "learners", learners)):
+        entered = [enter(entry, tournament.folder, sources) for entry in entries]
+        entrants[side] = _sorted(kind, [entrant for entrant, _ in entered])
+        ingredients[kind] = str([entrant.label for entrant in entrants[side]])
+        for name, value in (item for _, digests in entered for item in digests.items()):
+            ingredients[name] = digest(f"{ingredients.get(name, '')}{value}".encode())
+    for typed in tournament.files:
+        files = files_at(located(tournament.folder, typed))
+        ingredients[f"the file {typed}"] = digest("".join(digest(sources.add(path)) for path in files).encode())
+    stages = _sorted("scenarios", [_stage(entry, tournament) for entry in tournament.scenarios])
+    ingredients["scenarios"] = str([stage.label for stage in stages])
+    for stage in stages:
+        ingredients |= _ingredients(stage)
+    layout = Layout(
+        tournament.game,
+        tournament.seed,
+        tournament.episodes,
+        tuple(Event(s.label, s.ks, s.scenario.concepts.n_concepts if s.scenario.target is None else 1) for s in stages),
+        tuple(entrant.label for entrant in entrants[Side.TEACHER]) or ("",),
+        tuple(entrant.label for entrant in entrants[Side.LEARNER]),
+        tuple(one.label for one in entrants[Side.TEACHER] if tournament.game == "predict" and one.text != BY_WEIGHT),
+    )
+    _check_size(layout.n_pairings, layout.episodes)
+    limits = tournament.time_limit, tournament.regret_time_limit
+    return Plan(tournament.title, layout, stages, entrants, sources, *limits, ingredients)
+
+
+def _check_size(pairings: int, episodes: int) -> None:
+    if pairings > MAX_PAIRINGS:
+        raise InputError(
+            f"scenarios, k, teachers and learners make {pairings:,} pairings; the limit is {MAX_PAIRINGS:,}"
+        )
+    if pairings * episodes > MAX_EPISODES:
+        raise InputError(f"this makes {pairings * episodes:,} episodes or more; the limit is {MAX_EPISODES:,} in all")
+
+
+_Labelled = TypeVar("_Labelled", Entrant, Stage)
+
+
+def _sorted(kind: str, entries: Sequence[_Labelled]) -> list[_Labelled]:
+    by_label: dict[str, _Labelled] = {}
+    for entry in entries:
+        if by_label.setdefault(entry.label, entry) is not entry:
+            raise InputError(
+                f"two {kind} are called {entry.label!r}: give one a label, as in {{name = ..., label = ...}}"
+            )
+    return [by_label[label] for label in sorted(by_label)]
+
+
+def _stage(entry: Any, tournament: Tournament) -> Stage:
+    table = as_table(entry)
+    if "name" not in table:
+        raise InputError(f"a scenario given as a table needs a `name`: {entry!r}")
+    name, label = table.pop("name"), table.pop("label", None)
+    options = {option: table.pop(option) for option in OPTION_NAMES if option in table}
+    source = None
+    if isinstance(name, str | os.PathLike):
+        path = located(tournament.folder, name)
+        builtin = not (path.suffix or path.is_file()) or name in builtin_scenarios()
+        source = os.fspath(name) if builtin else str(path)
+        scenario = load_scenario(source, **options)
+    else:
+        scenario = load_scenario(name) if isinstance(name, Scenario) else setting(concepts=load_class(name, **options))
+    label = checked_label((os.fspath(name) if source else scenario.name) if label is None else label)
+    try:
+        shared = {field: getattr(tournament, field) for field in Conditions.model_fields}
+        conditions = validated(Conditions, shared | table)
+        ks = tuple(sorted(set(conditions.k or [turns(scenario)])))
+        target = None if conditions.target == SCENARIOS_OWN else conditions.target
+        scenario = setting(scenario, k=ks[0], target=target, max_lies=conditions.max_lies)
+    except InputError as error:
+        raise InputError(f"{label}: {error}") from None
+    return Stage(label, scenario, ks, None if options else source)
+
+
+def _ingredients(stage: Stage) -> dict[str, str]:
+    scenario, concepts = stage.scenario, stage.scenario.concepts
+    # A built-in family spells its names out on demand, and there may be a million.
+    names = [names for names in (concepts.names, concepts.instance_names) if isinstance(names, tuple)]
+    return {
+        f"the table of {stage.label}": digest(f"{concepts.digest}{names!a}".encode()),
+        f"k for {stage.label}": str(list(stage.ks)),
+        f"the target of {stage.label}": RANDOM if scenario.target is None else f"row {scenario.target}",
+        f"max_lies for {stage.label}": str(scenario.max_lies),
+    }

@@ -1,0 +1,197 @@
+"""What runs in a worker process: it loads the entrants, and plays stretches of episodes."""
+
+import contextlib
+import inspect
+import math
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.envs.predict import BY_WEIGHT
+from teachgym.errors import InputError
+from teachgym.match import Match, derive_seed
+from teachgym.registry import AgentSpec
+from teachgym.solver.against import solve_against
+from teachgym.tournament import faults
+from teachgym.tournament.bout import Bout
+from teachgym.tournament.clock import EPISODE, REFEREE, Clock
+from teachgym.tournament.layout import OPTIMUM, Pairing, Side
+from teachgym.tournament.outcomes import (
+    NO_TARGET,
+    OUTCOME,
+    WORST_KEPT,
+    Batch,
+    Fault,
+    Remarks,
+    Sample,
+    Stretch,
+    worst_of,
+)
+from teachgym.tournament.plan import Plan
+from teachgym.tournament.seats import Contender
+from teachgym.tournament.variables import seed_global_generators
+
+#: A batch ends after this many seconds, which bounds what a crash makes a worker play again.
+BATCH_SECONDS = 0.25
+_LOAD_SECONDS = 120.0
+# The first episodes of each pairing are watched for the use of chance.
+_WATCHED = 16
+
+Row = tuple[Any, ...]
+
+
+class Referee:
+    def __init__(self, plan: Plan, clock: Clock, spare: Path) -> None:
+        self._plan, self._layout, self._clock = plan, plan.layout, clock
+        self._prefix = plan.sources.install(spare)
+        self._contender = lru_cache(None)(self._load)
+        self._bout = lru_cache(8)(self._new_bout)
+        self._targets = lru_cache(8)(self._shuffled_targets)
+
+    def check(self, side: Side, index: int) -> None:
+        """Refuse an entrant that could play no episode: one that does not load, or is in the wrong seat."""
+        contender = self._contender(side, index)
+        spec, game = contender.spec, self._layout.game
+        factory = contender.recipe["factory"]
+        if not contender.builtin:
+            try:
+                told = spec.against(spec) if side is Side.TEACHER else spec
+                inspect.signature(factory).bind(None, seed=0, **told.parameters)
+            except TypeError as error:
+                raise InputError(f"it cannot be built from (concepts, seed=...): {error}") from None
+            if not isinstance(factory, type) or inspect.isabstract(factory):
+                return
+
+            # The methods are all that matter here. What its constructor does is for the episodes to find.
+            def unbuilt(concepts: Any, seed: int) -> Any:
+                return object.__new__(factory)
+
+            unbuilt.__name__ = factory.__name__
+            spec = AgentSpec(unbuilt)
+        plain: dict[str, Any] = {"teacher": {"teach": "random", "query": None, "predict": BY_WEIGHT}[game]}
+        for stage in self._plan.stages:
+            seats = plain | {side.name.lower(): spec}
+            self._clock.call(REFEREE, _LOAD_SECONDS, lambda s=stage, a=seats: Match(s.scenario, game=game, **a))
+
+    def play(self, stretch: Stretch, last: Fault | None = None) -> Batch:
+        """Play for a moment. `last` is how the stretch's last episode ended in a worker that did not survive it."""
+        pairing, start, stop = stretch
+        began, rows = perf_counter(), []
+        reasons: dict[int, str] = {}
+        worst: list[Sample] = []
+        label, targets = self._layout.events[pairing.scenario].label, self._targets(pairing.scenario)
+        bout = None
+        for number in range(start, stop):
+            self._clock.dials[EPISODE] = number
+            seed, target = derive_seed(self._layout.seed, label, number), targets.item(number % len(targets))
+            fault = last if number == stop - 1 else None
+            if pairing.teacher == OPTIMUM:
+                error = math.nan if fault else self._optimum(pairing, target)
+                rows.append((0, target, error, 0, 0, 0, 0, False, 0, 0))
+                if math.isnan(error):
+                    break
+            else:
+                if fault is None:
+                    bout, fault = self._episode(pairing, number, seed, target, rows, worst)
+                if fault is not None:
+                    reasons[number] = fault.reason
+                    if len(rows) == number - start:
+                        shown = target if self._layout.has_target(pairing) else NO_TARGET
+                        rows.append((seed, shown, 1.0, 0, 0, 0, 0, False, fault.status, fault.culprit))
+            if last is None and perf_counter() - began > BATCH_SECONDS:
+                break
+        if self._restore(pairing) and len(rows) > 1:
+            # A large variable changed unseen. From now on it is restored after each episode.
+            return self.play(stretch, last)
+        remarks = Remarks(reasons, worst, bout.untold if bout else "")
+        return Batch(pairing, start, np.array(rows, OUTCOME), remarks, perf_counter() - began)
+
+    def _episode(
+        self, pairing: Pairing, number: int, seed: int, target: int, rows: list[Row], worst: list[Sample]
+    ) -> tuple[Bout | None, Fault | None]:
+        """Play one episode. If it reaches its end, add it to `rows`, and to `worst` if it is among them."""
+        self._clock.last_mover = Side.NOBODY
+        try:
+            bout = self._bout(pairing)
+            episode, chance = bout.play(seed, target if bout.has_target else None, number < _WATCHED)
+        except BaseException as error:
+            if self._clock.last_mover in (Side.NOBODY, REFEREE):
+                raise
+            fault = faults.raised(error, self._clock, self._plan.time_limit, self._prefix)
+            self._clock.clear()
+            self._restore(pairing)
+            return None, fault
+        if bout.strangers:
+            bout.restore()
+        teacher, learner = bout.seats.get(Side.TEACHER), bout.seats.get(Side.LEARNER)
+        times = (teacher.seconds if teacher else math.nan, learner.seconds if learner else math.nan)
+        played = (seed, episode.target, episode.error, episode.lies, len(episode.moves), *times, chance)
+        if episode.forfeit:
+            fault = faults.broke_rules(bout.match.scenario, episode)
+            rows.append((*played, fault.status, fault.culprit))
+            return bout, fault
+        rows.append((*played, 0, 0))
+        error_now = episode.error or 0.0
+        for rank, kept in enumerate(worst, 1):
+            if (kept.episode.target == episode.target or rank == WORST_KEPT) and error_now <= (kept.episode.error or 0):
+                break
+        else:
+            worst[:] = worst_of([*worst, Sample(number, seed, episode)])
+        return bout, None
+
+    def _optimum(self, pairing: Pairing, target: int) -> float:
+        scenario, limit = self._plan.stages[pairing.scenario].scenario, self._plan.regret_time_limit
+        learner = self._contender(Side.LEARNER, pairing.learner)
+        problem = scenario.concepts, target, pairing.k, learner.spec, scenario.max_lies, (), limit
+        error, pauses = math.nan, -1
+        # The solver's own clock does not stop for compilation, so a search that was held up gets another try.
+        for _ in range(3):
+            if not math.isnan(error) or pauses == self._clock.pauses:
+                break
+            pauses = self._clock.pauses
+            if not learner.builtin:
+                seed_global_generators(0)
+            with contextlib.suppress(BaseException):  # a random learner, too large a search, or the learner's fault
+                lesson, _ = self._clock.call(REFEREE, 2 * limit + 1, solve_against, *problem)
+                error = lesson.error if lesson.optimal else math.nan
+            self._clock.clear()
+            learner.variables.restore()
+        return error
+
+    def _restore(self, pairing: Pairing) -> bool:
+        changed = False
+        for contender in self._contenders(pairing).values():
+            changed |= contender.variables.restore(thorough=True)
+        return changed
+
+    def _contenders(self, pairing: Pairing) -> dict[Side, Contender]:
+        seated = (side for side, entrants in self._plan.entrants.items() if entrants)
+        return {side: self._contender(side, index) for side in seated if (index := pairing.entrant(side)) != OPTIMUM}
+
+    def _load(self, side: Side, index: int) -> Contender:
+        entrant = self._plan.entrants[side][index]
+        seed_global_generators(0)
+        try:
+            contender: Contender = self._clock.call(
+                REFEREE, _LOAD_SECONDS, lambda: Contender(entrant.spec(self._prefix), entrant.builtin)
+            )[0]
+        except BaseException as error:
+            raise InputError(faults.describe(error).replace(self._prefix, "")) from None
+        return contender
+
+    def _new_bout(self, pairing: Pairing) -> Bout:
+        scenario = replace(self._plan.stages[pairing.scenario].scenario, k=pairing.k)
+        return Bout(scenario, self._layout.game, self._contenders(pairing), self._clock, self._plan.time_limit)
+
+    def _shuffled_targets(self, index: int) -> NDArray[np.intp]:
+        """Drawing without replacement, and starting over, gives every target its share of the episodes."""
+        stage = self._plan.stages[index]
+        if stage.scenario.target is not None:
+            return np.array([stage.scenario.target])
+        rng = np.random.default_rng(derive_seed(self._layout.seed, stage.label, "targets"))
+        return rng.permutation(stage.scenario.concepts.distinct)

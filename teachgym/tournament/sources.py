@@ -1,0 +1,117 @@
+"""The user's own files: finding those that an agent imports, and laying them out on another machine."""
+
+import ast
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from teachgym.errors import InputError
+from teachgym.files import read_bytes
+
+
+def is_users(module: str) -> bool:
+    """Whether a loaded module is neither installed nor part of teachgym or Python."""
+    package = module.partition(".")[0]
+    if module == "__main__" or (module not in sys.modules and package not in sys.modules):
+        return True
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return package != "teachgym" and isinstance(file, str) and not _is_installed(Path(file))
+
+
+def _is_installed(path: Path) -> bool:
+    return any(map(path.resolve().is_relative_to, _library_folders()))
+
+
+@cache
+def _library_folders() -> list[Path]:
+    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    return [Path(folder).resolve() for folder in folders]
+
+
+@dataclass
+class Sources:
+    """Files by their absolute paths, and the folders from which some are imported."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    roots: set[str] = field(default_factory=set)
+    _modules: dict[str, Path] = field(default_factory=dict)
+
+    def add(self, path: Path) -> bytes:
+        if path.as_posix() not in self.files:
+            self.files[path.as_posix()] = read_bytes(path)
+        return self.files[path.as_posix()]
+
+    def add_script(self, path: Path) -> set[Path]:
+        """Add a Python file and the user's modules that it imports, and name them all."""
+        found = {path}
+        for name in _imports(self.add(path), ""):
+            self.add_module(name, path.parent, found)
+        return found
+
+    def add_module(self, name: str, folder: Path, found: set[Path]) -> None:
+        """Add a module with its packages and imports, if it lies in `folder` or the user's part of `sys.path`."""
+        parts = name.split(".")
+        if not all(parts) or parts[0] == "teachgym" or parts[0] in sys.stdlib_module_names:
+            return
+        roots = [*(Path(entry).resolve() for entry in sys.path if not _is_installed(Path(entry))), folder]
+        for depth in range(1, len(parts) + 1):
+            for root in roots:
+                if path := _module_file(root, parts[:depth]):
+                    self._add_import(".".join(parts[:depth]), path, root, folder, found)
+                    break
+
+    def _add_import(self, name: str, path: Path, root: Path, folder: Path, found: set[Path]) -> None:
+        if self.add(other := self._modules.setdefault(name, path)) != self.add(path):
+            raise InputError(f"agents import two different modules called {name}, {other} and {path}: rename one")
+        if path not in found:
+            found.add(path)
+            self.roots.add(root.as_posix())
+            package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+            for imported in _imports(self.add(path), package):
+                self.add_module(imported, folder, found)
+
+    def install(self, spare: Path) -> str:
+        """Make the files usable here: in place if they are there and unchanged, or else below `spare`.
+
+        Returns the prefix for `placed`.
+        """
+        in_place = all(Path(path).is_file() and Path(path).read_bytes() == data for path, data in self.files.items())
+        prefix = "" if in_place else spare.as_posix()
+        if prefix:
+            spare.mkdir(0o700)
+            for path, data in self.files.items():
+                copy = Path(placed(prefix, path))
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(data)
+        roots = [placed(prefix, root) for root in sorted(self.roots)]
+        # Copies come first, since the originals may be on the path too, and edited.
+        sys.path[:] = [*sys.path, *roots] if in_place else [*roots, *sys.path]
+        return prefix
+
+
+def placed(prefix: str, path: str) -> str:
+    """Where one of the user's files is to be found in a worker."""
+    return f"{prefix}/{path.replace(':', '').lstrip('/')}" if prefix else path
+
+
+def _module_file(root: Path, parts: list[str]) -> Path | None:
+    candidates = root.joinpath(*parts, "__init__.py"), root.joinpath(*parts[:-1], f"{parts[-1]}.py")
+    return next(filter(Path.is_file, candidates), None)
+
+
+def _imports(source: bytes, package: str) -> Iterator[str]:
+    """Every dotted name that may be a module which `source` imports."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):
+        return  # loading it will say what is wrong
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            above = package.rsplit(".", node.level - 1)[0] if node.level else ""
+            yield from (".".join(filter(None, (above, node.module, alias.name))) for alias in node.names)

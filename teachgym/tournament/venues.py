@@ -1,0 +1,71 @@
+"""Where sandboxes run: on this machine, or beside the workers of a Dask cluster."""
+
+import logging
+import pickle
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from operator import methodcaller
+from typing import Any, NamedTuple
+
+from teachgym.errors import InputError
+from teachgym.tournament.sandbox import Sandboxes
+
+_CONNECT_SECONDS = 10
+
+
+class Venue(NamedTuple):
+    #: Calls a method of `Sandboxes` somewhere, and returns a future.
+    submit: Callable[..., Any]
+    #: How many calls can run at once, as of now.
+    capacity: Callable[[], int]
+    #: What a future raises when its machine is lost, so that it is worth submitting again.
+    lost: tuple[type[Exception], ...] = ()
+
+
+@contextmanager
+def this_machine(sandboxes: Sandboxes, workers: int) -> Iterator[Venue]:
+    # Each thread only watches its process.
+    threads = ThreadPoolExecutor(workers, "teachgym-sandbox")
+    try:
+        yield Venue(lambda *call: threads.submit(methodcaller(*call), sandboxes), lambda: workers)
+    finally:
+        sandboxes.stopping.set()
+        threads.shutdown(cancel_futures=True)
+        sandboxes.close()
+
+
+@contextmanager
+def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Venue]:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("a scheduler needs Dask: install teachgym with its `cluster` extra") from None
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+
+    def capacity() -> int:
+        return sum(client.nthreads().values())
+
+    with client:
+        try:
+            if not capacity():
+                logging.getLogger("teachgym").warning("teachgym: waiting for a worker to join %s", address)
+            with warnings.catch_warnings():
+                # Scattered data is lost with its worker. What is sent as a task can be made again.
+                warnings.filterwarnings("ignore", "Sending large graph")
+                remote = client.submit(pickle.loads, pickle.dumps(sandboxes), pure=False)
+            yield Venue(
+                lambda *call: client.submit(methodcaller(*call), remote, pure=False),
+                capacity,
+                (distributed.KilledWorker,),
+            )
+        except ImportError as error:
+            raise InputError(f"the cluster's workers need teachgym installed: {error}") from None
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, OSError | distributed.CancelledError):
+                raise
+            raise InputError(f"lost the scheduler at {address}; the same command plays the rest") from error

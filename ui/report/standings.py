@@ -1,0 +1,122 @@
+"""Standings in words, for the terminal and the report alike."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from teachgym.names import listing
+from teachgym.tournament.layout import Side
+from teachgym.tournament.results import Results
+from teachgym.tournament.standings import Interval, Standing
+from teachgym.ui.text import counted
+
+
+class StandingsTable(NamedTuple):
+    headers: list[str]
+    rows: list[list[str]]
+
+
+def ranked_sides(results: Results) -> list[Side]:
+    """The side whose game it is comes first."""
+    sides = [Side.TEACHER, Side.LEARNER] if results.layout.game == "teach" else [Side.LEARNER, Side.TEACHER]
+    return [side for side in sides if results.standings(side)]
+
+
+def summary(results: Results) -> str:
+    layout = results.layout
+    sides = " and ".join(counted(len(layout.labels(side)), side.name.lower()) for side in ranked_sides(results))
+    return (
+        f"{layout.game.capitalize()}: {sides} on {counted(len(layout.events), 'scenario')}. "
+        f"{counted(layout.n_episodes, 'episode')}, {layout.episodes:,} for each pairing and k, from seed {layout.seed}."
+    )
+
+
+def standings_table(results: Results, side: Side) -> StandingsTable:
+    standings, teaching = results.standings(side), results.layout.game == "teach"
+    columns: dict[str, Callable[[Standing], str]] = {
+        "Rank": _rank,
+        side.name.capitalize(): lambda standing: standing.label,
+        "Mean error": lambda standing: number(standing.mean_error),
+        "95% interval": lambda standing: _range(standing.expected_error),
+        "Behind the first": lambda standing: _gap(standing.behind),
+        "Regret": _regret,
+        "Lie rate": lambda standing: "" if standing.lie_rate is None else f"{standing.lie_rate:.1%}",
+        "Time a move": lambda standing: _duration(standing.seconds_per_move),
+        "Forfeits": lambda standing: f"{standing.forfeits:,}",
+    }
+    if not teaching:
+        del columns["Regret"]
+    if not teaching or side is Side.LEARNER:
+        del columns["Lie rate"]
+    return StandingsTable(list(columns), [[cell(standing) for cell in columns.values()] for standing in standings])
+
+
+def notes(results: Results) -> list[str]:
+    """What a reader must know about these standings in particular."""
+    layout, lines = results.layout, []
+    for side in ranked_sides(results):
+        standings, kind = results.standings(side), side.name.lower()
+        lines += _ties(standings, kind)
+        if left_out := layout.n_episodes // len(standings) - standings[0].episodes:
+            lines.append(
+                f"Each {kind}'s means leave out the same {counted(left_out, 'episode')}, where an opponent forfeited."
+            )
+    if any(0 < standing.regret_episodes < standing.episodes for standing in (*results.teachers, *results.learners)):
+        lines.append("* Regret covers only the episodes whose optimum is proven.")
+    untold = {(pairing.teacher, pairing.learner) for pairing, result in results.pairings.items() if result.untold}
+    lines += (
+        f"{layout.teachers[teacher]} cannot be exact against {layout.learners[learner]}, "
+        "so there it shows the lesson that is best for the worst case."
+        for teacher, learner in sorted(untold)
+    )
+    return lines
+
+
+def number(value: float | None, sign: str = "") -> str:
+    if value is None:
+        return ""
+    # A difference that is there must not be printed as none.
+    return f"{value:{sign}.1e}" if 1e-11 < abs(value) < 5e-4 else f"{value:{sign}z.3f}"
+
+
+def _ties(standings: list[Standing], kind: str) -> list[str]:
+    """A line for each longest run of entrants of which no two can be told apart."""
+    runs: list[list[Standing]] = []
+    for start, first in enumerate(standings):
+        run = [first]
+        for later in standings[start + 1 :]:
+            if all(earlier.label in later.tied_with for earlier in run):
+                run.append(later)
+        if len(run) > 1 and not any({one.label for one in run} <= {one.label for one in other} for other in runs):
+            runs.append(run)
+    return [
+        f"Tied {kind}s, which these episodes cannot tell apart: {listing([one.label for one in run])}." for run in runs
+    ]
+
+
+def _rank(standing: Standing) -> str:
+    return f"{standing.rank}-{standing.last_rank} tied" if standing.tied_with else str(standing.rank)
+
+
+def _range(interval: Interval | None, sign: str = "") -> str:
+    if interval is None:
+        return ""
+    if interval.low == interval.high:
+        return f"= {number(interval.estimate, sign)}"
+    return f"{interval.low:{sign}z.3f} to {interval.high:{sign}z.3f}"
+
+
+def _gap(gap: Interval | None) -> str:
+    if gap is None or gap.low == gap.high:
+        return _range(gap, "+")
+    return f"{number(gap.estimate, '+')} ({_range(gap, '+')})"
+
+
+def _regret(standing: Standing) -> str:
+    return number(standing.regret) + ("*" if 0 < standing.regret_episodes < standing.episodes else "")
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    scale, unit = (1, "s") if seconds >= 0.9995 else (1e3, "ms") if seconds >= 0.9995e-3 else (1e6, "µs")
+    return f"{seconds * scale:.3g} {unit}"
