@@ -55,7 +55,7 @@ class LinearThreshold:
         if given.shape != (len(rows.starts) - 1,) or not np.isin(given, (0, 1)).all():
             raise InputError(f"labels needs a True or False for each of the {len(rows.starts) - 1:,} vectors")
         truth, mistaken, row = given.astype(bool), np.zeros(len(given), bool), -1
-        while (row := _next_mistake(self.weights, self.threshold, self.yes_at_threshold, *rows, truth, row + 1)) >= 0:
+        while (row := self._scan(rows, truth, row + 1, checking=True)) >= 0:
             mistaken[row] = self.correct(*rows.vector(row), bool(truth[row]))
         return mistaken
 
@@ -75,8 +75,11 @@ class LinearThreshold:
 
     def label_rows(self, rows: SparseRows) -> NDArray[np.bool_]:
         labels = np.empty(len(rows.starts) - 1, bool)
-        _label_rows(self.weights, self.threshold, self.yes_at_threshold, *rows, labels)
+        self._scan(rows, labels, 0, checking=False)
         return labels
+
+    def _scan(self, rows: SparseRows, labels: NDArray[np.bool_], first: int, checking: bool) -> int:
+        return _label_rows(self.weights, self.threshold, self.yes_at_threshold, *rows, labels, first, checking)
 
 
 class FeatureLearner(Learner):
@@ -157,25 +160,14 @@ def _label_rows(
     active: Indices,
     values: Floats,
     labels: NDArray[np.bool_],
-) -> None:
-    for row in range(len(labels)):
-        start, end = starts[row], starts[row + 1]
-        labels[row] = _verdict(weights, threshold, or_equal, active[start:end], values[start:end]) == 1
-
-
-@kernel
-def _next_mistake(
-    weights: Floats,
-    threshold: float,
-    or_equal: bool,
-    starts: Indices,
-    active: Indices,
-    values: Floats,
-    labels: NDArray[np.bool_],
     first: int,
+    checking: bool,
 ) -> int:
+    """Fill `labels` from `first` on or, if `checking`, return the first of them that it gets wrong. Otherwise -1."""
     for row in range(first, len(labels)):
         start, end = starts[row], starts[row + 1]
-        if _verdict(weights, threshold, or_equal, active[start:end], values[start:end]) != labels[row]:
+        yes = _verdict(weights, threshold, or_equal, active[start:end], values[start:end]) == 1
+        if checking and yes != labels[row]:
             return row
+        labels[row] = yes
     return -1
