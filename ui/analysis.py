@@ -6,7 +6,7 @@ import numpy as np
 
 from teachgym.measures.analysis import DIMENSIONS, Analysis
 from teachgym.measures.bounds import Bounds
-from teachgym.measures.curves import PayingLie
+from teachgym.measures.lies import PayingLie
 from teachgym.ui.plots import BLUE, RED, Chart, Panel, Series
 from teachgym.ui.terminal import say, show, table
 from teachgym.ui.text import counted, error_text, instance_text, row_text, yes_no
@@ -69,7 +69,7 @@ def analysis_chart(analysis: Analysis, title: str) -> Chart:
     if analysis.lies.count_at_any_k().upper:
         ks = list(analysis.lies.paying)
         proven, possible = zip(*map(analysis.lies.count, ks), strict=True)
-        bars = Series("a lie pays", ks, proven, RED, "bars", possible)
+        bars = Series("proven", ks, proven, RED, "bars", possible)
         panels.append(Panel("Targets for which a lie pays", "examples, k", "targets", [bars], y_scale="count"))
     dimensions = "; ".join(f"{DIMENSIONS[name]} {bounds}" for name, bounds in analysis.dimensions.items())
     return Chart("analysis", title, f"{size_text(analysis)}. {dimensions}.", panels)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Each colour has its own marker, for print.
-BLUE, RED, GREEN, ORANGE, GREY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#666666"
-_MARKERS = {BLUE: "o", RED: "D", GREEN: "s", ORANGE: "^", GREY: "v"}
+BLUE, RED, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"
+_MARKERS = {BLUE: "o", RED: "D", GREEN: "s"}
 FORMATS = (".png", ".pdf", ".svg")
 
 _LONGEST_TITLE = 44  # characters for each panel
@@ -35,8 +35,6 @@ _STYLE = {
     "text.parse_math": False,  # a name such as $a_$ is text
 }
 
-Scale = Literal["count", "linear", "log"]
-
 
 @dataclass(frozen=True)
 class Series:
@@ -55,8 +53,9 @@ class Panel:
     x_label: str
     y_label: str
     series: Sequence[Series]
-    x_scale: Scale = "count"
-    y_scale: Scale = "linear"
+    x_scale: Literal["count", "log"] = "count"
+    y_scale: Literal["count", "linear"] = "linear"
+    y_top: float = 0  # the least that the axis reaches, to make room for a legend
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,8 @@ def save_chart(chart: Chart, path: Path) -> None:
     columns = 2 if len(chart.panels) == 4 else min(len(chart.panels), 3)
     rows = -(-len(chart.panels) // columns)
     with style.context(["default", _STYLE]), replacing(path) as scratch:
-        figure = Figure((max(4.3 * columns, 6.4), 3.3 * rows + 0.9), layout="constrained")
+        figure = Figure((max(4.3 * columns, 6.4), 3.3 * rows + 0.9))
+        figure.set_layout_engine("constrained", w_pad=0.08, h_pad=0.07)
         title = _fitted(chart.title, _LONGEST_TITLE * max(columns, 1.4))
         figure.suptitle(title, x=0.008, ha="left", fontsize=12.5, weight="bold")
         figure.supxlabel(chart.caption, x=0.008, ha="left", fontsize=8.5, color=GREY, wrap=True)
@@ -91,29 +91,31 @@ def save_chart(chart: Chart, path: Path) -> None:
 
 def _draw(axes: "Axes", panel: Panel) -> None:
     axes.set(title=_fitted(panel.title, _LONGEST_TITLE), xlabel=panel.x_label, ylabel=panel.y_label)
+    # A line that the next one runs along is drawn wider, so that both show.
+    points = [set(zip(series.x, series.y, strict=True)) for series in panel.series[:2]]
+    coincide = len(points) == 2 and len(points[0] & points[1]) > 1
     for place, series in enumerate(panel.series):
-        _draw_series(axes, series, place)
-    for name, axis, scale in (("x", axes.xaxis, panel.x_scale), ("y", axes.yaxis, panel.y_scale)):
-        if scale == "log":
-            axes.set(**{f"{name}scale": "log"})
-        _set_ticks(axis, scale)
+        _draw_series(axes, series, wide=coincide and not place)
     if panel.x_scale == "log":
+        axes.set_xscale("log")
         axes.set_xticks(sorted({x for series in panel.series for x in series.x}))
-    if panel.y_scale != "log":
-        top = max(axes.get_ylim()[1], 1.05 if panel.y_scale == "count" else 0)
-        axes.set_ylim(0 if panel.series[0].kind == "bars" else -0.04 * top, top)
+    top = max(axes.get_ylim()[1], panel.y_top)
+    axes.set_ylim(0 if panel.series[0].kind == "bars" else -0.04 * top, top)
+    _set_ticks(axes.xaxis, whole=panel.x_scale == "count")
+    _set_ticks(axes.yaxis, whole=panel.y_scale == "count")
     if len(axes.get_legend_handles_labels()[1]) > 1:
         axes.legend()
 
 
-def _draw_series(axes: "Axes", series: Series, place: int) -> None:
+def _draw_series(axes: "Axes", series: Series, wide: bool) -> None:
     look: dict[str, Any] = {"color": series.colour, "label": series.label}
-    unproven = {"color": series.colour, "alpha": 0.15, "linewidth": 0, "label": f"{series.label}: range"}
+    unproven: dict[str, Any] = {"color": series.colour, "alpha": 0.15, "linewidth": 0, "label": f"{series.label}: range"}
     ranged = series.other_end if series.other_end is not None and list(series.other_end) != list(series.y) else None
     if series.kind == "bars":
         axes.grid(visible=False, axis="x")
         if ranged:
-            axes.bar(series.x, ranged, width=0.7, **unproven)
+            axes.bar(series.x, ranged, width=0.7, **unproven | {"label": "undecided"})
+            axes.margins(y=0.25)  # room for the legend
         axes.bar(series.x, series.y, width=0.7, **look)
     elif series.kind == "theory":
         axes.plot(series.x, series.y, linestyle="--", linewidth=1.1, **look)
@@ -121,19 +123,18 @@ def _draw_series(axes: "Axes", series: Series, place: int) -> None:
         # Later lines are finer, so that two that coincide both show.
         marker = _MARKERS[series.colour] if len(series.x) <= _MOST_MARKERS else ""
         axes.plot(
-            series.x, series.y, marker=marker, markersize=4 if place else 7, linewidth=1.3 if place else 2.2, **look
+            series.x, series.y, marker=marker, markersize=7.5 if wide else 4.5, linewidth=2.6 if wide else 1.5, **look
         )
         if ranged:
             axes.fill_between(series.x, series.y, ranged, **unproven)
 
 
-def _set_ticks(axis: "Axis", scale: Scale) -> None:
+def _set_ticks(axis: "Axis", whole: bool) -> None:
     from matplotlib import ticker
 
-    if scale == "count":
+    if whole:
         axis.set_major_locator(ticker.MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(ticker.StrMethodFormatter("{x:,.10g}"))
-    axis.set_minor_formatter(ticker.NullFormatter())
     axis.set_minor_locator(ticker.NullLocator())
 
 

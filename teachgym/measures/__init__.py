@@ -2,7 +2,8 @@
 
 from teachgym.measures.analysis import Analysis
 from teachgym.measures.bounds import Bounds
-from teachgym.measures.curves import error_curve, lying_targets
+from teachgym.measures.curves import error_curve
+from teachgym.measures.lies import lying_targets
 from teachgym.measures.littlestone import LittlestoneOracle, littlestone_dimension
 from teachgym.measures.mistakes import mistake_bound
 from teachgym.measures.monomials import monomial_teaching_dimension, monomial_teaching_error, monotone_order

@@ -11,7 +11,8 @@ from teachgym.concepts import ConceptClass, Target
 from teachgym.deadline import Deadline
 from teachgym.errors import TimeLimitError, whole_number
 from teachgym.measures.bounds import Bounds, floor_log2
-from teachgym.measures.curves import CurveSearch, LieCensus
+from teachgym.measures.curves import CurveSearch
+from teachgym.measures.lies import LieCensus
 from teachgym.measures.littlestone import LittlestoneOracle
 from teachgym.measures.recursive import recursive_search
 from teachgym.measures.vc import vc_search
@@ -60,7 +61,7 @@ class Analysis:
 
     def run(self, time_limit: float | None = None) -> Iterator[str]:
         """Measure until all is proven or time is up. Yields what it is working on, usually many times a second."""
-        Deadline(time_limit)
+        Deadline(time_limit)  # a bad limit is refused before any work
         yield "Starting"
         teaching_dimensions(ConceptClass(np.eye(3)))  # a first run compiles, which should not use up the time
         deadline = Deadline(time_limit)
@@ -105,13 +106,14 @@ class Analysis:
         return int(self.teaching_dimensions[target])
 
     def _plan_curves(self) -> None:
-        #: Past the teaching dimension every error is 0.
-        self.last_k = min(self._asked_k, self._enough_for(None))
-        self._curves: dict[int | None, tuple[CurveSearch, CurveSearch]] = {}
+        last_k = min(self._asked_k, self._enough_for(None))  # past the teaching dimension every error is 0
+        curves: dict[int | None, tuple[CurveSearch, CurveSearch]] = {}
         for target in dict.fromkeys([self.target, None]):
-            honest = CurveSearch(self.concepts, target, self.last_k, 0)
-            self._curves[target] = honest, CurveSearch(self.concepts, target, self.last_k, self.max_lies, honest)
-        self.lies = LieCensus(self.concepts, range(self.last_k + 1), self.max_lies, self.teaching_dimensions)
+            honest = CurveSearch(self.concepts, target, last_k, 0)
+            curves[target] = honest, CurveSearch(self.concepts, target, last_k, self.max_lies, honest)
+        lies = LieCensus(self.concepts, range(last_k + 1), self.max_lies, self.teaching_dimensions)
+        # All at once, so that Ctrl-C cannot leave them out of step.
+        self.last_k, self._curves, self.lies = last_k, curves, lies
 
     def _jobs(self) -> list[Job]:
         searches = {

@@ -9,6 +9,9 @@ from teachgym.errors import TimeLimitError
 #: How long a kernel runs before Python looks at the clock and at Ctrl-C. A unit of work is about a nanosecond.
 SLICE = 10**7
 
+#: Among many lessons, a hard one is put off after so many seconds, lest it hold up the rest. Each pass waits longer.
+FIRST_PATIENCE, PATIENCE_GROWTH = 0.25, 8
+
 #: A search for a yes or a no. It yields None after each slice that did not settle the question.
 Decision = Iterator[bool | None]
 

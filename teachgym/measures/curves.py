@@ -1,26 +1,27 @@
-"""The optimal teaching error against k, for a target or a class, and the targets for which a lie pays."""
+"""The optimal teaching error against k, for a target or for a class."""
 
-from collections import deque
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.bits import Bits, has, popcount
 from teachgym.concepts import ConceptClass, Target
 from teachgym.deadline import Deadline
 from teachgym.errors import TimeLimitError, whole_number
-from teachgym.measures.bounds import Bounds
+from teachgym.jit import kernel
+from teachgym.measures.bounds import FIRST_PATIENCE, PATIENCE_GROWTH, Bounds
+from teachgym.rules.version_space import Units, narrow, units_of, worst_member
 from teachgym.shares import units_within
-from teachgym.solver import Lesson, solve
+from teachgym.solver import solve
 from teachgym.solver.lessons import check_class
 from teachgym.solver.ranking import Ranking
 from teachgym.solver.search import Search
 
 MAX_K = 10**6
 
-# A hard lesson is put off after this many seconds, so that it does not hold up the easy ones. Each pass waits longer.
-_FIRST_PATIENCE, _GROWTH = 0.25, 8
+_LONGEST_GREEDY = 24
+_QUICK_SEARCH = 2**20
 
 
 def error_curve(
@@ -37,22 +38,11 @@ def error_curve(
     return [lower for lower, _ in errors]
 
 
-def lying_targets(
-    concepts: ConceptClass, k: int, max_lies: int | None = None, time_limit: float | None = None
-) -> list[int]:
-    """The concepts, by their first rows, that `k` examples teach strictly better with a lie than without."""
-    census = LieCensus(concepts, [whole_number("k", k)], max_lies)
-    for _ in census.run(Deadline(time_limit)):
-        pass
-    if not (count := census.count(k)).exact:
-        raise TimeLimitError("the number of targets for which a lie pays", *count)
-    return sorted(lie.target for lie in census.paying[k])
-
-
 class CurveSearch:
     """Bounds, in units of weight, on the highest optimal error among some targets, for each k up to the last.
 
     Only a target that may set the record at k is solved. For the rest, any lesson within the record is proof enough.
+    A search that allows lies gains from what the `honest` search of the same targets has found.
     """
 
     def __init__(
@@ -64,123 +54,88 @@ class CurveSearch:
         honest: "CurveSearch | None" = None,
     ) -> None:
         check_class(concepts)
-        self._concepts, self._honest = concepts, honest
+        self._concepts, self._honest, self._last_k = concepts, honest, whole_number("k", k, 0, MAX_K)
         self._max_lies = None if max_lies is None else whole_number("max_lies", max_lies)
         self._targets = concepts.distinct if target is None else np.array([concepts.row(target)])
-        self._records = [0] * (whole_number("k", k, 0, MAX_K) + 1)
-        # For each k reached so far, what the best lesson known for each target leaves.
-        self._achieved = [np.full(len(self._targets), concepts.total_units)]
-        self._patience = _FIRST_PATIENCE
+        ks, total = min(k, concepts.n_instances, concepts.n_concepts - 1) + 1, concepts.total_units
+        self._records = np.zeros(ks, np.int64)
+        # (ks, targets): what the best lesson known leaves
+        self._achieved: NDArray[np.integer] = np.full((ks, len(self._targets)), total, np.min_scalar_type(total))
+        self._tried_greedy: NDArray[np.bool_] = honest._tried_greedy if honest else np.zeros(len(self._targets), bool)
+        self._patience, self._surveyed = FIRST_PATIENCE, 0
 
     def bounds(self) -> list[Bounds]:
-        """More examples never hurt, so each k lends a bound to its neighbours."""
+        # More examples never hurt, and any target can be taught with every instance or with one for each rival.
         lowers = np.maximum.accumulate(self._records[::-1])[::-1].tolist()
-        uppers = np.minimum.accumulate([achieved.max() for achieved in self._achieved]).tolist()
-        return [Bounds(lower, uppers[min(k, len(uppers) - 1)]) for k, lower in enumerate(lowers)]
+        proven = map(Bounds, lowers, self._achieved.max(axis=1).tolist())
+        return [*proven, *[Bounds(0, 0)] * (self._last_k + 1 - len(lowers))]
 
     def run(self, deadline: Deadline) -> Iterator[int]:
         """Go on until all is proven or the deadline passes. Yields the k in hand before each target."""
-        while not all(bounds.exact for bounds in self.bounds()):
-            for k in range(len(self._records)):
-                achieved = self._known_at(k)
-                for index in np.argsort(-achieved, kind="stable").tolist():
-                    if achieved[index] <= self._records[k]:
-                        break
-                    if deadline.passed:
-                        return
-                    yield k
-                    achieved[index] = min(achieved[index], self._teach(int(self._targets[index]), k, deadline))
-                if not achieved.any():
-                    break
-            if not deadline.passed:
-                self._patience *= _GROWTH
-
-    def _known_at(self, k: int) -> NDArray[np.int64]:
-        if k == len(self._achieved):
-            self._achieved.append(self._achieved[-1].copy())
-        achieved = self._achieved[k]
-        np.minimum(achieved, self._achieved[max(k - 1, 0)], out=achieved)
         if self._honest is not None:
-            np.minimum(achieved, self._honest._achieved[min(k, len(self._honest._achieved) - 1)], out=achieved)
-        return achieved
-
-    def _teach(self, target: int, k: int, deadline: Deadline) -> int:
-        ranking = Ranking(self._concepts, target)
-        if ranking.costs[-1] <= self._records[k]:
-            return int(ranking.costs[-1])
-        # An honest lesson is the quickest to find.
-        if (actions := Search(ranking, k, 0, self._records[k], use_symmetry=False).run(2**20)) is not None:
-            return ranking.cost_of(actions)
-        lesson = solve(self._concepts, target, k, self._max_lies, min(self._patience, deadline.remaining))
-        self._records[k] = max(self._records[k], units_within(lesson.lower_bound, self._concepts.total_units))
-        return units_within(lesson.error, self._concepts.total_units)
-
-
-class PayingLie(NamedTuple):
-    target: int
-    k: int
-    lesson: Lesson  # optimal, and so with a lie
-    honest_error: float
-
-
-class LieCensus:
-    """Which targets a lie pays for, at each of some values of k, the smallest first."""
-
-    def __init__(
-        self,
-        concepts: ConceptClass,
-        ks: Sequence[int],
-        max_lies: int | None,
-        dimensions: NDArray[np.int64] | None = None,
-    ) -> None:
-        check_class(concepts)
-        self._concepts, self._max_lies, self._dimensions = concepts, max_lies, dimensions
-        self.paying: dict[int, list[PayingLie]] = {k: [] for k in ks}
-        self._undecided: dict[int, deque[int]] = {}
-        self._patience = _FIRST_PATIENCE
-
-    def count(self, k: int) -> Bounds:
-        """How many targets a lie pays for with k examples."""
-        return Bounds(len(self.paying[k]), len(self.paying[k]) + len(self._open(k)))
-
-    def count_at_any_k(self) -> Bounds:
-        proven = {lie.target for lies in self.paying.values() for lie in lies}
-        possible = np.zeros(self._concepts.n_rows, bool)
-        for targets in (proven, *map(self._open, self.paying)):
-            possible[list(targets)] = True
-        return Bounds(len(proven), int(possible.sum()))
-
-    def run(self, deadline: Deadline) -> Iterator[int]:
-        """Go on until all is proven or the deadline passes. Yields the k in hand before each target."""
-        while not all(self.count(k).exact for k in self.paying):
-            for k in self.paying:
-                undecided = self._undecided[k] = deque(self._open(k))
-                for _ in range(len(undecided)):
+            np.minimum(self._achieved, self._honest._achieved, out=self._achieved)
+        # One target first, so that a search cut short has a lower bound at every k.
+        while self._surveyed < len(self._records) and not deadline.passed:
+            yield self._surveyed
+            self._improve(0, self._surveyed, deadline)
+            self._surveyed += 1
+        while not deadline.passed and not all(bounds.exact for bounds in self.bounds()):
+            for k, achieved in enumerate(self._achieved):
+                worst_first = np.argsort(~achieved, kind="stable")
+                for index in worst_first[achieved[worst_first] > self._records[k]].tolist():
                     if deadline.passed:
                         return
                     yield k
-                    if self._decide(undecided[0], k, deadline):
-                        undecided.popleft()
-                    else:
-                        undecided.rotate(-1)
+                    self._improve(index, k, deadline)
             if not deadline.passed:
-                self._patience *= _GROWTH
+                self._patience *= PATIENCE_GROWTH
 
-    def _open(self, k: int) -> Sequence[int]:
-        if k in self._undecided:
-            return self._undecided[k]
-        if k == 0 or self._max_lies == 0:
-            return []
-        targets = self._concepts.distinct
-        # Nothing beats a teaching set.
-        return list((targets if self._dimensions is None else targets[self._dimensions[targets] > k]).tolist())
+    def _improve(self, index: int, k: int, deadline: Deadline) -> None:
+        """Bring one target's error at k within the record, or else raise the record, trying the cheapest ways first."""
+        concepts, target = self._concepts, int(self._targets[index])
+        if not self._tried_greedy[index]:
+            costs = _greedy_costs(concepts, target, len(self._records))
+            self._achieved[:, index] = np.minimum(self._achieved[:, index].astype(np.int64), costs)
+            self._tried_greedy[index] = True
+        if self._achieved[k, index] <= self._records[k]:
+            return
+        ranking = Ranking(concepts, target)
+        actions = Search(ranking, k, 0, int(self._records[k]), use_symmetry=False).run(_QUICK_SEARCH)
+        if actions is not None:
+            self._achieve(index, k, ranking.cost_of(actions))
+        else:
+            lesson = solve(concepts, target, k, self._max_lies, min(self._patience, deadline.remaining))
+            self._achieve(index, k, units_within(lesson.error, concepts.total_units))
+            self._records[k] = max(self._records[k], units_within(lesson.lower_bound, concepts.total_units))
 
-    def _decide(self, target: int, k: int, deadline: Deadline) -> bool:
-        lesson = solve(self._concepts, target, k, self._max_lies, min(self._patience, deadline.remaining))
-        # An optimal lesson lies only if that is strictly better.
-        if lesson.optimal and lesson.lies:
-            honest = solve(self._concepts, target, k, 0, min(self._patience, deadline.remaining))
-            if not honest.optimal:
-                return False
-            self.paying[k].append(PayingLie(target, k, lesson, honest.error))
-        return lesson.optimal
+    def _achieve(self, index: int, k: int, cost: int) -> None:
+        onwards = self._achieved[k:, index]
+        np.minimum(onwards, cost, out=onwards)
+
+
+def _greedy_costs(concepts: ConceptClass, target: int, ks: int) -> NDArray[np.int64]:
+    costs, alive = np.zeros(ks, np.int64), concepts.everyone.copy()
+    first = costs[:_LONGEST_GREEDY]
+    _teach_greedily(concepts.by_concept, concepts.by_example, units_of(concepts), target, alive, first)
+    costs[len(first) :] = first[-1]
+    return costs
+
+
+@kernel
+def _teach_greedily(
+    by_concept: Bits, by_example: Bits, units: Units, target: int, alive: Bits, costs: NDArray[np.int64]
+) -> None:
+    """The worst cost after 0, 1, ... true examples, each of which rules out the worst concept and most others."""
+    for turns in range(len(costs)):
+        worst, costs[turns] = worst_member(by_concept, units, alive, target)
+        if not costs[turns]:
+            return
+        best, fewest = 0, len(by_concept)
+        for example in range(len(by_example)):
+            if has(by_concept[target], example) and not has(by_concept[worst], example):
+                left = 0
+                for word in range(len(alive)):
+                    left += popcount(alive[word] & by_example[example, word])
+                if left < fewest:
+                    best, fewest = example, left
+        narrow(alive, by_example[best])

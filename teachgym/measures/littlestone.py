@@ -14,6 +14,7 @@ from teachgym.errors import InputError, TimeLimitError, whole_number
 from teachgym.measures.bounds import SLICE, Bounds, Decision, close_in, floor_log2
 from teachgym.measures.mistake_trees import OPEN, YES, advance, empty_memo, empty_path
 from teachgym.rules.version_space import VersionSpace
+from teachgym.solver.lessons import check_class
 
 _FIRST_SLOTS = 2**8
 _MEMO_BYTES = 2**26
@@ -27,6 +28,7 @@ class LittlestoneOracle:
     """
 
     def __init__(self, concepts: ConceptClass, time_limit: float | None = None, budget: int | None = None) -> None:
+        check_class(concepts)
         self.concepts, self.time_limit = concepts, time_limit
         self.budget = None if budget is None else whole_number("budget", budget)
         self.forget()

@@ -16,6 +16,7 @@ from teachgym.deadline import Deadline
 from teachgym.errors import InputError, TimeLimitError
 from teachgym.learner_states import learner_states
 from teachgym.registry import WORST_CASE, AgentLike
+from teachgym.solver.lessons import check_class
 
 MAX_ROUNDS = 100_000
 MAX_BYTES = 2**30
@@ -25,6 +26,7 @@ Position = tuple[Hashable, int]  # a state, and a set of targets as the bits of 
 
 class _Game:
     def __init__(self, concepts: ConceptClass, learner: AgentLike | Any, target: Target | None) -> None:
+        check_class(concepts)
         if learner == WORST_CASE:
             raise InputError(f"{WORST_CASE} knows the target, so it plays Teach only")
         self.states = learner_states(learner, concepts)

@@ -15,6 +15,7 @@ from teachgym.bits import NO_LABELS, NONE, ONE, Bits, bit, first_bits, has, lowe
 from teachgym.concepts import ConceptClass
 from teachgym.jit import kernel, subroutine
 from teachgym.measures.bounds import SLICE, Bounds, Decision, close_in, floor_log2, settle
+from teachgym.solver.lessons import check_class
 
 Rows = NDArray[np.uint32]  # (concepts,): permuted so that each cell is a run
 Cells = NDArray[np.uint32]  # (2^d, 2): where runs start and stop. Those after j choices are 2^j to 2^(j + 1) - 1.
@@ -29,6 +30,7 @@ def vc_dimension(concepts: ConceptClass, time_limit: float | None = None) -> int
 
 def vc_search(concepts: ConceptClass) -> Iterator[Bounds]:
     """Ever closer bounds on the VC dimension."""
+    check_class(concepts)
     most = floor_log2(concepts.n_concepts)
     bounds = Bounds(min(most, 1), most)
     yield bounds

@@ -5,16 +5,26 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
+import reference
 import teachgym as tg
 from reference import small_classes
 from teachgym import families
-from teachgym.measures import LittlestoneOracle, littlestone, littlestone_dimension, vc, vc_dimension
+from teachgym.measures import (
+    LittlestoneOracle,
+    littlestone,
+    littlestone_dimension,
+    recursive_teaching_dimension,
+    teaching_plan,
+    vc,
+    vc_dimension,
+)
+from teachgym.solver import teaching_dimension
 
 
 def plain_vc(concepts):
-    dimension = 0
+    dimension, columns = 0, concepts.matrix.T.tolist()
     while 2 ** (dimension + 1) <= concepts.n_concepts and any(
-        len({row.tobytes() for row in concepts.matrix[:, list(chosen)]}) == 2 ** len(chosen)
+        len(set(zip(*(columns[x] for x in chosen), strict=True))) == 2 ** len(chosen)
         for chosen in combinations(range(concepts.n_instances), dimension + 1)
     ):
         dimension += 1
@@ -32,6 +42,14 @@ def plain_littlestone(concepts):
     return lambda rows: depth(frozenset(rows.tolist()))
 
 
+def plain_recursive(concepts, teaching_dimension):
+    rows, dimension = concepts.matrix[concepts.distinct], 0
+    while len(rows):
+        sizes = np.array([teaching_dimension(tg.ConceptClass(rows), row) for row in range(len(rows))])
+        rows, dimension = rows[sizes > sizes.min()], max(dimension, sizes.min())
+    return dimension
+
+
 def medium_class(seed):
     """Uneven columns and copied ones, over several words of rows, so that every pruning rule has work to do."""
     rng = np.random.default_rng(seed)
@@ -47,6 +65,24 @@ def medium_class(seed):
 def test_dimensions_agree_with_their_definitions(concepts):
     assert vc_dimension(concepts) == plain_vc(concepts)
     assert littlestone_dimension(concepts) == plain_littlestone(concepts)(concepts.distinct)
+
+
+@settings(max_examples=60)
+@given(small_classes(most_rows=16, most_instances=5))
+def test_the_recursive_dimension_agrees_with_its_definition_and_its_plan_teaches(concepts):
+    dimension = recursive_teaching_dimension(concepts)
+    assert dimension == plain_recursive(concepts, reference.teaching_dimension)
+    plan = teaching_plan(concepts)
+    assert sorted(step.row for step in plan) == concepts.distinct.tolist()
+    assert max(len(step.examples) for step in plan) == dimension
+    for place, (row, examples) in enumerate(plan):
+        assert set(reference.consistent(concepts, examples)) & {step.row for step in plan[place:]} == {row}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_recursive_dimension_of_larger_classes(seed):
+    concepts = medium_class(seed)
+    assert recursive_teaching_dimension(concepts) == plain_recursive(concepts, teaching_dimension)
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -94,7 +130,9 @@ def test_an_empty_version_space_has_dimension_minus_one():
     assert LittlestoneOracle(concepts).dimension(tg.VersionSpace(concepts, [(0, True), (1, False)])) == -1
 
 
-@pytest.mark.parametrize(("dimension", "value"), [(vc_dimension, 2), (littlestone_dimension, 6)])
+@pytest.mark.parametrize(
+    ("dimension", "value"), [(vc_dimension, 2), (littlestone_dimension, 6), (recursive_teaching_dimension, 2)]
+)
 def test_out_of_time_raises_with_true_bounds(dimension, value):
     with pytest.raises(tg.TimeLimitError) as stopped:
         dimension(families.intervals(16), time_limit=0)

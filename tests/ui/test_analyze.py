@@ -1,0 +1,74 @@
+import json
+
+import matplotlib as mpl
+import pytest
+
+from teachgym.measures import analysis
+
+
+def values(rows, key):
+    return [row[key]["value"] for row in rows]
+
+
+def test_json_holds_every_measure(cli):
+    status, out, _ = cli("analyze", "white-lie", "--json")
+    found = json.loads(out)
+    assert (status, found["proven"], found["target_name"]) == (0, True, "ABCDE")
+    dimensions = {name: bounds["value"] for name, bounds in found["dimensions"].items()}
+    assert dimensions == {"teaching": 3, "recursive": 2, "vc": 2, "littlestone": 2}
+    assert found["teaching_dimensions"] == [3, 1, 2, 2, 2, 2]
+    assert values(found["target_errors"], "honest") == [0.6, 0.6, 0.2, 0]
+    assert values(found["target_errors"], "with_lies") == [0.6, 0.2, 0.2, 0]
+    assert values(found["class_errors"], "with_lies") == [0.8, 0.4, 0.2, 0]
+    assert [(lie["target"], lie["k"], lie["examples"]) for lie in found["paying_lies"]] == [(0, 1, [[0, False]])]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said", "unsaid"),
+    [
+        (["white-lie"], "A lie pays for 1 of 6 targets.", "range"),
+        (["millionaire-2"], "A lie never pays.", "range"),
+        (["monomials-empty", "-k", 2], "The table stops at k = 2", "A lie never pays."),
+        (["white-lie", "--max-lies", 0], "3/5", "With lies"),
+        (["intervals", "--time-limit", 0], "1 to 7", "never pays"),
+    ],
+)
+def test_the_summary_claims_only_what_was_proven(cli, arguments, said, unsaid):
+    status, out, _ = cli("analyze", *arguments)
+    assert status == 0
+    assert said in out
+    assert unsaid not in out
+
+
+def test_ctrl_c_prints_and_draws_what_is_known(cli, monkeypatch, tmp_path):
+    def interrupted(concepts):
+        raise KeyboardInterrupt
+        yield
+
+    monkeypatch.setattr(analysis, "vc_search", interrupted)
+    status, out, _ = cli("analyze", "intervals", "--json", "--plot", tmp_path / "cut.pdf")
+    found = json.loads(out)
+    assert (status, found["proven"]) == (130, False)
+    assert found["dimensions"]["littlestone"]["value"] == 6
+    assert found["dimensions"]["vc"] == {"value": None, "lower": 1, "upper": 6}
+    assert (tmp_path / "cut.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_names_stay_text_in_the_terminal_and_the_plot(cli, tmp_path):
+    name = r"$\nope_$[red]"
+    (tmp_path / "$a^$.csv").write_text(f"name,a,b\n{name},1,0\nplain,0,1\nother,1,1\n")
+    with mpl.rc_context({"text.usetex": True}):
+        status, out, _ = cli("analyze", tmp_path / "$a^$.csv", "--target", name, "--plot", tmp_path / "plot.svg")
+    assert status == 0
+    assert f"Target {name}" in out
+    assert f"Target {name}" in (tmp_path / "plot.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["--plot", "a.txt"], "must end in"), (["--plot", "no/a.png"], "missing"), (["--time-limit", -1], "seconds")],
+)
+def test_bad_options_are_refused_before_any_work(cli, arguments, cause):
+    status, out, err = cli("analyze", "white-lie", *arguments)
+    assert (status, out) == (2, "")
+    assert cause in err
