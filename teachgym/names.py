@@ -28,6 +28,10 @@ class Names(Sequence[str]):
         return f"Names({listing(self)})"
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 def listing(names: Sequence[object], most: int = 12) -> str:
     """The first few of `names`, for a message."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""

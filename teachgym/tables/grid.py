@@ -151,7 +151,3 @@ def _picked(names: Sequence[str] | None, chosen: slice | Indices) -> Sequence[st
     if names is None:
         return None
     return names[chosen] if isinstance(chosen, slice) else [names[index] for index in chosen.tolist()]
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

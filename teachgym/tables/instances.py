@@ -7,11 +7,11 @@ import numpy as np
 from teachgym.blocks import blocks
 from teachgym.concepts import check_size
 from teachgym.errors import InputError
-from teachgym.names import listing
+from teachgym.names import counted, listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, CROSS, DASH, GAP, MISSING, NO, OTHER, TICK, WHOLE, YES
 from teachgym.tables.doubts import refuse_mixed_letters, refuse_non_categories
-from teachgym.tables.grid import Flags, Grid, Indices, Kinds, counted
+from teachgym.tables.grid import Flags, Grid, Indices, Kinds
 from teachgym.tables.options import Missing, option
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from teachgym.errors import InputError
-from teachgym.names import listing
+from teachgym.names import counted, listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, CROSS, GAP, MEASURE, NO, OTHER, TEXT, TICK, WHOLE, YES
-from teachgym.tables.grid import Flags, Grid, counted
+from teachgym.tables.grid import Flags, Grid
 from teachgym.tables.header import NAME_HEADING, has_header
 from teachgym.tables.options import TableOptions, option
 

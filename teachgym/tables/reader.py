@@ -11,12 +11,12 @@ from teachgym.blocks import blocks
 from teachgym.concepts import ConceptClass, check_size
 from teachgym.errors import InputError
 from teachgym.files import UndecodableError, read_bytes, read_text
-from teachgym.names import listing
+from teachgym.names import counted, listing
 from teachgym.tables.arrays import read_npy, read_object
 from teachgym.tables.cells import NO, TEXT, YES
 from teachgym.tables.context import is_context, read_context
 from teachgym.tables.delimited import read_delimited
-from teachgym.tables.grid import Grid, counted
+from teachgym.tables.grid import Grid
 from teachgym.tables.header import with_names
 from teachgym.tables.instances import instances_of
 from teachgym.tables.layout import table_within

@@ -42,10 +42,10 @@ def test_progress_raises_the_lower_bound_soundly_and_can_stop_the_search():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        tg.solve(concepts, empty, 14, max_lies=0, progress=watch)
-    # Fourteen points miss one of the 256 / 16 disjoint subcubes of 16 points.
+        tg.solve(concepts, empty, 22, max_lies=0, progress=watch)
+    # Twenty-two points miss one of 32 disjoint subcubes of 8 points.
     assert 0 < seen[0].lower_bound <= seen[0].error
-    assert seen[0].error >= 16 / 256
+    assert seen[0].error >= 8 / 256
 
 
 def test_a_dimension_out_of_time_raises_with_its_bounds():

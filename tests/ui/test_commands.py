@@ -53,10 +53,8 @@ def test_names_stay_text(cli, tmp_path):
         + cli("solve", tmp_path / "t.csv", "--target", "w").out
     )
     assert all(name in out for name in ("[/red]x", "[bold]a", ":smile:"))
-    (tmp_path / "s.toml").write_text('title = "a\\u001b[2Jb"\ntarget = 0\n[concepts]\ntable = "t.csv"')
-    titled = cli("solve", tmp_path / "s.toml").out
-    assert "a\\x1b[2Jb" in titled
-    assert "\x1b" not in out + titled
+    assert "\x1b" not in out
+    assert "no\\x1b[2Jfile" in cli("run", "white-lie", "--teacher", "no\x1b[2Jfile.py:A").err
 
 
 def test_solve_cut_short_says_so(cli, tmp_path, monkeypatch):
