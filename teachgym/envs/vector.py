@@ -1,7 +1,8 @@
 """Many Teach-v0 environments in one compiled call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,10 @@ def make_teach_vector(
 
 
 class TeachVectorEnv(VectorEnv[Any, Any, Any]):
-    """Step for step what `SyncVectorEnv` makes of Teach-v0 with the worst-case learner."""
+    """Step for step what `SyncVectorEnv` makes of Teach-v0 with the worst-case learner.
+
+    With `tasks`, `concepts` is only a sample of their shape: the `table` view has each environment's own class.
+    """
 
     def __init__(
         self,
@@ -170,7 +174,7 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
     def _final(self, report: Report, over: Flags) -> Info:
         """The last observations and infos of the episodes that have just ended."""
         observations = np.full(self.num_envs, None, object)
-        observations[over] = unbatched(self._observation(report), over)
+        observations[over] = np.fromiter(unbatched(self._observation(report), over), object)
         return {
             "final_obs": observations,
             "_final_obs": over.copy(),
@@ -179,10 +183,10 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
         }
 
 
-def unbatched(observation: Observation, which: NDArray[Any]) -> list[Observation]:
+def unbatched(observation: Observation, which: NDArray[Any]) -> Iterator[Observation]:
     """Some environments' observations, each as a single environment gives it."""
     columns = [values[which].tolist() if values.ndim == 1 else values[which] for values in observation.values()]
-    return [dict(zip(observation, values, strict=False)) for values in zip(*columns, strict=True)]
+    return map(dict, map(zip, repeat(tuple(observation)), zip(*columns, strict=True)))
 
 
 def _info(report: Report, only: Flags | None = None) -> Info:
