@@ -1,0 +1,231 @@
+"""The results are the same however, wherever and in however many sittings a tournament is played."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+
+import psutil
+import pytest
+from tournament_files import column, episodes, wait_for, write_tournament
+
+from teachgym import InputError
+from teachgym.tournament import load_results, run_tournament
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="sends signals")
+
+
+def mixed(folder, gate, order=list, **changes):
+    teachers = {name: f"bad.py:{name}" for name in ("Quitter", "SlowHoarder", "Vandal", "Gambler")}
+    teachers |= {
+        "Hoarder": {"name": "bad.py:Hoarder", "notes": []},
+        "Waiter": {"name": "bad.py:Gated", "gate": str(gate)},
+        "Raiser": {"name": "bad.py:Failing", "how": "raise"},
+        "Reader": {"name": "reader.py:Reader", "path": "data/instance.txt"},
+        "optimal": "optimal",
+        "random": "random",
+    }
+    fields = {
+        "scenarios": order(["white-lie", "data/table.csv"]),
+        "teachers": dict(order(teachers.items())),
+        "learners": order(["worst-case", "random-consistent"]),
+        "k": order([1, 2]),
+        "episodes": 20,
+        "time_limit": 300,
+    }
+    file = write_tournament(folder, **fields | changes)
+    (folder / "data").mkdir(exist_ok=True)
+    (folder / "data/table.csv").write_text("name,a,b,c\nx,1,0,0\ny,1,1,0\nz,0,1,1\nsame,0,1,1\n")
+    (folder / "data/instance.txt").write_text("2")
+    (folder / "neighbour.py").write_text("def number_in(path):\n    return int(open(path).read())\n")
+    (folder / "reader.py").write_text(
+        "import teachgym, neighbour\n"
+        "class Reader(teachgym.Teacher):\n"
+        "    def __init__(self, concepts, seed, path): self.instance = neighbour.number_in(path)\n"
+        "    def act(self, seen): return 2 * self.instance + seen['target'][self.instance]\n"
+    )
+    return file
+
+
+@pytest.fixture(scope="module")
+def gate(tmp_path_factory):
+    return tmp_path_factory.mktemp("gate") / "gate"
+
+
+@pytest.fixture(scope="module")
+def baseline(tmp_path_factory, gate):
+    folder = tmp_path_factory.mktemp("baseline")
+    return run_tournament(mixed(folder, gate), folder / "out", workers=1)
+
+
+def assert_same(results, baseline):
+    assert episodes(results.folder) == episodes(baseline.folder)
+    assert results.pairings == baseline.pairings
+    for ours, theirs in zip(results.teachers + results.learners, baseline.teachers + baseline.learners, strict=True):
+        assert replace(ours, seconds_per_move=0) == replace(theirs, seconds_per_move=0)
+
+
+def test_every_pairing_meets_the_same_targets_and_seeds(baseline):
+    rows = episodes(baseline.folder)
+    assert len(rows) == 2 * 10 * 2 * 2 * 20
+    assert len({(row["scenario"], row["episode"], row["target"], row["seed"]) for row in rows}) == 2 * 20
+    assert len(set(column(rows, "seed"))) == 2 * 20
+    assert {row["target_name"] for row in rows if row["scenario"] == "data/table.csv"} == {"x", "y", "z"}
+    assert {row["teacher"] for row in rows if row["status"] != "ok"} == {"Raiser"}
+
+
+@pytest.mark.parametrize("teacher", ["Hoarder", "SlowHoarder", "Vandal"])
+def test_nothing_is_kept_between_episodes_or_written_to_shared_inputs(baseline, teacher):
+    rows = [row | {"teacher": "Quitter"} for row in episodes(baseline.folder, teacher=teacher)]
+    assert rows == episodes(baseline.folder, teacher="Quitter")
+
+
+def test_workers_and_the_order_of_entries_do_not_matter(tmp_path, gate, baseline):
+    file = mixed(tmp_path, gate, order=lambda entries: list(entries)[::-1])
+    assert_same(run_tournament(file, tmp_path / "out", workers=2), baseline)
+
+
+def close(gate):
+    gate.with_suffix(".taken").write_text("")
+    gate.write_text("")
+
+
+def stuck_at(gate):
+    """The id of the process that hangs at the gate, if one does."""
+    return gate.with_suffix(".taken").read_text()
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@posix_only
+def test_an_interrupted_and_then_killed_run_is_finished_by_the_same_command(tmp_path, gate, baseline):
+    file, out = mixed(tmp_path, gate), tmp_path / "out"
+    command = [sys.executable, "-m", "teachgym", "tournament", file, "--out", out, "--workers", "1"]
+    for stop in (signal.SIGINT, signal.SIGKILL):
+        close(gate)
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+            wait_for(lambda: stuck_at(gate))
+            with pytest.raises(InputError, match="another tournament is running"):
+                run_tournament(file, out)
+            children = psutil.Process(run.pid).children(recursive=True)
+            (os.killpg if stop == signal.SIGINT else os.kill)(run.pid, stop)
+            wait_for(lambda children=children: not any(map(is_running, children)))
+            said = run.stderr.read()
+        if stop == signal.SIGINT:
+            assert run.returncode == 130
+            assert "Stopped with 560 of 1,600 episodes saved" in said
+            assert "Traceback" not in said
+        with pytest.raises(InputError, match="holds 560 of 1,600 episodes"):
+            load_results(out)
+    reports = []
+    assert_same(run_tournament(file, out, workers=2, progress=reports.append), baseline)
+    assert (reports[0].done, reports[-1].done) == (560, 1600)
+
+
+@posix_only
+def test_a_cluster_without_the_users_files_that_loses_a_worker(tmp_path, gate, baseline, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    file, lost = mixed(tmp_path / "mine", gate), []
+    connect = distributed.Client
+
+    def connect_and_remove_the_files(*arguments, **keywords):
+        shutil.rmtree(file.parent)
+        return connect(*arguments, **keywords)
+
+    def kill_a_busy_worker(_):
+        if not lost and (pid := stuck_at(gate)):
+            lost.append(psutil.Process(int(pid)).parent())
+            lost[0].kill()
+
+    monkeypatch.setattr(distributed, "Client", connect_and_remove_the_files)
+    close(gate)
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        silence_logs=50,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        results = run_tournament(
+            file, tmp_path / "out", scheduler=cluster.scheduler_address, progress=kill_a_busy_worker
+        )
+    assert lost
+    assert_same(results, baseline)
+
+
+SCRIPT = """
+import functools, sys
+import teachgym as tg
+from teachgym.tournament import Tournament, run_tournament
+
+WORDS = {"a", "set", "of", "strings"}
+
+class Shower(tg.Teacher):
+    def __init__(self, concepts, seed=None, instance=0):
+        super().__init__(concepts, seed)
+        self.instance = instance
+
+    def act(self, observation):
+        assert "set" in WORDS
+        return 2 * self.instance + observation["target"][self.instance]
+
+teachers = {"first": Shower, "second": functools.partial(Shower, instance=1), "third": lambda c, seed: Shower(c, seed, 2)}
+table = tg.ConceptClass([[0, 0, 0], [0, 1, 0], [1, 1, 0], [1, 0, 0]], weights=[5, 3, 2])
+results = run_tournament(Tournament(scenarios=table, teachers=teachers, k=1, episodes=8), "out", workers=1)
+print([(standing.label, round(standing.regret, 9)) for standing in results.teachers])
+"""
+
+
+def test_classes_and_factories_in_a_script_without_a_main_guard(tmp_path):
+    def run(script, hash_seed):
+        (tmp_path / "script.py").write_text(script)
+        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
+        return subprocess.run(
+            [sys.executable, "script.py"], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+
+    assert run(SCRIPT, "1").stdout == "[('first', 0.0), ('second', 0.2), ('third', 0.5)]\n"
+    assert run("# moved down a line\n" + SCRIPT, "2").returncode == 0
+    assert "the agent third has changed" in run(SCRIPT.replace('"strings"', '"words"'), "1").stderr
+
+
+@pytest.mark.parametrize(
+    ("changes", "edited", "message"),
+    [
+        ({"seed": 1}, None, "seed was 0, and is now 1"),
+        ({"episodes": 21}, None, "episodes was 20, and is now 21"),
+        ({"k": [1]}, None, r"k for white-lie was \[1, 2\], and is now \[1\]"),
+        ({"learners": ["worst-case"]}, None, "learners was"),
+        ({"max_lies": 0}, None, "max_lies for white-lie was None"),
+        ({}, ("bad.py", "# edited\n"), r"bad\.py, a file of Gambler, has changed"),
+        ({}, ("neighbour.py", "# edited\n"), r"neighbour\.py, a file of Reader, has changed"),
+        ({}, ("data/instance.txt", " "), r"instance\.txt, a file of Reader, has changed"),
+        ({}, ("data/table.csv", "new,1,1,1\n"), r"the table of data/table\.csv has changed"),
+    ],
+)
+def test_a_change_is_named_and_nothing_is_overwritten(tmp_path, gate, baseline, changes, edited, message):
+    file = mixed(tmp_path, gate, **changes)
+    if edited:
+        with (tmp_path / edited[0]).open("a") as source:
+            source.write(edited[1])
+    before = {path: path.read_bytes() for path in baseline.folder.glob("*.*")}
+    with pytest.raises(InputError, match=message):
+        run_tournament(file, baseline.folder)
+    assert {path: path.read_bytes() for path in baseline.folder.glob("*.*")} == before
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_moved_file_saved_on_windows_is_the_same_tournament(tmp_path, gate, baseline, encoding):
+    file = mixed(tmp_path, gate)
+    text = "# Café\n" + file.read_text().replace('"data/instance.txt"', r"'data\instance.txt'")
+    file.write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    out = shutil.copytree(baseline.folder, tmp_path / "out")
+    assert_same(run_tournament(file, out), baseline)

@@ -1,0 +1,182 @@
+import html
+import json
+import re
+import shlex
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from tournament_files import SAMPLES, column, episodes, write_tournament
+
+import teachgym as tg
+from teachgym.records import load_record
+from teachgym.solver import solve
+from teachgym.storage import NewerFormatError
+from teachgym.tournament import Tournament, builtin_tournaments, load_results, run_tournament
+from teachgym.tournament.definition import load_tournament
+from teachgym.tournament.layout import Side
+from teachgym.tournament.plan import plan_of
+from teachgym.ui.source import SourceOptions
+
+AWKWARD = ["<b>x</b>", "=1+1", "[red]y[/red]\x1b[2J", '"a";=2,\n$\\x$']
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    """A tournament file with awkward names wherever one can stand, already played into `out` beside it."""
+    file = write_tournament(
+        tmp_path_factory.mktemp("it's") / "a folder",
+        title="<script>alert(1)</script>",
+        scenarios=[{"name": "rows.toml", "label": "@<i>s</i>"}, "white-lie"],
+        teachers=dict(zip(AWKWARD, ["optimal", "random", "bad.py:Gambler", "bad.py:Unbuildable"], strict=True)),
+        learners=["worst-case", "random-consistent"],
+        k=1,
+        max_lies=1,
+        episodes=12,
+    )
+    rows = {"2": ["a"], "0": ["a", "b"], "=<u>r</u>": []}
+    listed = "".join(f"{json.dumps(name)} = {json.dumps(row)}\n" for name, row in rows.items())
+    (file.parent / "rows.toml").write_text(f'[concepts]\ninstances = ["a", "b"]\n[concepts.rows]\n{listed}')
+    run_tournament(file, file.parent / "out", workers=1)
+    return file
+
+
+def test_names_stay_text(awkward, cli):
+    out = awkward.parent / "out"
+    status, printed, _ = cli("tournament", awkward, "--out", out)
+    assert status == 0
+    assert all(name in printed for name in ("<b>x</b>", "=1+1", "[red]y[/red]"))
+    page = (out / "report.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;x&lt;/b&gt;" in page
+    assert not re.search(r"<(b|u|script)>|<i>s|src=|href=\"[^#]|url\(", page)
+    rows = episodes(out)
+    assert set(column(rows, "teacher")) == {"<b>x</b>", "'=1+1", "[red]y[/red]\\x1b[2J", '"a";=2,\\n$\\x$'}
+    assert {"'=<u>r</u>", "'@<i>s</i>"} <= {cell for row in rows for cell in row.values()}
+    tables = "".join((out / name).read_text(encoding="utf-8") for name in ("episodes.csv", "standings.csv"))
+    assert not re.search(r'(^|,)"?[=@]1', tables, re.MULTILINE)
+    assert "\x1b" not in printed + page + tables
+
+
+def test_standings_agree_with_the_episodes_and_the_solver(awkward, cli):
+    out = awkward.parent / "out"
+    teachers = {
+        each["label"]: each for each in json.loads(cli("tournament", awkward, "--out", out, "--json").out)["teachers"]
+    }
+    rows, standing = episodes(out, teacher="'=1+1"), teachers["=1+1"]
+    assert standing["mean_error"] == pytest.approx(sum(map(float, column(rows, "error"))) / 48)
+    assert standing["lie_rate"] == sum(map(int, column(rows, "lies"))) / 48
+    assert standing["expected_error"]["low"] < standing["mean_error"] < standing["expected_error"]["high"]
+    classes = {"white-lie": tg.load_class("white-lie"), "'@<i>s</i>": tg.load_class(awkward.parent / "rows.toml")}
+    regrets = [
+        float(row["error"]) - solve(classes[row["scenario"]], int(row["target"]), 1).error
+        for row in rows
+        if row["learner"] == "worst-case"  # nothing is proven for the random one
+    ]
+    assert (standing["regret"], standing["regret_episodes"]) == (pytest.approx(sum(regrets) / 24), 24)
+    assert teachers["<b>x</b>"]["regret"] == 0
+    assert "cannot be exact against random-consistent" in cli("tournament", awkward, "--out", out).out
+
+
+def replayed(command):
+    """The episode that a command of the report names."""
+    _, _, source, *rest = shlex.split(command)
+    if not rest:
+        return load_record(source).episodes[0]
+    given = dict(zip(rest[::2], rest[1::2], strict=True))
+    max_lies = int(given["--max-lies"]) if "--max-lies" in given else None
+    scenario = SourceOptions(given.get("--target"), int(given["-k"]), max_lies).load(source)
+    match = tg.Match(scenario, given.get("--teacher"), given["--learner"], given["--game"])
+    return match.play(int(given["--seed"]))
+
+
+def assert_replays(results):
+    page = (results.folder / "report.html").read_text(encoding="utf-8")
+    cards = re.findall(r"<h4>Error ([\d.]+)</h4>.*?episode (\d+)</p>.*?Replay <code>(.*?)</code>", page, re.DOTALL)
+    kept = {(sample.number, sample.episode) for result in results.pairings.values() for sample in result.worst}
+    assert len(cards) >= 3 * len(results.learners)
+    for error, number, command in cards:
+        episode = replayed(html.unescape(command))
+        assert (int(number), episode) in kept
+        assert f"{episode.error:.3f}" == error
+    return [html.unescape(command) for _, _, command in cards]
+
+
+def test_replay_commands_reproduce_the_worst_episodes(awkward):
+    results = load_results(awkward.parent / "out")
+    commands = assert_replays(results)
+    assert any(command.endswith(".json'") for command in commands)
+    assert any("--target 00" in command for command in commands)
+    for pairing, result in results.pairings.items():
+        if results.layout.teachers[pairing.teacher] == "=1+1" and pairing.scenario == 1:
+            wanted = {"teacher": "'=1+1", "scenario": "white-lie", "learner": results.layout.learners[pairing.learner]}
+            assert result.worst[0].episode.error == max(map(float, column(episodes(results.folder, **wanted), "error")))
+
+
+@pytest.mark.parametrize("name", ["query", "predict"])
+def test_the_other_games(tmp_path, name):
+    shipped = dict(load_tournament(name))
+    few = {"episodes": 4, "k": [4], "scenarios": shipped["scenarios"][:1]}
+    results = run_tournament(Tournament(**shipped | few), tmp_path, workers=1)
+    assert set(column(episodes(tmp_path), "status")) == {"ok"}
+    assert {standing.regret for standing in results.learners} == {None}
+    assert_replays(results)
+
+
+def test_each_game_has_a_built_in_tournament():
+    assert {name: plan_of(load_tournament(name)).layout.game for name in builtin_tournaments()} == {
+        game: game for game in ("predict", "query", "teach")
+    }
+
+
+def test_the_sample_results_open(tmp_path):
+    results = load_results(shutil.copytree(SAMPLES / "tournament-1", tmp_path / "out"))
+    assert [(standing.label, standing.rank) for standing in results.standings(Side.TEACHER)] == [
+        ("optimal", 1),
+        ("honest", 2),
+    ]
+    assert [standing.mean_error for standing in results.teachers] == pytest.approx([0.2, 0.6])
+    assert results.teachers[1].regret == pytest.approx(0.4)
+    assert [result.worst[0].episode.lies for result in results.pairings.values()] == [0, 1]
+
+
+def test_newer_damaged_and_foreign_results_are_left_alone(tmp_path, cli):
+    out = shutil.copytree(SAMPLES / "tournament-1", tmp_path / "out")
+    with closing(sqlite3.connect(out / "results.sqlite")) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(NewerFormatError, match="tournament database format 2"):
+        load_results(out)
+    assert "format 2" in cli("tournament", "teach", "--out", out).err
+    (out / "results.sqlite").write_text("not a database, but long enough to be taken for one " * 9)
+    assert "cannot use the results" in cli("tournament", "teach", "--out", out).err
+    (out / "results.sqlite").rename(out / "episodes.csv")
+    assert "already holds episodes.csv" in cli("tournament", "teach", "--out", out).err
+    assert (out / "episodes.csv").read_text().startswith("not a database")
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"episodes": 10**12}, "the limit is 1,000,000,000"),
+        ({"episodes": 0}, "episodes must be greater than or equal to 1"),
+        ({"episode": 5}, "did you mean 'episodes'"),
+        ({"k": [1, 10**9]}, "k[1] must be less than or equal to 1000000"),
+        ({"scenarios": []}, "scenarios"),
+        ({"scenarios": "whit-lie"}, "did you mean 'white-lie'"),
+        ({"scenarios": {"name": "white-lie", "taget": 1}}, "did you mean 'target'"),
+        ({"target": "nobody"}, "white-lie: unknown target"),
+        ({"teachers": "gredy"}, "did you mean 'greedy'"),
+        ({"teachers": "bad.py"}, "file.py:Class"),
+        ({"teachers": "missing.py:A"}, "missing.py"),
+        ({"teachers": [3]}, "an agent is given as"),
+        ({"teachers": ["greedy", "greedy"]}, "two teachers are called 'greedy'"),
+        ({"game": "query", "teachers": "greedy"}, "Query has no teachers"),
+        ({"learners": "bad.py:Quitter"}, "the learner bad.py:Quitter: Quitter cannot be a learner"),
+    ],
+)
+def test_a_wrong_file_is_refused_before_anything_is_stored(tmp_path, cli, fields, message):
+    file = write_tournament(tmp_path, **{"scenarios": "white-lie"} | fields)
+    status, _, complaint = cli("tournament", file, "--out", tmp_path / "out", "--workers", 1)
+    assert status == 2
+    assert message in complaint
+    assert not (tmp_path / "out" / "results.sqlite").exists()
