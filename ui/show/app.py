@@ -20,6 +20,7 @@ from teachgym.ui.show.window import open_window
 
 _DISSOLVE = 0.18  # seconds from one screen to the next
 _GRACE = 0.3  # a wait shorter than this is not announced
+_REPEATING = (pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_RIGHT, pygame.K_PAGEUP, pygame.K_PAGEDOWN)
 
 
 class Screen:
@@ -58,6 +59,7 @@ class App:
         self._abandoned: list[Job[Any]] = []
         self._last_screen: pygame.Surface | None = None
         self._fullscreen = False
+        self._held, self._until_repeat = 0, 0.0
         self.canvas = Canvas(self.window.get_surface())
 
     @property
@@ -94,7 +96,6 @@ class App:
 
     def run(self) -> None:
         clock = pygame.Clock()
-        pygame.key.set_repeat(400, 60)
         try:
             while self.screens:
                 # A stall, such as a window being dragged, must not eat the player's seconds.
@@ -106,6 +107,7 @@ class App:
         for event in pygame.event.get():
             if self.screens and self._handle(event) and self.screens:
                 self.draw(0)  # so that the next event meets the controls that this one led to
+        self._repeat_held_key(elapsed)
         self._abandoned = [job for job in self._abandoned if not job.interrupt() or job.thread.is_alive()]
         self._collect(elapsed)
         if self.progress.notice:
@@ -131,7 +133,7 @@ class App:
         if self._notice_left <= 0:
             self.notice = ""
         if self.notice:
-            box = canvas.area.cut_bottom(54)[1].cut_bottom(96)[0].at_most(900, 96)
+            box = canvas.area.cut_bottom(46)[1].cut_bottom(92)[0]
             canvas.plate(box, theme.WRONG, 14)
             canvas.text(self.notice, box.inset(20, 8), 18, align=CENTRE)
 
@@ -166,9 +168,18 @@ class App:
             self.switch_fullscreen()
         elif event.type == pygame.KEYDOWN:
             self.notice = ""
+            self._held, self._until_repeat = event.key, 0.4
             controls.press(event.key, bool(event.mod & pygame.KMOD_SHIFT))
             return True
         return False
+
+    def _repeat_held_key(self, elapsed: float) -> None:
+        """Only keys that move repeat, so that a long press on Enter cannot answer the next question too."""
+        if self._held in _REPEATING and self.screens and not self.waiting and pygame.key.get_pressed()[self._held]:
+            self._until_repeat -= elapsed
+            if self._until_repeat <= 0:
+                self._until_repeat = 0.06
+                self.screen.controls.press(self._held)
 
     def switch_fullscreen(self) -> None:
         self._fullscreen = not self._fullscreen

@@ -30,10 +30,10 @@ class ArrayRenderer:
     """The `rgb_array` render mode. It needs no display."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._surface = scenario, pygame.Surface(SIZE, depth=32)
+        self.scenario, self._surface = scenario, pygame.Surface(SIZE, depth=32)
 
     def draw(self, episode: Episode) -> NDArray[np.uint8]:
-        draw_frame(Canvas(self._surface), _reel(self._scenario, episode), 0)
+        draw_frame(Canvas(self._surface), _reel(self.scenario, episode), 0)
         return pixels_of(self._surface)
 
     def close(self) -> None:
@@ -44,7 +44,7 @@ class WindowRenderer:
     """The `human` render mode. Once its window is closed by hand, the episode runs on unseen."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario = scenario
+        self.scenario = scenario
         self._dismissed = False
         self.window: pygame.Window | None = None
 
@@ -55,7 +55,7 @@ class WindowRenderer:
             self.window = open_window(SIZE)
             # Other libraries' environments shut all of pygame down when they close.
             pygame.register_quit(self.close)
-        reel, clock = _reel(self._scenario, episode), pygame.Clock()
+        reel, clock = _reel(self.scenario, episode), pygame.Clock()
         age = 0.0 if display_is_seen() else SETTLED
         while self.window and not self._close_requested():
             draw_frame(Canvas(self.window.get_surface()), reel, 0, age)

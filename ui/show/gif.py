@@ -14,15 +14,15 @@ from teachgym.ui.show.paint.canvas import Canvas
 from teachgym.ui.show.stage import SETTLED, draw_frame
 
 SIZE = (880, 495)
-MOST_BEATS = 1000
+MOST_MOVES = 1000
 _MOST_ANIMATED = 30  # a longer reel gets one picture a beat
 _STEPS = 10
 _SAMPLES = 6  # the pictures that the palette is chosen from
 
 
 def save_gif(reel: Reel, path: Path) -> None:
-    if reel.length > MOST_BEATS:
-        raise InputError(f"a GIF holds at most {MOST_BEATS:,} steps, and this has {reel.length:,}: lower -k")
+    if (moves := reel.length - 2) > MOST_MOVES:
+        raise InputError(f"a GIF holds at most {MOST_MOVES:,} moves, and this episode has {moves:,}")
     surface = pygame.Surface(SIZE, depth=32)
 
     def picture(index: int, age: float) -> Image.Image:
@@ -52,4 +52,4 @@ def _moments(reel: Reel) -> Iterator[tuple[int, float, float]]:
         beat = reel.beat(index)
         if beat.moving:
             yield from ((index, SETTLED * step / _STEPS, SETTLED / _STEPS) for step in range(2, _STEPS))
-        yield index, SETTLED, beat.seconds
+        yield index, SETTLED, beat.seconds * (1 if index == reel.length - 1 else 0.75)

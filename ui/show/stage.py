@@ -99,9 +99,9 @@ def draw_bubble(
     icon, inside = box.inset(8, 2).cut_left(min(box.h - 10, 24), 8)
     marks.example(canvas, icon.centre, icon.w * 0.9, move, alpha=alpha)
     if lie or mistake:
-        place, inside = inside.cut_right(38 if lie else 48, 4)
+        place, inside = inside.cut_right(34 if lie else 46, 4)
         widgets.tag(canvas, place.at_most(place.w, 20), "LIE" if lie else "MISS", PINK if lie else ORANGE, alpha)
-    canvas.text(wording.statement(position.scenario, move), inside, min(box.h * 0.5, 19), alpha=alpha)
+    canvas.text(wording.statement(position.scenario, move), inside, min(box.h * 0.56, 19), alpha=alpha)
 
 
 def _transcript(canvas: Canvas, box: Box, scene: Scene, call: bool) -> None:
@@ -139,6 +139,7 @@ def draw_score(canvas: Canvas, box: Box, scene: Scene) -> None:
         canvas.plate(place, theme.PANEL, 14)
         top, rest = place.inset(8, 10).cut_top(18)
         canvas.text(heading, top, 12, DIM, "heading", CENTRE)
+        canvas.text("?", rest.at_most(rest.w, 52), 44, DIM, "bold", CENTRE, 1.0 * (alpha == 0))
         canvas.text(
             number, rest.at_most(rest.w, 52), 44 if len(number) <= 4 else 150 / len(number), ink, "bold", CENTRE, alpha
         )

@@ -74,7 +74,8 @@ class Call:
             )
         move = reach.moves[len(shown)]
         warning = " Yes, that is a lie." if reach.is_lie(move) else ""
-        text = f"Say “{wording.statement(self.scenario, move)}”.{warning} It leads to error {error_of(reach)}."
+        outcome = "It begins a call with" if len(rest.examples) > 1 else "It leaves"
+        text = f"Say “{wording.statement(self.scenario, move)}”.{warning} {outcome} error {error_of(reach)}."
         return Hint(rest.examples[0], text)
 
     def marks(self, lessons: Lessons) -> Marks:
@@ -89,9 +90,9 @@ class Call:
                 return Marks(2, "Well done", f"{praise} Do it without a hint for the third star.")
             return Marks(3, "Full marks", praise)
         if mine <= honest:
-            headline = "Close" if self.position.lies else "Too honest"
+            headline, found = "Close" if self.position.lies else "Too honest", "" if lessons.proven else "found "
             return Marks(
-                1 + (mine < silence), headline, f"No honest call found does better. {goal}, and it is not all true."
+                1 + (mine < silence), headline, f"No honest call {found}does better. {goal}, and it is not all true."
             )
         if mine < silence:
             return Marks(1, "It helped", f"You lowered the worst error to {error_of(self.position)}. {goal}.")

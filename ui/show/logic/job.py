@@ -21,7 +21,7 @@ class Job(Generic[Result]):
     def _run(self, work: Callable[[], Result]) -> None:
         try:
             self.future.set_result(work())
-        except Exception as error:
+        except BaseException as error:
             self.future.set_exception(error)
 
     def interrupt(self) -> bool:

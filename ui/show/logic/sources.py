@@ -7,8 +7,9 @@ from teachgym.agent import ActiveLearner, Adversary, Learner, Teacher
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.episode import GameName
 from teachgym.errors import InputError
+from teachgym.match import Match
 from teachgym.records import Record, load_record
-from teachgym.registry import WORST_CASE, AgentSpec, registered_agents
+from teachgym.registry import WORST_CASE, AgentSpec, Factory, registered_agents
 from teachgym.scenario import Scenario, load_scenario
 
 
@@ -45,9 +46,28 @@ def summary_of(agent: str) -> str:
     return (inspect.getdoc(AgentSpec(agent).factory()) or "").partition("\n")[0]
 
 
+def seated(scenario: Scenario, teacher: str | None, learner: str, game: GameName) -> Match:
+    """A match between built-in agents. A list has no place for parameters, so this sets those that a pair needs."""
+    student = AgentSpec(learner)
+    if "one_hot" in inspect.signature(student.factory()).parameters:
+        try:
+            student.build(scenario.concepts)
+        except InputError:
+            student = student.using(one_hot=True)
+    if teacher == "optimal" and learner != WORST_CASE and not student.build(scenario.concepts).deterministic:
+        return Match(scenario, AgentSpec(teacher, {"learner": WORST_CASE}), student, game)
+    return Match(scenario, teacher, student, game)
+
+
+def _needs_no_parameters(agent: Factory) -> bool:
+    _, *parameters = inspect.signature(agent).parameters.values()
+    return all(given.default is not given.empty or given.kind is given.VAR_KEYWORD for given in parameters)
+
+
 def seats() -> dict[GameName, tuple[list[str], list[str]]]:
     """For each game, the built-in agents that can be its teacher and its learner."""
-    classes = {name: AgentSpec(name).factory() for name in registered_agents()}
+    factories = {name: AgentSpec(name).factory() for name in registered_agents()}
+    classes = {name: agent for name, agent in factories.items() if _needs_no_parameters(agent)}
 
     def named(role: type) -> list[str]:
         return [name for name, agent in classes.items() if isinstance(agent, type) and issubclass(agent, role)]

@@ -41,14 +41,14 @@ def _opening(start: Position) -> Iterator[Beat]:
     assert start.target is not None
     if scenario.quiz:
         right = [wording.short(wording.subject(scenario, int(x))) for x in truth.nonzero()[0]]
-        known = "all of them" if truth.all() else listing(right, 4) or "none of them"
+        known = "that every answer is right" if truth.all() else f"what is right: {listing(right, 4) or 'none of them'}"
     else:
-        known = wording.short(wording.row_name(scenario, start.target))
+        known = f"the truth: {wording.short(wording.row_name(scenario, start.target))}"
     choices = wording.candidates(scenario, len(start.left))
     yield Beat(
         start,
         "The question",
-        f"The friend knows the answer: {known}. The contestant knows only that it is one of {choices}.",
+        f"The friend knows {known}. The contestant has only narrowed it down to {choices}.",
         scored=False,
     )
     unit = "answers" if scenario.quiz else "instances" if scenario.concepts.uniform else "weight"

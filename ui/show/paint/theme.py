@@ -36,7 +36,7 @@ def outline(colour: Colour, width: float = 2) -> Skin:
     return Skin(colour, colour, colour, colour, width, opacity=0)
 
 
-PANEL = Skin((13, 23, 78), (6, 11, 46), (46, 68, 148), edge_width=1, opacity=0.9)
+PANEL = Skin((12, 22, 76), (7, 13, 52), (46, 68, 148), edge_width=1)
 PLAIN = Skin((24, 44, 136), (6, 12, 58), (132, 162, 240))
 QUIET = Skin((19, 32, 100), (11, 19, 68), LINE, ICE, 1)
 QUESTION = Skin((26, 46, 144), (5, 10, 52), GOLD, edge_width=2, glow=0.22)

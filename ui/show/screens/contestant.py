@@ -19,7 +19,7 @@ _RULES = {
     "one": "Exactly one answer is right",
     "two": "Exactly two answers are right",
     "any": "Any number may be right",
-    "listed": "One listed set is right",
+    "listed": "One of the listed sets is right",
 }
 _LIFELINES: tuple[tuple[Lifeline, str, str], ...] = (
     ("phone", "☎ Phone", "p"),
@@ -67,9 +67,7 @@ class Contestant(Screen):
         if self._leaving:
             return "Walk away?", f"The game ends, and you keep {ladder.prize:,}.", 1, ORANGE
         if rung.slips is not None:
-            headline = (
-                f"Off by {rung.slips}: {counted(rung.slips, 'life', 'lives')} lost" if rung.slips else "Exactly right!"
-            )
+            headline = f"That costs {counted(rung.slips, 'life', 'lives')}" if rung.slips else "Exactly right!"
             return headline, rung.question.fact, self.age, ORANGE if rung.slips else GREEN
         advice = "Each answer that you mark wrongly, or miss, costs a life. A near miss beats a wild guess."
         if rung.removed is not None and len(rung.removed) < 2:

@@ -67,8 +67,8 @@ class Friend(Screen):
         canvas.studio()
         footer, rest = widgets.header(canvas, self.title, "Be the friend", self.app.pop).cut_bottom(40, 8)
         words, rest = rest.cut_bottom(76, 10)
-        left, right = draw_quiz(canvas, rest, call.position, answers=False).cut_left(min(rest.w * 0.39, 480), 10)
-        top, choices = widgets.panel(canvas, left).cut_top(76, 8)
+        left, right = draw_quiz(canvas, rest, call.position, answers=False).cut_left(476, 10)
+        top, choices = widgets.panel(canvas, left).cut_top(76 if (call.scenario.k or 0) in (0, 1, 2, 4) else 92, 6)
         self._phone(canvas, top)
         self._statements(canvas, choices)
         self._board(canvas, widgets.panel(canvas, right), considered)
@@ -114,30 +114,40 @@ class Friend(Screen):
         call, timed = self.call, self.app.progress.kept.timed
         face, slots = box.cut_left(76, 12)
         reading = str(math.ceil(call.seconds)) if timed else "∞"
-        widgets.clock(canvas, face, call.seconds / CALL_SECONDS if timed else 1, reading, timed and call.seconds < 8)
-        count = min(call.scenario.k or 0, 4)
+        widgets.clock(
+            canvas,
+            face.at_most(76, 76),
+            call.seconds / CALL_SECONDS if timed else 1,
+            reading,
+            timed and call.seconds < 8,
+        )
+        count = min(call.scenario.k or 0, 6)
         moves = call.position.moves[-count:]
-        places = slots.at_most(slots.w, 52).rows(1) if count < 2 else slots.cells(1 + (count > 2), 2, 5)
+        places = (
+            slots.at_most(slots.w, 52).rows(1) if count < 2 else slots.cells(1 + (count > 3), 3 - (count in (2, 4)), 4)
+        )
         for slot, place in enumerate(places[:count]):
             if slot < len(moves):
                 draw_bubble(canvas, place, call.position, moves[slot])
             else:
                 canvas.plate(place, theme.outline(LINE, 1), 14)
-                canvas.text(f"statement {slot + 1}", place.inset(6), 14, LINE, align=CENTRE)
+                canvas.text(f"statement {slot + 1}", place.inset(6, 2), 14, theme.mix(LINE, DIM, 0.5), align=CENTRE)
 
     def _statements(self, canvas: Canvas, box: Box) -> None:
         call, scenario = self.call, self.call.scenario
         truth, n = call.position.truth, scenario.concepts.n_instances
         assert truth is not None
+        longest = max(len(wording.subject(scenario, x)) for x in range(0, n, max(n // 16, 1)))
+        names = 112 if longest <= 8 and not scenario.quiz else 164
         heads, box = box.cut_top(20, 2)
         pitch = min(box.h / n, 52) if box.h / n >= 33 else box.h / (box.h // 36)
         heads = heads.cut_right(16 * (n * pitch > box.h + 1))[1]
         for title, place in zip(
-            ("the truth", *(f"say {wording.verdict(scenario, y)}" for y in _LABELS)), _split(heads), strict=True
+            ("the truth", *(f"say {wording.verdict(scenario, y)}" for y in _LABELS)), _split(heads, names), strict=True
         ):
             canvas.text(title, place, 12, DIM, "heading", CENTRE * (title != "the truth"))
         for instance, row in widgets.scrolling(canvas, _STATEMENTS, box, n, pitch):
-            name, *places = _split(row.inset(0, 3))
+            name, *places = _split(row.inset(0, 3), names)
             mark, name = name.cut_left(20, 2)
             canvas.text(marks.sign(truth[instance]), mark, 17, GREEN if truth[instance] else DIM, "bold")
             letter = wording.letter(scenario, instance)
@@ -158,7 +168,8 @@ class Friend(Screen):
         if lie:
             place, inside = inside.cut_right(32, 2)
             widgets.tag(canvas, place.at_most(32, 17), "LIE", PINK, alpha)
-        outcome = "said" if said else f"{call.would_leave[move.instance, int(move.label)]:,} left"
+        count = f"{call.would_leave[move.instance, int(move.label)]:,}"
+        outcome = "said" if said else f"{count} left" if 9 * len(count) + 52 < inside.w else count
         canvas.text(f"{marks.sign(move.label)} {outcome}", inside.at_most(inside.w, 22), 16, WHITE, alpha=alpha)
 
     def _board(self, canvas: Canvas, box: Box, considered: Example | None) -> None:
@@ -215,8 +226,8 @@ class Friend(Screen):
         return self._lessons.future.result()
 
 
-def _split(row: Box) -> list[Box]:
-    name, rest = row.cut_left(row.w * 0.39, 6)
+def _split(row: Box, names: float) -> list[Box]:
+    name, rest = row.cut_left(names, 6)
     return [name, *rest.columns(2, 6)]
 
 

@@ -24,6 +24,9 @@ class Scenes(Screen):
     def draw(self, canvas: Canvas) -> None:
         canvas.studio(1.0)
         rest = widgets.header(canvas, "Replay the scenarios", "Five short scenes that build up to a lie", self.app.pop)
+        footer, rest = rest.cut_bottom(44, 4)
+        shortcut = partial(start_story, self.app, self._built_in[-1:])
+        widgets.button_row(canvas, footer, [Button("Straight to the lie", shortcut, "return", primary=True)])
         own = self.app.own[:1]
         scenes = [*own, *self._built_in]
         places = rest.at_most(1000, 112 * len(scenes)).inset(0, 10).rows(len(scenes), 18)

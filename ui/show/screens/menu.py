@@ -46,7 +46,11 @@ class Menu(Screen):
             ("Replay the scenarios", "Start here: why a lie can teach best", lambda: app.push(Scenes(app))),
             ("Be the friend", earned, lambda: app.push(Levels(app, self._levels))),
             ("Be the contestant", best, lambda: start_ladder(app)),
-            ("Watch two agents", "Any teacher, learner, table or record", lambda: app.push(Watch(app))),
+            (
+                "Watch two agents",
+                "Any teacher, learner, table or record",
+                lambda: app.wait_for("Calling the agents", lambda: Watch(app), app.push),
+            ),
         )
         places = answers.at_most(1080, answers.h).cells(2, 2, 16)
         for place in places[::2]:

@@ -14,7 +14,7 @@ from teachgym.ui.show.stage import draw_bubble
 
 
 def prize_ladder(canvas: Canvas, box: Box, ladder: Ladder) -> None:
-    canvas.plate(box, theme.PANEL._replace(opacity=1), 14)
+    canvas.plate(box, theme.PANEL, 14)
     for level, place in enumerate(reversed(box.inset(8, 10).rows(len(PRIZES)))):
         here, safe = level == ladder.level, (level + 1) % SAFE_EVERY == 0
         if here:
@@ -57,9 +57,9 @@ def listed_sets(canvas: Canvas, box: Box, rung: Rung) -> None:
             canvas.plate(place, skin, 8)
         else:
             action = partial(rung.choose_set, row) if possible else None
-            widgets.pressable(canvas, concepts.names[row], place, action, str(row + 1), skin=skin, radius=8)
+            widgets.pressable(canvas, ("set", row), place, action, str(row + 1), skin=skin, radius=8)
         doubted = not possible or not rung.fits_the_call(row)
-        alpha = 0.4 if doubted and not chosen and not (over and right) else 1
+        alpha = 0.58 if doubted and not chosen and not (over and right) else 1
         number, rest = place.inset(10, 1).cut_left(16, 4)
         canvas.text("✓" if over and right else str(row + 1), number, 14, skin.ink, alpha=0.8 * alpha)
         name, rest = rest.cut_left(15 * concepts.n_instances, 8)
@@ -67,7 +67,7 @@ def listed_sets(canvas: Canvas, box: Box, rung: Rung) -> None:
         members = ", ".join(wording.subject(rung.asked, x) for x, inside_set in enumerate(labels) if inside_set)
         width = canvas.text(members, rest.at_most(rest.w, 26), 17, skin.ink, alpha=alpha)
         if alpha < 1:
-            canvas.fill(Box(name.x, place.centre[1], rest.x + width - name.x, 1), DIM)
+            canvas.fill(Box(name.x, place.centre[1], rest.x + width - name.x, 1), LINE)
 
 
 def phone(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from teachgym.episode import GameName
-from teachgym.match import DEFAULT_AGENTS, Match
+from teachgym.match import DEFAULT_AGENTS
 from teachgym.records import Record
 from teachgym.scenario import Scenario, builtin_scenarios, load_scenario
 from teachgym.setting import DEFAULT_SCENARIO, MAX_TURNS
@@ -16,7 +16,7 @@ from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.commentary import commentate, record_of
 from teachgym.ui.show.logic.lessons import with_turns
 from teachgym.ui.show.logic.reel import Reel
-from teachgym.ui.show.logic.sources import open_file, seats, summary_of
+from teachgym.ui.show.logic.sources import open_file, seated, seats, summary_of
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
@@ -45,6 +45,9 @@ class Watch(Screen):
     def choose(self, scenario: Scenario) -> None:
         self._chosen, self.scenario = scenario, with_turns(scenario)
 
+    def _load(self, source: Scenario | str) -> None:
+        self.app.wait_for("Building the class", partial(load_scenario, source), self.choose)
+
     def draw(self, canvas: Canvas) -> None:
         app = self.app
         canvas.studio()
@@ -58,7 +61,7 @@ class Watch(Screen):
         own = [index for index, scenario in enumerate(app.own) if scenario is self._chosen]
         chosen = own[0] if own else sources.index(self._chosen.name)
         titles = [*(scenario.title for scenario in app.own), *self._titles.values()]
-        _choices(canvas, left, "Scenario", titles, chosen, lambda index: self.choose(load_scenario(sources[index])))
+        _choices(canvas, left, "Scenario", titles, chosen, lambda index: self._load(sources[index]))
         teachers, learners = self._seats[self.game]
         if self.teacher:
             _choices(
@@ -105,7 +108,7 @@ class Watch(Screen):
             widgets.pressable(canvas, game.capitalize(), place, partial(self._set_game, game), game[0], skin=skin)
             canvas.text(game.capitalize(), place.inset(24, 6), 18, skin.ink, "bold", CENTRE)
         scenario = self.scenario
-        target = "drawn at random" if scenario.target is None else wording.row_name(scenario, scenario.target)
+        target = "random" if scenario.target is None else wording.row_name(scenario, scenario.target)
         steppers = (
             ("Turns", f"{scenario.k:,}", self._step_turns),
             ("Target", target, self._step_target),
@@ -146,7 +149,7 @@ class Watch(Screen):
         enter = app.replace if again else app.push
 
         def play() -> Reel:
-            return commentate(record_of(Match(self.scenario, self.teacher, self.learner, self.game), self.seed))
+            return commentate(record_of(seated(self.scenario, self.teacher, self.learner, self.game), self.seed))
 
         app.wait_for("The agents are playing", play, lambda reel: enter(Playback(app, reel, sequel)))
 
@@ -175,6 +178,6 @@ def open_dropped(app: App, path: Path) -> None:
             app.screen.choose(content)
             app.screen.controls.rewind("Scenario")
         else:
-            app.push(Watch(app))
+            app.wait_for("Calling the agents", partial(Watch, app), app.push)
 
     app.wait_for(f"Reading {path.name}", partial(open_file, path), opened)

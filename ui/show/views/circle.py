@@ -19,7 +19,7 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
     order = np.arange(n)
     if features is not None and features.shape[1] == 2:
         order = (np.arctan2(features[:, 1], features[:, 0]) % math.tau).argsort(kind="stable")
-    key, box = box.cut_right(min(box.w * 0.36, 270), 8)
+    box = marks.key(canvas, box, scene, ("outer ring", "middle ring"))
     centre, radius, step = box.centre, min(box.w, box.h) / 2 - 36, math.tau / n
     gap = min(0.012, step / 6)
     for rank, share in enumerate(marks.votes(scene)[order].tolist()):
@@ -38,9 +38,10 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
     for rank, instance in enumerate(order.tolist()):
         scene.places[instance] = place = Box.around(polar(centre, radius, rank * step), min(spacing * 0.8, 36))
         canvas.disc(place.centre, min(spacing * 0.6, 9), flat(ICE))
-        outside[instance] = polar(centre, radius + 27, rank * step)
+        outside[instance] = polar(
+            centre, radius + 27 + 7 * abs(math.cos(rank * step)) * (instance in lied_about), rank * step
+        )
         if rank % every == 0 and rank + every <= n and instance not in lied_about:
             name = Box.around(outside[instance], 28, 16)
             canvas.text(concepts.instance_names[instance], name, 13, DIM, align=CENTRE)
     marks.examples(canvas, scene, min(max(spacing * 0.7, 15), 24), outside)
-    marks.key(canvas, key, scene, ("outer ring", "middle ring"))

@@ -18,7 +18,7 @@ MOST_INSTANCES = 1024
 def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
     columns, rows = _coordinates(scene.position.concepts)
     width, height = int(columns.max()) + 1, int(rows.max()) + 1
-    key, box = box.cut_right(min(box.w * 0.36, 270), 8)
+    box = marks.key(canvas, box, scene, ("solid outline", "dashed outline"))
     cell = min((box.w - 24) / width, (box.h - 24) / height, 84)
     board = box.at_most(cell * width, cell * height).moved(10, 10)
     for instance, share in enumerate(marks.votes(scene).tolist()):
@@ -38,7 +38,6 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
         inside[columns, rows] = lane.labels
         _outline(canvas, board, cell, inside, lane.colour, dashed=lane.title != "Target")
     marks.examples(canvas, scene, min(max(cell * 0.5, 13), 30))
-    marks.key(canvas, key, scene, ("solid outline", "dashed outline"))
 
 
 def _coordinates(concepts: ConceptClass) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

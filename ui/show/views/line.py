@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from teachgym.ui.show.logic.position import Labels
 from teachgym.ui.show.paint.box import Box
@@ -29,9 +30,9 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
         canvas.text(lane.title, Box(titles.x, place.y, titles.w, place.h), 16, lane.colour, "bold", RIGHT_EDGE)
         canvas.plate(place.inset(0, 4), flat(EMPTY), 6)
         _stretches(canvas, place.inset(0, 4), lane.labels[order], lane.colour)
-    rows = position.earlier.rows()
-    sample = rows[:: max(math.ceil(len(rows) / _MOST_BARS), 1)].tolist()
-    title = "Still possible" if len(sample) == len(rows) else "Still possible (a sample)"
+    left = _spread(position.left.rows(), _MOST_BARS)
+    sample = sorted(left + _spread(np.flatnonzero(position.struck), _MOST_BARS - len(left)))
+    title = "Still possible" if len(left) == len(position.left) else "Some of those still possible"
     canvas.text(title, Box(titles.x, field.centre[1] - 32, titles.w, 64), 16, BLUE, "bold", RIGHT_EDGE)
     pitch = min((field.h - 8) / max(len(sample), 1), 34)
     top = field.centre[1] - pitch * (len(sample) - 0.38) / 2
@@ -55,6 +56,12 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
         scene.places[int(order[rank])] = place = Box(axis.x + rank * step, axis.y, step, 52)
         canvas.disc(place.centre, min(step * 0.6, 9), flat(ICE))
     marks.examples(canvas, scene, min(max(step * 0.85, 16), 28))
+
+
+def _spread(rows: NDArray[np.intp], most: int) -> list[int]:
+    """Up to `most` of the rows, evenly spaced."""
+    spaced: list[int] = rows[np.linspace(0, len(rows) - 1, min(len(rows), most)).round().astype(int)].tolist()
+    return spaced
 
 
 def _stretches(canvas: Canvas, box: Box, labels: Labels, colour: Colour) -> None:

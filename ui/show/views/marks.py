@@ -111,8 +111,8 @@ def legend(canvas: Canvas, box: Box, entries: list[tuple[str, Colour, str]]) -> 
         box = box.cut_left(canvas.text(meaning, box, 14, DIM), 20)[1]
 
 
-def key(canvas: Canvas, box: Box, scene: Scene, looks: tuple[str, str]) -> None:
-    """What the outlines and the shading stand for. `looks` says how the target and the answer are drawn."""
+def key(canvas: Canvas, box: Box, scene: Scene, looks: tuple[str, str]) -> Box:
+    """Say what the outlines and the shading stand for, and return the room that is left for them."""
     position = scene.position
     rows = {"Target": position.target, "Worst pick": position.pick}
     entries = []
@@ -120,10 +120,16 @@ def key(canvas: Canvas, box: Box, scene: Scene, looks: tuple[str, str]) -> None:
         row = rows.get(lane.title)
         name = "" if row is None else f": {wording.row_name(position.scenario, row)}"
         entries.append((lane.title + name, looks[lane.title != "Target"], lane.colour))
-    entries.append(("Still possible", "brighter where more say yes", BLUE))
-    box = box.at_most(box.w, 62 * len(entries))
-    for (title, look, colour), place in zip(entries, box.rows(len(entries), 16), strict=True):
-        swatch, words = place.cut_left(6, 12)
+    entries.append(("Still possible", "brighter: more say yes", BLUE))
+    if box.h > 0.7 * box.w:
+        below, box = box.cut_bottom(42, 14)
+        places = below.columns(len(entries), 8)
+    else:
+        beside, box = box.cut_right(min(box.w * 0.34, 270), 20)
+        places = beside.at_most(beside.w, 62 * len(entries)).rows(len(entries), 16)
+    for (title, look, colour), place in zip(entries, places, strict=True):
+        swatch, words = place.cut_left(5, 8)
         canvas.plate(swatch, flat(colour), 3)
         canvas.text(title, words.rows(2)[0], 16, colour, "bold")
         canvas.text(look, words.rows(2)[1], 14, DIM)
+    return box

@@ -19,7 +19,7 @@ from teachgym.ui.show.views.marks import Scene
 from teachgym.ui.text import error_text
 
 _LEAST_ROW, _MOST_ROW, _LEAST_CELL = 25.0, 58.0, 3.0
-_GONE = 0.26  # the opacity of a row that is ruled out
+_GONE = 0.33  # the opacity of a row that is ruled out
 
 
 class _Columns(NamedTuple):

@@ -2,13 +2,13 @@
 
 import itertools
 
-from teachgym.ui.show.launch import open_app
+import pygame
 
-import pygame  # isort: skip  (after teachgym, which keeps it from printing its banner)
+from teachgym.ui.show.launch import open_app
 
 
 class Player:
-    def __init__(self, own=None, size=(1280, 720), seed=0):
+    def __init__(self, own=None, size=(810, 540), seed=0):
         self.app = open_app(own, seed=seed)
         pygame.event.clear()
         self.resize(size)

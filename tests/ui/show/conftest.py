@@ -1,0 +1,24 @@
+import pytest
+from show_player import Player
+
+from teachgym.ui.show.logic.progress import FOLDER_VARIABLE
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "data"))
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def play():
+    """Opens windows, and closes them afterwards."""
+    players = []
+
+    def start(*arguments, **options):
+        players.append(Player(*arguments, **options))
+        return players[-1]
+
+    yield start
+    for player in players:
+        player.app.close()

@@ -1,0 +1,85 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import teachgym as tg
+from teachgym.scenario import Quiz, Scenario
+from teachgym.ui.show.paint import lettering
+
+LONG = "Ångström-Müller de la Peña y Château d'Œuvre "
+NAMES = [f"{i} {LONG * 3}\x00\x1b[31m\n" for i in range(12)]
+
+
+def long_named():
+    cells = np.random.default_rng(0).random((12, 5)) < 0.5
+    concepts = tg.ConceptClass(cells, names=NAMES, instance_names=NAMES[:5])
+    quiz = Quiz(question=LONG * 9, answers=dict.fromkeys(NAMES[:4], LONG))
+    return Scenario("long", LONG * 4, LONG * 20, concepts, k=3, target=1, quiz=quiz)
+
+
+def bare(matrix, weights=None, **fields):
+    return Scenario("bare", "bare", "", tg.ConceptClass(matrix, weights), **fields)
+
+
+CASES = {
+    "long names": (long_named(), (800, 600)),
+    "long names, wide": (long_named(), (1300, 400)),
+    **{
+        f"long names, {view}": (replace(long_named(), view=view, quiz=None), (800, 600))
+        for view in ("line", "circle", "grid")
+    },
+    "one cell": (bare([[1]]), (480, 320)),
+    "no turns": (bare([[1, 0], [0, 1]], k=0), (500, 900)),
+    "repeated rows and no weight": (bare([[1, 0], [1, 0], [1, 1], [0, 1]], [0.37, 0], k=9, target=1), (800, 600)),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_no_text_overlaps_in_any_mode(play, case):
+    player = play(*CASES[case])
+    story, friend = ["a", "0", "5", "9", "escape", "escape"], ["b", "0", "return", "h", "return", "h", "return"]
+    for key in [*story, *friend, "escape", "escape", "d", "return", "right", "9"]:
+        player.press(key)
+        player.settle()
+        assert not player.collisions(), key
+        if len(player.app.screens) == 1 and key == "escape":
+            assert "teachgym" in player.text
+    assert "The result" in player.text
+
+
+@pytest.mark.parametrize("text", ["short", LONG * 30, "W" * 5000, "\U0001f600\u200b", " "])
+@pytest.mark.parametrize("room", [(300, 80), (40, 20)])
+def test_text_stays_in_its_box(text, room):
+    lettering.start()
+    width, height = lettering.block(text, "plain", 18, (255, 255, 255), *room, 0.0).size
+    assert width <= room[0]
+    assert height <= room[1] + 2
+
+
+def test_text_is_drawn_anew_when_the_window_grows(play):
+    player = play(size=(640, 360))
+    player.settle()
+    small = dict(player.app.canvas.written)["teachgym"]
+    player.resize((1920, 1080))
+    assert dict(player.app.canvas.written)["teachgym"].w == pytest.approx(3 * small.w, rel=0.03)
+    player.click("Be the friend")
+    assert "First call" in player.text
+
+
+@pytest.mark.parametrize("keys", ["", "a", "b", "c", "d", "a1"])
+def test_tab_and_arrows_reach_every_control(play, keys):
+    player = play()
+    player.press(*keys)
+    controls = player.screen.controls
+    wanted = {name for name, control in controls.drawn.items() if control.focusable}
+    reached, unexplored = set(), [None]
+    while unexplored and not wanted <= reached:
+        start = unexplored.pop()
+        for key in ("tab", "up", "down"):
+            controls.focus = start
+            player.press(key)
+            if controls.focus not in reached:
+                reached.add(controls.focus)
+                unexplored.append(controls.focus)
+    assert wanted <= reached

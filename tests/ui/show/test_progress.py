@@ -1,0 +1,65 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from teachgym.ui.show.logic.progress import FOLDER_VARIABLE, Progress
+
+SAMPLE = Path(__file__).parents[2] / "samples/progress-v1.json"
+
+
+@pytest.fixture
+def path(data_folder):
+    data_folder.mkdir()
+    return data_folder / "progress.json"
+
+
+def test_the_sample_opens_and_shows_in_the_menu(play, path):
+    shutil.copy(SAMPLE, path)
+    player = play()
+    assert "★ 5 of 45" in player.text
+    assert "Best prize so far: 2,500" in player.text
+    assert not player.app.progress.kept.timed
+
+
+@pytest.mark.parametrize(
+    "damage", [b"", b'{"version": 1, "st', b"\xff\x00\xfe", b"[]", b'{"version": 1, "stars": {"a": 7}}']
+)
+def test_a_damaged_file_is_set_aside_and_the_game_starts(play, path, damage):
+    earlier = path.with_name("progress.damaged-1.json")
+    earlier.write_text("earlier")
+    path.write_bytes(damage)
+    player = play()
+    assert "progress.damaged-2.json" in player.text
+    player.app.progress.award("first-call", 3)
+    assert path.with_name("progress.damaged-2.json").read_bytes() == damage
+    assert earlier.read_text() == "earlier"
+    assert Progress().kept.stars == {"first-call": 3}
+
+
+def test_a_newer_file_is_left_alone(path):
+    path.write_text('{"version": 2}')
+    progress = Progress()
+    progress.award("first-call", 3)
+    assert "format 2" in progress.notice
+    assert [file.read_text() for file in path.parent.iterdir()] == ['{"version": 2}']
+
+
+def test_an_unwritable_folder_does_not_stop_the_game(play, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "file/folder"))
+    player = play()
+    player.press("b", "t")
+    assert "Progress will not be saved" in player.text
+    player.press("return", "h", "return", "return")
+    assert player.app.progress.kept.stars == {"first-call": 2}
+
+
+def test_the_best_is_kept_even_between_two_windows():
+    first, second = Progress(), Progress()
+    first.award("a", 3)
+    first.win(500)
+    second.award("a", 1)
+    second.award("b", 2)
+    second.win(10)
+    assert (Progress().kept.stars, Progress().kept.best_prize) == ({"a": 3, "b": 2}, 500)

@@ -1,0 +1,84 @@
+import pygame
+import pytest
+
+import teachgym as tg
+from teachgym.setting import setting
+from teachgym.solver import Lesson
+from teachgym.ui.show.logic import lessons
+from teachgym.ui.show.logic.story import SCENES, tell
+
+
+def last_beat(name, **overrides):
+    reel = tell(setting(name, **overrides))
+    return reel.beat(reel.length - 1)
+
+
+def test_the_five_scenes_play_through_from_the_menu(play):
+    player = play()
+    player.click("Replay the scenarios", "One of four")
+    endings = []
+    for name in SCENES:
+        assert player.screen.reel.title == tg.load_scenario(name).title
+        for _ in range(player.screen.reel.length - 1):
+            player.pass_time(10)
+        assert player.screen.at_end
+        assert not player.screen.playing
+        position = player.screen.beat.position
+        endings.append(position.error * position.concepts.n_instances)
+        player.press("n")
+    assert endings == [0, 2, 2, 1, 1]
+    player.settle()
+    assert "Why the lie wins" in player.text
+    player.press("escape", "escape", "q")
+    assert not player.app.screens
+
+
+@pytest.mark.parametrize(
+    ("name", "obvious", "optimal", "lies"),
+    [("subset-trap", 2 / 3, [(2, True)], 0), ("white-lie", 3 / 5, [(0, False)], 1)],
+)
+def test_the_obvious_lesson_stands_beside_the_optimal_one(name, obvious, optimal, lies):
+    first, second = (side.position for side in last_beat(name).sides)
+    assert (first.error, first.lies) == (obvious, [])
+    assert (second.episode.examples, len(second.lies)) == (optimal, lies)
+
+
+def test_a_limit_on_lies_changes_the_story():
+    beat = last_beat("white-lie", max_lies=0)
+    assert not beat.sides
+    assert "stays at 3/5" in beat.caption
+
+
+def test_a_search_cut_short_is_not_called_optimal(monkeypatch):
+    monkeypatch.setattr(lessons, "solve", lambda *_: Lesson(((0, True),), 0.5, 0, False, 0.0))
+    reel = tell(tg.load_scenario("millionaire-2"))
+    words = " ".join(f"{beat.headline} {beat.caption}" for beat in map(reel.beat, range(reel.length)))
+    assert "a better call may exist" in words
+    assert "optimal" not in words
+
+
+def test_step_back_and_pause(play):
+    player = play()
+    player.press("a", "return", "right", "right", "left")
+    assert player.screen.index == 1
+    player.pass_time(60)
+    assert player.screen.index == 1
+    player.click("Play")
+    player.pass_time(60)
+    assert player.screen.index == 2
+    player.click(("beat", 5))
+    player.settle()
+    assert {"Horse is wrong", "LIE", "1/5"} <= set(player.text.split("\n"))
+
+
+def test_a_users_scenario_is_told_too(play):
+    player = play(setting("monomials-empty"))
+    player.press("a", "0", "9")
+    assert [side.position.error * 16 for side in player.screen.beat.sides] == [4, 2]
+
+
+def test_closing_the_window_ends_the_game(play):
+    player = play()
+    player.press("a")
+    player.post(pygame.WINDOWCLOSE, window=player.app.window)
+    assert not player.app.screens

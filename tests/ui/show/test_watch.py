@@ -1,0 +1,160 @@
+import json
+import threading
+
+import numpy as np
+import pygame
+import pytest
+
+import teachgym as tg
+from teachgym.episode import Episode, Move
+from teachgym.records import Record, save_record
+from teachgym.setting import setting
+from teachgym.ui.show.logic.commentary import commentate, record_of
+from teachgym.ui.show.logic.job import Job
+from teachgym.ui.show.logic.sources import seated, seats
+from teachgym.ui.show.paint.controls import Item
+from teachgym.ui.show.screens import watch
+
+
+@pytest.mark.parametrize(
+    ("scenario", "game", "learner", "view"),
+    [
+        ("thresholds", "query", "splitting", "line"),
+        ("arcs", "teach", "halving", "circle"),
+        ("rectangles", "teach", "worst-case", "grid"),
+        ("disjunctions", "predict", "winnow", "weights"),
+        ("two-bits", "predict", "soa", "table"),
+    ],
+)
+def test_a_match_chosen_in_the_window_is_the_one_that_python_plays(play, scenario, game, learner, view):
+    player = play(setting(scenario, k=3))
+    player.click("Watch two agents", game.capitalize(), "Seed +1")
+    player.click(Item("Learner", seats()[game][1].index(learner)), "Watch")
+    assert player.screen.view == view
+    while not player.screen.at_end:
+        player.press("right")
+        player.settle()
+        assert not player.collisions()
+    shown, expected = player.screen.beat.position.episode, tg.Match(scenario, None, learner, game, k=3).play(1)
+    assert (shown.moves, shown.error, shown.target, shown.over) == (
+        expected.moves,
+        expected.error,
+        expected.target,
+        True,
+    )
+    player.press("v")
+    assert player.screen.view == "table"
+
+
+def test_every_pair_on_offer_can_play():
+    scenario = setting("thresholds", k=1, target=3)
+    for game, (teachers, learners) in seats().items():
+        for teacher in teachers or [None]:
+            for learner in learners:
+                assert seated(scenario, teacher, learner, game).play(0).over
+
+
+def test_the_weights_on_show_are_the_learners_own():
+    match = tg.Match("disjunctions", None, "winnow(alpha=3)", "predict", k=20)
+    reel = commentate(record_of(match, 2))
+    learner = tg.make_agent("winnow", match.scenario.concepts, alpha=3)
+    for turn, example in enumerate(match.play(2).examples, 1):
+        learner.learn(*example)
+        assert np.array_equal(reel.beat(turn).position.weights.now, learner.weights)
+    assert learner.weights.max() > 1
+
+
+def test_a_learner_that_does_not_bear_the_record_out_is_not_shown():
+    record = record_of(tg.Match("disjunctions", None, "halving", "predict", k=20), 2)
+    assert commentate(Record(record.scenario, "pac", "winnow", record.episodes)).beat(3).position.weights is None
+
+
+@pytest.mark.parametrize("label", ["{}:Agent", "optimal(learner='{}:Agent')", "not an agent(", "winnow(alpha=0)"])
+def test_a_records_labels_load_no_code(tmp_path, label):
+    module, sign = tmp_path / "agent.py", tmp_path / "loaded"
+    module.write_text(f"open({str(sign)!r}, 'w').close()")
+    record = record_of(tg.Match("white-lie", "random", "halving"), 0)
+    reel = commentate(Record(record.scenario, label.format(module), label.format(module), record.episodes))
+    assert reel.beat(reel.length - 1).position.error == record.episodes[0].error
+    assert not sign.exists()
+
+
+def test_a_forfeit_is_shown():
+    forfeit = Episode("teach", 1, (Move(0, True), Move(1, True)), over=True, error=1.0, lies=1, forfeit=True)
+    reel = commentate(Record(setting("millionaire", k=2), "mine", "worst-case", (forfeit,)))
+    assert [reel.beat(index).position.error for index in range(reel.length)] == [0.5, 0.5, 1, 1]
+    assert "forfeits" in reel.beat(3).caption
+
+
+def test_the_chooser_opens_a_table_and_a_dropped_record_plays(play, tmp_path, monkeypatch):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "folder/pets.csv").write_text("name,fur,wings\ncat,yes,no\nhen,no,yes\nbat,yes,yes\n")
+    monkeypatch.chdir(tmp_path)
+    player = play()
+    player.press("d", "o", "down", "return", "return", "return", "9")
+    assert player.screen.reel.title == "pets.csv"
+    assert player.screen.beat.position.error == 0
+    match = tg.Match("intervals", "random")
+    episodes = (match.play(0), match.play(1))
+    save_record(Record(match.scenario, "random", "worst-case", episodes), tmp_path / "episodes")
+    player.drop(tmp_path / "episodes")
+    player.press("n", "9")
+    assert player.screen.beat.position.episode == episodes[1]
+
+
+@pytest.mark.parametrize("content", ["name,a\nx,yes\ny,?\nz,no\n", json.dumps({"version": 99})])
+def test_a_bad_file_gives_a_notice_and_play_goes_on(play, tmp_path, content):
+    (tmp_path / "bad.csv").write_text(content)
+    player = play()
+    player.drop(tmp_path / "bad.csv")
+    assert "bad.csv" in player.app.notice
+    assert player.app.notice in player.text
+    player.press("a")
+    assert "Five short scenes" in player.text
+
+
+def test_a_large_table_scrolls_by_wheel_keys_and_bar(play):
+    concepts = tg.ConceptClass(np.random.default_rng(0).random((3000, 400)) < 0.5)
+    player = play(setting(concepts=concepts, target=0, k=1))
+    player.click("Watch two agents", "Predict", "Watch", "Pause")
+    first, *_, last = (f"row {row}\n" for row in player.screen.beat.position.rivals)
+    assert first in player.text
+    player.post(pygame.MOUSEWHEEL, y=-1)
+    assert first not in player.text
+    player.press("end")
+    assert last in player.text
+    player.press("home")
+    assert first in player.text
+    bar = player.app.canvas.pixels(player.screen.controls._scrolls["table"].bar)
+    player.post(pygame.MOUSEBUTTONDOWN, pos=(bar.centerx, bar.bottom - 2), button=1)
+    assert first not in player.text
+    assert "columns 0 to" in player.text
+    player.press("]", "]", "]", "]")
+    assert "to 399 of 400" in player.text
+
+
+def test_a_long_search_leaves_the_window_alive_and_can_be_cancelled(play, monkeypatch):
+    started = threading.Event()
+
+    def endless(*_):
+        while True:
+            started.set()
+            threading.Event().wait(0.005)
+
+    monkeypatch.setattr(watch, "record_of", endless)
+    player = play()
+    player.press("d")
+    player.press("return", wait=False)
+    job = player.app.waiting.job
+    assert started.wait(60)
+    before = pygame.image.tobytes(player.app.canvas.surface, "RGB")
+    player.pass_time(1, wait=False)
+    assert pygame.image.tobytes(player.app.canvas.surface, "RGB") != before
+    player.press("escape", wait=False)
+    job.thread.join(60)
+    assert not job.thread.is_alive()
+    assert isinstance(player.screen, watch.Watch)
+
+
+def test_a_jobs_error_reaches_its_caller():
+    assert isinstance(Job(lambda: 1 / 0).future.exception(60), ZeroDivisionError)
