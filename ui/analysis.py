@@ -56,7 +56,7 @@ def analysis_json(analysis: Analysis) -> dict[str, Any]:
         "target_errors": None if analysis.target is None else curves(analysis.target),
         "lying_targets": _json(analysis.lies.count_at_any_k()),
         "lying_targets_by_k": [{"k": k} | _json(analysis.lies.count(k)) for k in analysis.lies.paying],
-        "paying_lies": [lie_json(lie) for lies in analysis.lies.paying.values() for lie in lies],
+        "paying_lies": list(map(lie_json, analysis.lies.found())),
     }
 
 
@@ -123,7 +123,7 @@ def _print_curves(analysis: Analysis, target: int | None) -> None:
     for k, (honest, lying) in enumerate(zip(*analysis.curves(target), strict=True)):
         pays = analysis.lies.count(k) if target is None else "a lie pays" if lying.upper < honest.lower else ""
         rows.append((k, text(honest), text(lying), pays))
-        if target is not None and not honest.upper:
+        if not honest.upper:
             break
     columns = 2 if analysis.max_lies == 0 else 4
     say(f"{_subject_text(analysis, target)}: optimal teaching error", style="bold")
@@ -140,7 +140,7 @@ def _print_lies(analysis: Analysis) -> None:
         return
     say(f"A lie pays for {count} of {counted(concepts.n_concepts, 'target')}{scope}.", style="bold")
     best: dict[int, PayingLie] = {}
-    for lie in sorted((lie for lies in analysis.lies.paying.values() for lie in lies), key=_loss):
+    for lie in sorted(analysis.lies.found(), key=_loss):
         best.setdefault(lie.target, lie)
     if best:
         rows = [_lie_row(analysis, lie) for lie in list(best.values())[:_MOST_LIES_LISTED]]

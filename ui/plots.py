@@ -109,12 +109,12 @@ def _draw(axes: "Axes", panel: Panel) -> None:
 
 def _draw_series(axes: "Axes", series: Series, wide: bool) -> None:
     look: dict[str, Any] = {"color": series.colour, "label": series.label}
-    unproven: dict[str, Any] = {"color": series.colour, "alpha": 0.15, "linewidth": 0, "label": f"{series.label}: range"}
+    unproven: dict[str, Any] = {"color": series.colour, "alpha": 0.15, "linewidth": 0}
     ranged = series.other_end if series.other_end is not None and list(series.other_end) != list(series.y) else None
     if series.kind == "bars":
         axes.grid(visible=False, axis="x")
         if ranged:
-            axes.bar(series.x, ranged, width=0.7, **unproven | {"label": "undecided"})
+            axes.bar(series.x, ranged, width=0.7, label="undecided", **unproven)
             axes.margins(y=0.25)  # room for the legend
         axes.bar(series.x, series.y, width=0.7, **look)
     elif series.kind == "theory":
@@ -126,7 +126,7 @@ def _draw_series(axes: "Axes", series: Series, wide: bool) -> None:
             series.x, series.y, marker=marker, markersize=7.5 if wide else 4.5, linewidth=2.6 if wide else 1.5, **look
         )
         if ranged:
-            axes.fill_between(series.x, series.y, ranged, **unproven)
+            axes.fill_between(series.x, series.y, ranged, label=f"{series.label}: range", **unproven)
 
 
 def _set_ticks(axis: "Axis", whole: bool) -> None:

@@ -1,5 +1,6 @@
 """Every measure of a class under one time limit. Whenever it stops, what it holds is proven."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -65,14 +66,22 @@ class Analysis:
         yield "Starting"
         teaching_dimensions(ConceptClass(np.eye(3)))  # a first run compiles, which should not use up the time
         deadline = Deadline(time_limit)
-        yield "Teaching dimensions"
-        self._teach_every_target(Deadline(deadline.remaining / 2))
+        everyone = VersionSpace(self.concepts)
+        littlestone = partial(self._narrow, "littlestone", LittlestoneOracle(self.concepts).search(everyone))
+        vc = partial(self._narrow, "vc", vc_search(self.concepts))
+        recursive = partial(self._narrow, "recursive", recursive_search(self.concepts))
+        for quick in littlestone, vc:  # these often settle at once
+            yield from quick(Deadline(min(deadline.remaining, _SHORTEST_TURN)))
+        # The teaching dimensions say where the curves end, and spare the other measures much work.
+        yield from self._teach_every_target(Deadline(deadline.remaining / 3))
         self._plan_curves()
-        jobs = self._jobs()
+        jobs: list[Job] = [littlestone, vc, recursive, *self._curve_jobs()]
+        jobs += [self._teach_hardest_target, self._teach_every_target]
         while jobs and not deadline.passed:
             # Equal turns, with one to spare, so that the time that easy measures leave goes round the hard ones again.
             for job in list(jobs):
-                turn = Deadline(min(deadline.remaining, max(deadline.remaining / (len(jobs) + 1), _SHORTEST_TURN)))
+                share = deadline.remaining / (len(jobs) + (len(jobs) > 1))
+                turn = Deadline(min(deadline.remaining, max(share, _SHORTEST_TURN)))
                 yield from job(turn)
                 if not turn.passed:
                     jobs.remove(job)
@@ -115,27 +124,31 @@ class Analysis:
         # All at once, so that Ctrl-C cannot leave them out of step.
         self.last_k, self._curves, self.lies = last_k, curves, lies
 
-    def _jobs(self) -> list[Job]:
-        searches = {
-            "littlestone": LittlestoneOracle(self.concepts).search(VersionSpace(self.concepts)),
-            "vc": vc_search(self.concepts),
-            "recursive": recursive_search(self.concepts),
-        }
-        jobs: list[Job] = [partial(self._narrow, name, search) for name, search in searches.items()]
+    def _curve_jobs(self) -> Iterator[Job]:
         for target, (honest, with_lies) in self._curves.items():
             whose = "The class's" if target is None else "The target's"
-            jobs.append(partial(_by_k, f"{whose} honest error", honest))
-            jobs.append(partial(_by_k, f"{whose} error with lies", with_lies))
-        return [*jobs, self._teach_hardest_target, partial(_by_k, "Targets for which a lie pays", self.lies)]
+            yield partial(self._follow, f"{whose} honest error", honest)
+            yield partial(self._follow, f"{whose} error with lies", with_lies)
+        yield partial(self._follow, "Targets for which a lie pays", self.lies)
 
-    def _teach_every_target(self, deadline: Deadline) -> None:
-        try:
-            sizes = teaching_dimensions(self.concepts, deadline.remaining)
-        except TimeLimitError as cut:
-            self._learn("teaching", cut.lower, cut.upper)
-        else:
-            self._learn("teaching", sizes.max(), sizes.max())
-            self.teaching_dimensions = sizes
+    def _follow(self, name: str, search: CurveSearch | LieCensus, deadline: Deadline) -> Iterator[str]:
+        yield from (f"{name}, k = {k}" for k in search.run(deadline))
+        # Where no weight is 0, the teaching dimension is the first k with no error.
+        for k, (lower, upper) in enumerate(self._curves[None][0].bounds()):
+            if lower:
+                self._learn("teaching", lower=k + 1)
+            if not upper and self.concepts.units.all():
+                self._learn("teaching", upper=k)
+
+    def _teach_every_target(self, deadline: Deadline) -> Iterator[str]:
+        if self.teaching_dimensions is None:
+            yield "Every target's teaching dimension"
+            try:
+                sizes = teaching_dimensions(self.concepts, deadline.remaining)
+                self._learn("teaching", sizes.max(), sizes.max())
+                self.teaching_dimensions = sizes
+            except TimeLimitError as cut:
+                self._learn("teaching", cut.lower, cut.upper)
 
     def _teach_hardest_target(self, deadline: Deadline) -> Iterator[str]:
         if not self._proven["teaching"].exact:
@@ -151,13 +164,9 @@ class Analysis:
             yield f"{DIMENSIONS[name]}: {bounds}"
             self._learn(name, *next(search))
 
-    def _learn(self, name: str, lower: float, upper: float) -> None:
+    def _learn(self, name: str, lower: float = 0, upper: float = math.inf) -> None:
         known = self._proven[name]
-        self._proven[name] = Bounds(max(known.lower, int(lower)), min(known.upper, int(upper)))
-
-
-def _by_k(name: str, search: CurveSearch | LieCensus, deadline: Deadline) -> Iterator[str]:
-    return (f"{name}, k = {k}" for k in search.run(deadline))
+        self._proven[name] = Bounds(int(max(known.lower, lower)), int(min(known.upper, upper)))
 
 
 def _ordered(smaller: Bounds, larger: Bounds) -> tuple[Bounds, Bounds]:

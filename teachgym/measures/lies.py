@@ -1,7 +1,7 @@
 """The targets for which lying pays: a lesson with a lie beats every honest one of as many examples."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ def lying_targets(
         pass
     if not (count := census.count(k)).exact:
         raise TimeLimitError("the number of targets for which a lie pays", *count)
-    return sorted(lie.target for lie in census.paying[k])
+    return sorted(census.paying[k])
 
 
 class PayingLie(NamedTuple):
@@ -45,53 +45,46 @@ class LieCensus:
         dimensions: NDArray[np.int64] | None = None,
     ) -> None:
         check_class(concepts)
-        self._concepts, self._max_lies, self._dimensions = concepts, max_lies, dimensions
-        self.paying: dict[int, list[PayingLie]] = {k: [] for k in ks}
-        self._undecided: dict[int, deque[int]] = {}
-        self._patience = FIRST_PATIENCE
+        self._concepts, self._patience = concepts, FIRST_PATIENCE
+        self._max_lies = None if max_lies is None else whole_number("max_lies", max_lies)
+        #: By k, then by target
+        self.paying: dict[int, dict[int, PayingLie]] = {k: {} for k in ks}
+        # Nothing beats a teaching set, and every instance together is one.
+        enough = concepts.n_instances if dimensions is None else dimensions
+        firsts = concepts.first_row == np.arange(concepts.n_rows)
+        # By k, the rows not yet proven to do as well honestly
+        self._possible = {k: firsts & (k < enough) & (k != 0 and max_lies != 0) for k in ks}
 
     def count(self, k: int) -> Bounds:
         """How many targets a lie pays for with k examples."""
-        return Bounds(len(self.paying[k]), len(self.paying[k]) + len(self._open(k)))
+        return Bounds(len(self.paying[k]), int(np.count_nonzero(self._possible[k])))
 
     def count_at_any_k(self) -> Bounds:
-        proven = {lie.target for lies in self.paying.values() for lie in lies}
-        possible = np.zeros(self._concepts.n_rows, bool)
-        for targets in (proven, *map(self._open, self.paying)):
-            possible[list(targets)] = True
-        return Bounds(len(proven), int(possible.sum()))
+        possible = reduce(np.logical_or, self._possible.values())
+        return Bounds(len(set().union(*self.paying.values())), int(np.count_nonzero(possible)))
+
+    def found(self) -> list[PayingLie]:
+        return [by_target[target] for by_target in self.paying.values() for target in sorted(by_target)]
 
     def run(self, deadline: Deadline) -> Iterator[int]:
         """Go on until all is proven or the deadline passes. Yields the k in hand before each target."""
-        while not all(self.count(k).exact for k in self.paying):
-            for k in self.paying:
-                undecided = self._undecided[k] = deque(self._open(k))
-                for _ in range(len(undecided)):
+        while not deadline.passed and not all(self.count(k).exact for k in self.paying):
+            for k, possible in self._possible.items():
+                for target in np.flatnonzero(possible).tolist():
                     if deadline.passed:
                         return
-                    yield k
-                    if self._decide(undecided[0], k, deadline):
-                        undecided.popleft()
-                    else:
-                        undecided.rotate(-1)
+                    if target not in self.paying[k]:
+                        yield k
+                        self._decide(target, k, deadline)
             if not deadline.passed:
                 self._patience *= PATIENCE_GROWTH
 
-    def _open(self, k: int) -> Sequence[int]:
-        if k in self._undecided:
-            return self._undecided[k]
-        if k == 0 or self._max_lies == 0:
-            return []
-        targets = self._concepts.distinct
-        # Nothing beats a teaching set.
-        return list((targets if self._dimensions is None else targets[self._dimensions[targets] > k]).tolist())
-
-    def _decide(self, target: int, k: int, deadline: Deadline) -> bool:
+    def _decide(self, target: int, k: int, deadline: Deadline) -> None:
         lesson = solve(self._concepts, target, k, self._max_lies, min(self._patience, deadline.remaining))
         # An optimal lesson lies only if that is strictly better.
-        if lesson.optimal and lesson.lies:
+        if lesson.optimal and not lesson.lies:
+            self._possible[k][target] = False
+        elif lesson.optimal:
             honest = solve(self._concepts, target, k, 0, min(self._patience, deadline.remaining))
-            if not honest.optimal:
-                return False
-            self.paying[k].append(PayingLie(target, k, lesson, honest.error))
-        return lesson.optimal
+            if honest.optimal:
+                self.paying[k][target] = PayingLie(target, k, lesson, honest.error)

@@ -69,6 +69,21 @@ def test_an_analysis_holds_true_bounds_at_every_moment(weights):
             assert lower <= value <= upper
 
 
+def test_the_curves_bound_the_teaching_dimension_when_the_solver_cannot(monkeypatch):
+    def out_of_time(concepts, time_limit=None):
+        if concepts.n_instances > 3:
+            raise tg.TimeLimitError("it", 1, 5)
+
+    monkeypatch.setattr("teachgym.measures.analysis.teaching_dimensions", out_of_time)
+    monkeypatch.setattr("teachgym.measures.analysis.teaching_dimension", out_of_time)
+    matrix = tg.load_class("white-lie").matrix
+    for weights, expected in (None, (3, 3)), ([0, 1, 1, 1, 1], (2, 5)):
+        analysis = Analysis(tg.ConceptClass(matrix, weights))
+        list(analysis.run())
+        assert analysis.dimensions["teaching"] == expected
+        assert not analysis.proven
+
+
 def test_a_class_of_one_concept_measures_zero():
     analysis = Analysis(tg.ConceptClass([[1, 0], [1, 0]]), target=1)
     list(analysis.run())

@@ -45,6 +45,7 @@ def test_ctrl_c_prints_and_draws_what_is_known(cli, monkeypatch, tmp_path):
         raise KeyboardInterrupt
         yield
 
+    monkeypatch.setattr(analysis, "_SHORTEST_TURN", 600)  # even if it has to compile
     monkeypatch.setattr(analysis, "vc_search", interrupted)
     status, out, _ = cli("analyze", "intervals", "--json", "--plot", tmp_path / "cut.pdf")
     found = json.loads(out)

@@ -131,7 +131,8 @@ def _streams() -> Iterator[Result | Chart]:
     for learner, mistakes in zip(learners, runs.transpose(2, 0, 1), strict=True):
         means, limits = mistakes.mean(axis=1).tolist(), [learner.bound(n, _RELEVANT) for n in _NS]
         yield always(
-            f"{learner.label}: within its bound on random streams, n up to {_NS[-1]}", np.less_equal(mistakes.T, limits).flat
+            f"{learner.label}: within its bound on random streams, n up to {_NS[-1]}",
+            np.less_equal(mistakes.T, limits).flat,
         )
         least, most, like = (0.7, 1.2, "n") if learner is _PERCEPTRON else (None, 0.4, "log n")
         yield within(
