@@ -48,6 +48,8 @@ class Match:
         teacher = teacher or default_teacher
         self.teacher = None if teacher is None else AgentSpec.of(teacher)
         self.learner = AgentSpec.of(learner or default_learner)
+        #: Seeding the environment is much of a short episode's cost. Who knows that it draws nothing may turn this off.
+        self.seeds_environment = True
         self.env: GameEnv
         if self.teacher is None:
             self.env, self.player = QueryEnv(self.scenario), self._playing_learner()
@@ -61,7 +63,8 @@ class Match:
     def play(self, seed: int = 0, target: Target | None = None) -> Episode:
         """One episode. The seed alone decides the target and the draws, whoever the agents are."""
         options = None if target is None else {"target": target}
-        observation, _ = self.env.reset(seed=derive_seed(seed, "environment"), options=options)
+        environment_seed = derive_seed(seed, "environment") if self.seeds_environment else None
+        observation, _ = self.env.reset(seed=environment_seed, options=options)
         self.player.reset(self.scenario.concepts, derive_seed(seed, "player"))
         over = False
         while not over:

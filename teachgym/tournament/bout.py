@@ -30,7 +30,8 @@ class Bout:
         self, scenario: Scenario, game: GameName, contenders: dict[Side, Contender], clock: Clock, limit: float
     ) -> None:
         self._scenario, self._contenders, self._clock, self._limit = scenario, contenders, clock, limit
-        self.untold = ""
+        #: Whether the teacher refused to be told its learner, and so plays as if against the worst case.
+        self.untold = False
         self.seats: dict[Side, Seat] = {}
         # The learner comes first, so that a teacher never answers for one that cannot be built.
         for side in sorted(contenders, reverse=True):
@@ -45,6 +46,11 @@ class Bout:
             "predict": Side.TEACHER not in self.seats,
         }[game]
         self.has_target = game != "predict" or self._draws_instances
+        # The target is given, so the environment's seed serves only the agent that it seats, or draws in its stead.
+        inside = self.seats.get(Side.LEARNER if game == "teach" else Side.TEACHER)
+        self.match.seeds_environment = (
+            (inside in self.strangers or inside.uses_chance()) if inside else game == "predict"
+        )
         self._attributes = _seal(scenario.concepts)
         self.restore(thorough=True)
 
@@ -86,12 +92,15 @@ class Bout:
             return Seat(*common, learner=told.parameters["learner"])
         try:
             return Seat(
-                *common, learner=told.parameters["learner"] if learner.builtin else on_loan(learner, self._clock)
+                *common,
+                learner=told.parameters["learner"]
+                if learner.builtin
+                else on_loan(learner, self._clock, self._scenario.concepts),
             )
-        except InputError as refusal:
+        except InputError:
             if self._clock.dials[LENT]:
                 raise
-            self.untold = str(refusal)
+            self.untold = True
             return Seat(*common)
 
     def _spec(self, side: Side) -> Any:

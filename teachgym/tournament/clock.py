@@ -11,7 +11,7 @@ from numba.core import event
 from teachgym.tournament.layout import Side
 
 # The dials. LENT is when a built-in teacher last called its own copy of the learner, while that call lasts.
-DEADLINE, MOVER, EPISODE, LENT, PID = _DIALS = range(5)
+DEADLINE, LIMIT, MOVER, EPISODE, LENT, PID = _DIALS = range(6)
 SIZE = 8 * len(_DIALS)
 
 #: A mover beside the two sides: the user's code is running, but for no episode.
@@ -45,7 +45,7 @@ class Clock(event.Listener):  # type: ignore[misc]
         """The result of `move(*arguments)` and the seconds that it took. If it raises, `mover` stays on the dial."""
         dials = self.dials
         self.last_mover, self._paused_for = mover, 0.0
-        dials[DEADLINE] = perf_counter() + limit
+        dials[DEADLINE], dials[LIMIT] = perf_counter() + limit, limit
         dials[MOVER] = mover
         result = move(*arguments)
         left = dials[DEADLINE] - perf_counter()

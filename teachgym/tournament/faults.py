@@ -8,7 +8,7 @@ from time import perf_counter
 from teachgym.episode import Episode
 from teachgym.errors import InputError
 from teachgym.scenario import Scenario
-from teachgym.tournament.clock import LENT, MOVER, Clock, Overtime
+from teachgym.tournament.clock import LENT, LIMIT, MOVER, Clock, Overtime
 from teachgym.tournament.entrants import without_addresses
 from teachgym.tournament.layout import Side
 from teachgym.tournament.outcomes import Fault, Status
@@ -27,10 +27,10 @@ def broke_rules(scenario: Scenario, episode: Episode) -> Fault:
     return Fault(Status.FORFEIT, Side.TEACHER, reason)
 
 
-def raised(error: BaseException, clock: Clock, limit: float, prefix: str) -> Fault:
+def raised(error: BaseException, clock: Clock, prefix: str) -> Fault:
     """`prefix` is where this worker keeps the user's files."""
     if isinstance(error, Overtime):
-        return timed_out(clock.dials, limit)
+        return timed_out(clock.dials)
     # Between moves, the rules are rejecting what the last one returned.
     status = Status.RAISED if clock.dials[MOVER] else Status.INVALID
     culprit = Side.LEARNER if clock.dials[LENT] else Side(clock.last_mover)
@@ -47,7 +47,8 @@ def describe(error: BaseException) -> str:
     return text
 
 
-def timed_out(dials: "memoryview[float]", limit: float) -> Fault:
+def timed_out(dials: "memoryview[float]") -> Fault:
+    limit = dials[LIMIT]
     # A long search makes many short calls of the learner, and that is the teacher's time.
     stuck_in_learner = dials[LENT] and perf_counter() - dials[LENT] > limit / 2
     culprit = Side.LEARNER if stuck_in_learner else _side(dials)

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -66,7 +66,8 @@ class Evidence:
         centred = means - means.mean(axis=0)
         between = _of_differences(centred.T @ centred) / max(seen - 1, 1) / seen
         undrawn = (1 - seen / self._targets) * _either(self.targeted)
-        fixed = (undrawn * between, seen - 1, undrawn / seen)
+        fixed: tuple[ArrayLike, ...] = (undrawn * between, seen - 1, undrawn / seen)
+        varying: tuple[ArrayLike, ...]
         if seen == self._targets and repeats >= seen / 2:
             within = _of_differences(self._products - (sums.T / counts) @ sums) / repeats
             share = (1 / counts).sum() / seen**2

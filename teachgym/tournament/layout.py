@@ -48,7 +48,9 @@ class Layout:
     teachers: tuple[str, ...]  # in Query, one empty label
     learners: tuple[str, ...]
     #: The teachers in Predict that have no fixed target.
-    adversaries: tuple[str, ...]
+    adversaries: tuple[str, ...] = ()
+    #: The teacher whose errors are the proven optima, so that nobody need solve for them again.
+    optimal: int | None = None
 
     def pairings(self) -> Iterator[Pairing]:
         for scenario, event in enumerate(self.events):
@@ -58,7 +60,7 @@ class Layout:
                 yield Pairing(scenario, k, teacher, learner)
 
     def optima(self) -> Iterator[Pairing]:
-        if self.game == "teach":
+        if self.game == "teach" and self.optimal is None:
             yield from (pairing._replace(teacher=OPTIMUM) for pairing in self.pairings() if pairing.teacher == 0)
 
     def length(self, pairing: Pairing) -> int:

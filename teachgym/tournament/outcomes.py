@@ -24,6 +24,7 @@ OUTCOME = np.dtype(
         ("teacher_seconds", "<f4"),
         ("learner_seconds", "<f4"),
         ("chance", "?"),  # whether anything but the target was seen to be left to chance
+        ("untold", "?"),  # whether the teacher played without knowing its learner
         ("status", "u1"),
         ("culprit", "u1"),
     ]
@@ -67,8 +68,6 @@ class Sample:
 class Remarks:
     reasons: dict[int, str] = field(default_factory=dict)  # by episode
     worst: list[Sample] = field(default_factory=list)
-    #: Why the teacher was not told who its learner is, if that is so.
-    untold: str = ""
 
 
 class Batch(NamedTuple):

@@ -79,6 +79,7 @@ def plan_of(tournament: Tournament) -> Plan:
         tuple(entrant.label for entrant in entrants[Side.TEACHER]) or ("",),
         tuple(entrant.label for entrant in entrants[Side.LEARNER]),
         tuple(one.label for one in entrants[Side.TEACHER] if tournament.game == "predict" and one.text != BY_WEIGHT),
+        next((index for index, one in enumerate(entrants[Side.TEACHER]) if one.text == "optimal"), None),
     )
     _check_size(layout.n_pairings, layout.episodes)
     limits = tournament.time_limit, tournament.regret_time_limit

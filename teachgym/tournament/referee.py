@@ -85,35 +85,33 @@ class Referee:
         reasons: dict[int, str] = {}
         worst: list[Sample] = []
         label, targets = self._layout.events[pairing.scenario].label, self._targets(pairing.scenario)
-        bout = None
         for number in range(start, stop):
             self._clock.dials[EPISODE] = number
             seed, target = derive_seed(self._layout.seed, label, number), targets.item(number % len(targets))
             fault = last if number == stop - 1 else None
             if pairing.teacher == OPTIMUM:
                 error = math.nan if fault else self._optimum(pairing, target)
-                rows.append((0, target, error, 0, 0, 0, 0, False, 0, 0))
+                rows.append((0, target, error, 0, 0, 0, 0, False, False, 0, 0))
                 if math.isnan(error):
                     break
             else:
                 if fault is None:
-                    bout, fault = self._episode(pairing, number, seed, target, rows, worst)
+                    fault = self._episode(pairing, number, seed, target, rows, worst)
                 if fault is not None:
                     reasons[number] = fault.reason
                     if len(rows) == number - start:
                         shown = target if self._layout.has_target(pairing) else NO_TARGET
-                        rows.append((seed, shown, 1.0, 0, 0, 0, 0, False, fault.status, fault.culprit))
+                        rows.append((seed, shown, 1.0, 0, 0, 0, 0, False, False, fault.status, fault.culprit))
             if last is None and perf_counter() - began > BATCH_SECONDS:
                 break
         if self._restore(pairing) and len(rows) > 1:
             # A large variable changed unseen. From now on it is restored after each episode.
             return self.play(stretch, last)
-        remarks = Remarks(reasons, worst, bout.untold if bout else "")
-        return Batch(pairing, start, np.array(rows, OUTCOME), remarks, perf_counter() - began)
+        return Batch(pairing, start, np.array(rows, OUTCOME), Remarks(reasons, worst), perf_counter() - began)
 
     def _episode(
         self, pairing: Pairing, number: int, seed: int, target: int, rows: list[Row], worst: list[Sample]
-    ) -> tuple[Bout | None, Fault | None]:
+    ) -> Fault | None:
         """Play one episode. If it reaches its end, add it to `rows`, and to `worst` if it is among them."""
         self._clock.last_mover = Side.NOBODY
         try:
@@ -122,19 +120,19 @@ class Referee:
         except BaseException as error:
             if self._clock.last_mover in (Side.NOBODY, REFEREE):
                 raise
-            fault = faults.raised(error, self._clock, self._plan.time_limit, self._prefix)
+            fault = faults.raised(error, self._clock, self._prefix)
             self._clock.clear()
             self._restore(pairing)
-            return None, fault
+            return fault
         if bout.strangers:
             bout.restore()
         teacher, learner = bout.seats.get(Side.TEACHER), bout.seats.get(Side.LEARNER)
         times = (teacher.seconds if teacher else math.nan, learner.seconds if learner else math.nan)
-        played = (seed, episode.target, episode.error, episode.lies, len(episode.moves), *times, chance)
+        played = (seed, episode.target, episode.error, episode.lies, len(episode.moves), *times, chance, bout.untold)
         if episode.forfeit:
             fault = faults.broke_rules(bout.match.scenario, episode)
             rows.append((*played, fault.status, fault.culprit))
-            return bout, fault
+            return fault
         rows.append((*played, 0, 0))
         error_now = episode.error or 0.0
         for rank, kept in enumerate(worst, 1):
@@ -142,7 +140,7 @@ class Referee:
                 break
         else:
             worst[:] = worst_of([*worst, Sample(number, seed, episode)])
-        return bout, None
+        return None
 
     def _optimum(self, pairing: Pairing, target: int) -> float:
         scenario, limit = self._plan.stages[pairing.scenario].scenario, self._plan.regret_time_limit

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from teachgym.errors import InputError
-from teachgym.tournament.layout import OPTIMUM, Layout, Pairing, Side
+from teachgym.tournament.layout import Layout, Pairing, Side
 from teachgym.tournament.outcomes import Fault, Sample, Status, worst_of
 from teachgym.tournament.standings import Standing, proven_optima, standings
 from teachgym.tournament.store import Store, open_store
@@ -31,8 +31,8 @@ class PairingResult:
     optimum: float | None
     worst: list[Sample]
     forfeits: list[Forfeits]
-    #: Why the teacher played as if against the worst case, if it did.
-    untold: str
+    #: Whether the teacher could not be exact against this learner, and played as if against the worst case.
+    untold: bool
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,10 @@ def _summary(store: Store, pairing: Pairing) -> PairingResult:
     worst: list[Sample] = []
     forfeits: dict[tuple[Status, Side], Forfeits] = {}
     # Whole numbers add up alike however the episodes were batched.
-    scale, total, untold = 2**40, 0, ""
+    scale, total, untold = 2**40, 0, False
     for _, start, outcomes, remarks, _ in store.batches(pairing):
         total += int(np.rint(outcomes["error"] * scale).astype(np.int64).sum())
-        worst, untold = worst_of([*worst, *remarks.worst]), untold or remarks.untold
+        worst, untold = worst_of([*worst, *remarks.worst]), untold or bool(outcomes["untold"].any())
         for number, reason in remarks.reasons.items():
             row = outcomes[number - start]
             kind = Status(row["status"]), Side(row["culprit"])
@@ -81,7 +81,7 @@ def _summary(store: Store, pairing: Pairing) -> PairingResult:
                 0, Fault(*kind, reason), number, int(row["seed"]), int(row["target"])
             )
             forfeits[kind] = replace(first, count=first.count + 1)
-    episodes, optima = store.layout.episodes, proven_optima(store, pairing._replace(teacher=OPTIMUM))
+    episodes, optima = store.layout.episodes, proven_optima(store, pairing)
     passes, rest = divmod(episodes, len(optima))
     optimum = float(passes * optima.sum() + optima[:rest].sum()) / episodes
     mean = round(total / scale / episodes, 11)

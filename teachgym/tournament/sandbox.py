@@ -41,15 +41,15 @@ class _Lost(Exception):
 class Sandboxes:
     """A sandbox for each thread that asks. A copy on another machine starts its own, and ends them when dropped."""
 
-    def __init__(self, packed_plan: bytes, time_limit: float, release: str) -> None:
-        self._briefing = packed_plan, time_limit, release
+    def __init__(self, packed_plan: bytes, release: str) -> None:
+        self._briefing = packed_plan, release
         self._by_thread: dict[int, Sandbox] = {}
         self.stopping = threading.Event()
         self.close = weakref.finalize(self, _close_all, self._by_thread)
 
     @classmethod
     def of(cls, plan: Plan) -> "Sandboxes":
-        return cls(pickle.dumps(plan), plan.time_limit, version("teachgym"))
+        return cls(pickle.dumps(plan), version("teachgym"))
 
     def check(self, side: int, index: int) -> str:
         """Why an entrant cannot play at all; empty if it can."""
@@ -80,8 +80,8 @@ def _close_all(by_thread: "dict[int, Sandbox]") -> None:
 
 
 class Sandbox:
-    def __init__(self, packed_plan: bytes, time_limit: float, release: str, stopping: threading.Event) -> None:
-        self._packed_plan, self._time_limit, self._release = packed_plan, time_limit, release
+    def __init__(self, packed_plan: bytes, release: str, stopping: threading.Event) -> None:
+        self._packed_plan, self._release = packed_plan, release
         self._stopping = stopping
         self._running: ExitStack | None = None
 
@@ -154,14 +154,14 @@ class Sandbox:
                     dials[clock.DEADLINE] += now - polled
                 polled = now
                 if dials[clock.MOVER] and now > dials[clock.DEADLINE]:
-                    lost = _Lost(faults.timed_out(dials, self._time_limit), int(dials[clock.EPISODE]))
+                    lost = _Lost(faults.timed_out(dials), int(dials[clock.EPISODE]))
                     if dials[clock.MOVER] and now > dials[clock.DEADLINE]:  # and it has not just moved on
                         break
             else:
                 return future.result()
         except loky.BrokenProcessPool:
             self._pool.shutdown()
-            code = self._process and self._process.exitcode
+            code = self._process.exitcode if self._process else None
             lost = _Lost(faults.crashed(dials, code), int(dials[clock.EPISODE]), code in _OUTSIDE_SIGNALS)
         self.stop()
         raise lost

@@ -30,7 +30,7 @@ class Contender:
     def __init__(self, spec: AgentSpec, builtin: bool) -> None:
         self.spec, self.builtin = spec, builtin
         # Among the variables, because a partial, a bound method or a parameter can hold state too.
-        self.recipe: dict[str, Any] = {"factory": spec.factory(), "parameters": dict(spec.parameters)}
+        self.recipe: dict[str, Any] = {"factory": spec.factory(), "parameters": tuple(spec.parameters.items())}
         self.variables = Variables({} if builtin else self.recipe)
 
 
@@ -41,7 +41,7 @@ class Seat:
         self.contender, self.seconds = contender, 0.0
         self._side, self._clock, self._limit, self._concepts, self._told = side, clock, limit, concepts, told
         self._original: Any = None
-        self._may_copy, self._build_draws = not contender.builtin, True
+        self._renewals = 0
         seed_global_generators(0)
         before = global_generators()
         self.agent = self._timed_build(self._build)
@@ -54,10 +54,10 @@ class Seat:
             return
         if self._build_draws:
             seed_global_generators(0)
-        start = process_time()
+        self._renewals += 1
+        start = process_time() if self._renewals == 1 else None
         self.agent = self._timed_build(self._build)
-        if self._may_copy and process_time() - start > _SLOW_BUILD_SECONDS:
-            self._may_copy = False
+        if start is not None and process_time() - start > _SLOW_BUILD_SECONDS:
             if self._timed_build(self._copy_is_faithful):
                 self._original = self.agent
             self.renew()
@@ -84,7 +84,7 @@ class Seat:
 
     def _build(self) -> Any:
         recipe = self.contender.recipe
-        return recipe["factory"](self._concepts, seed=0, **recipe["parameters"], **self._told)
+        return recipe["factory"](self._concepts, seed=0, **dict(recipe["parameters"], **self._told))
 
     def _timed_build(self, build: Callable[[], Any]) -> Any:
         return self._clock.call(self._side, max(self._limit, BUILD_SECONDS), build)[0]
@@ -97,7 +97,7 @@ class Seat:
         return not any("<locals>" in getattr(code, "__qualname__", "") and is_users(code.__module__) for code in met)
 
 
-def on_loan(learner: Contender, clock: Clock) -> AgentSpec:
+def on_loan(learner: Contender, clock: Clock, concepts: ConceptClass) -> AgentSpec:
     """The learner for a built-in teacher to search against. It marks its calls, so that its faults stay its own."""
     dials = clock.dials
 
@@ -116,7 +116,13 @@ def on_loan(learner: Contender, clock: Clock) -> AgentSpec:
     @functools.cache
     def marked_class(plain: Any) -> type:
         def forwarding(name: str) -> Callable[..., Any]:
-            return marked(lambda self, *arguments: getattr(super(subclass, self), name)(*arguments))
+            def method(self: Any, *arguments: Any) -> Any:
+                result = getattr(super(subclass, self), name)(*arguments)
+                if name == "hypothesis":
+                    concepts.cost(result, 0)  # raises unless it labels every instance
+                return result
+
+            return marked(method)
 
         body: dict[str, Any] = {name: forwarding(name) for name in _MOVES if hasattr(plain, name)}
         body |= {"__slots__": (), "remembers": vars(plain).get("remembers")}

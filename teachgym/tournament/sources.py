@@ -19,9 +19,13 @@ def is_users(module: str) -> bool:
     if module == "__main__" or (module not in sys.modules and package not in sys.modules):
         return True
     file = getattr(sys.modules.get(module), "__file__", None)
-    return package != "teachgym" and isinstance(file, str) and not _is_installed(Path(file))
+    # Some of torch's modules give a made-up file name.
+    return (
+        package != "teachgym" and isinstance(file, str) and Path(file).is_absolute() and not _is_installed(Path(file))
+    )
 
 
+@cache
 def _is_installed(path: Path) -> bool:
     return any(map(path.resolve().is_relative_to, _library_folders()))
 
@@ -57,7 +61,7 @@ class Sources:
         parts = name.split(".")
         if not all(parts) or parts[0] == "teachgym" or parts[0] in sys.stdlib_module_names:
             return
-        roots = [*(Path(entry).resolve() for entry in sys.path if not _is_installed(Path(entry))), folder]
+        roots = [*(Path(entry).resolve() for entry in sys.path if not _is_installed(Path(entry).resolve())), folder]
         for depth in range(1, len(parts) + 1):
             for root in roots:
                 if path := _module_file(root, parts[:depth]):

@@ -9,7 +9,7 @@ import numpy as np
 
 from teachgym.tournament.intervals import ROUNDING, Estimate, Evidence, Flags, Floats, Intervals, combined, intervals
 from teachgym.tournament.layout import OPTIMUM, Pairing, Side
-from teachgym.tournament.outcomes import Outcomes
+from teachgym.tournament.outcomes import Outcomes, Status
 from teachgym.tournament.store import Store
 
 _CHUNK = 2**14
@@ -54,7 +54,7 @@ def standings(store: Store, side: Side) -> list[Standing]:
     bounds = intervals(combined(*zip(*estimates, strict=True))) if estimates else None
     order = list(range(len(labels)))
     if bounds:
-        order.sort(key=lambda entrant: round(bounds.expected[entrant], 12))
+        order.sort(key=lambda entrant: round(float(bounds.expected[entrant]), 12))
     return [tally.standing(entrant, order, bounds) for entrant in order]
 
 
@@ -148,8 +148,12 @@ class _Tally:
 
 
 def proven_optima(store: Store, pairing: Pairing) -> Floats:
-    """The optimum for each target in the order drawn: NaN from the first that is not proven."""
+    """The optimum for each target in the order drawn, against the pairing's learner. NaN where none is proven."""
+    pairing = pairing._replace(teacher=OPTIMUM)
     optima = np.full(store.layout.length(pairing), np.nan)
+    if store.layout.optimal is not None:
+        played = store.outcomes(pairing._replace(teacher=store.layout.optimal), 0, len(optima))
+        return np.where(played["untold"] | (played["status"] != Status.OK), optima, played["error"])
     proven = store.outcomes(pairing, 0, min(len(optima), store.first_unproven(pairing)))["error"]
     optima[: len(proven)] = proven
     return optima

@@ -32,6 +32,10 @@ def _constant(identity: int) -> Any:
     return _constants[identity]
 
 
+def _is_immutable(value: Any) -> bool:
+    return isinstance(value, _IMMUTABLE) or (isinstance(value, tuple | frozenset) and all(map(_is_immutable, value)))
+
+
 def _is_constant(value: Any) -> bool:
     return isinstance(value, _CONSTANT) or (callable(value) and hasattr(value, "__wrapped__"))
 
@@ -63,7 +67,7 @@ def pickled(value: Any, met: list[Any]) -> bytes | None:
 class _Variable:
     def __init__(self, read: Callable[[], Any], write: Callable[[Any], Any], met: list[Any]) -> None:
         self._read, self._write, self._value = read, write, read()
-        self._start = self._bytes = None if isinstance(self._value, _IMMUTABLE) else pickled(self._value, met)
+        self._start = self._bytes = None if _is_immutable(self._value) else pickled(self._value, met)
         self._each_episode = len(self._bytes or b"") <= _LARGE_BYTES
 
     def restore(self, thorough: bool) -> bool:
@@ -127,8 +131,7 @@ class Variables:
         for owner, name in [*places, *((cell, "cell_contents") for cell in function.__closure__ or ())]:
             with contextlib.suppress(ValueError):  # an empty cell
                 value = getattr(owner, name)
-                constant = name != "cell_contents" and all(isinstance(v, _IMMUTABLE) for v in _defaults(value))
-                if not constant:
+                if name == "cell_contents" or not _is_immutable(value):
                     self._add(value, partial(getattr, owner, name), partial(setattr, owner, name))
 
     def _watch_dict(self, space: dict[str, Any]) -> None:
@@ -149,10 +152,6 @@ class Variables:
             self._variables.append(_Variable(read, write, self._met))
 
 
-def _defaults(given: tuple[Any, ...] | dict[str, Any] | None) -> Any:
-    return given.values() if isinstance(given, dict) else given or ()
-
-
 def seed_global_generators(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed & 0xFFFFFFFF)  # noqa: NPY002
@@ -162,6 +161,6 @@ def seed_global_generators(seed: int) -> None:
 
 def global_generators() -> Any:
     """Their state, to compare."""
-    _, key, position, *_ = np.random.get_state()  # noqa: NPY002
+    numpys = pickle.dumps(np.random.get_state(legacy=False))  # noqa: NPY002
     torch = sys.modules.get("torch")
-    return random.getstate(), bytes(key), position, torch and torch.get_rng_state().numpy().tobytes()
+    return random.getstate(), numpys, torch and torch.get_rng_state().numpy().tobytes()

@@ -63,6 +63,8 @@ def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Venue]:
                 capacity,
                 (distributed.KilledWorker,),
             )
+        except distributed.KilledWorker as error:
+            raise InputError(f"the cluster keeps losing its workers: {error}") from None
         except ImportError as error:
             raise InputError(f"the cluster's workers need teachgym installed: {error}") from None
         except Exception as error:

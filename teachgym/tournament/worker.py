@@ -16,7 +16,7 @@ from time import perf_counter
 from typing import Any
 
 from teachgym.errors import InputError
-from teachgym.tournament.clock import DEADLINE, PID, Clock
+from teachgym.tournament.clock import DEADLINE, LIMIT, PID, Clock
 from teachgym.tournament.referee import Referee
 
 _PR_SET_PDEATHSIG = 1
@@ -33,22 +33,18 @@ def start(memory: SharedMemory, lifeline: Connection) -> None:
         # The kernel can do it even while C code holds the interpreter's lock.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     os.dup2(2, 1)  # what agents print must not mix with results
+    sys.stdout = sys.stderr
     _clock = Clock(memory)
     _clock.dials[PID] = os.getpid()
+    if hasattr(signal, "SIGCONT"):
+        signal.signal(signal.SIGCONT, _excuse_suspension)
 
 
 def brief(packed_plan: bytes, spare: Path, version: str) -> None:
     global _referee
     if installed("teachgym") != version:
         raise InputError(f"a worker has teachgym {installed('teachgym')}, and this machine has {version}")
-    plan = pickle.loads(packed_plan)
-    _referee = Referee(plan, _clock, spare)
-    if hasattr(signal, "SIGCONT"):
-
-        def excuse_suspension(*_: Any) -> None:
-            _clock.dials[DEADLINE] = max(_clock.dials[DEADLINE], perf_counter() + plan.time_limit)
-
-        signal.signal(signal.SIGCONT, excuse_suspension)
+    _referee = Referee(pickle.loads(packed_plan), _clock, spare)
     gc.freeze()  # or a collection, which walks all of numba, would land in some agent's time
 
 
@@ -57,7 +53,10 @@ def serve(method: str, *arguments: Any) -> Any:
         return getattr(_referee, method)(*arguments)
     finally:
         _clock.clear()
-        sys.stdout.flush()
+
+
+def _excuse_suspension(*_: Any) -> None:
+    _clock.dials[DEADLINE] = max(_clock.dials[DEADLINE], perf_counter() + _clock.dials[LIMIT])
 
 
 def _exit_with_parent(lifeline: Connection) -> None:

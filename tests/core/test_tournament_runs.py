@@ -177,7 +177,8 @@ class Shower(tg.Teacher):
         assert "set" in WORDS
         return 2 * self.instance + observation["target"][self.instance]
 
-teachers = {"first": Shower, "second": functools.partial(Shower, instance=1), "third": lambda c, seed: Shower(c, seed, 2)}
+teachers = {"first": Shower, "second": functools.partial(Shower, instance=1)}
+teachers["third"] = lambda concepts, seed: Shower(concepts, seed, 2)
 table = tg.ConceptClass([[0, 0, 0], [0, 1, 0], [1, 1, 0], [1, 0, 0]], weights=[5, 3, 2])
 results = run_tournament(Tournament(scenarios=table, teachers=teachers, k=1, episodes=8), "out", workers=1)
 print([(standing.label, round(standing.regret, 9)) for standing in results.teachers])

@@ -137,4 +137,4 @@ def test_memory_does_not_grow_with_the_episodes(tmp_path):
         tracemalloc.stop()
         return highest
 
-    assert peak(400_000) < 1.2 * peak(40_000)
+    assert peak(170_000) < 1.1 * peak(34_000)
