@@ -59,7 +59,7 @@ class StandardOptimal(VersionSpaceLearner):
     @property
     def work(self) -> int:
         """What its answers have cost, which a search against it counts."""
-        return self._oracle._work + _WORK_A_CALL * self._calls
+        return self._oracle.work + _WORK_A_CALL * self._calls
 
     @property
     def _oracle(self) -> LittlestoneOracle:

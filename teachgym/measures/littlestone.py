@@ -35,7 +35,8 @@ class LittlestoneOracle:
 
     def forget(self) -> None:
         self._memo = empty_memo(1, self.concepts.n_instances)
-        self._work = 0
+        #: The work done since then, in the units of `budget`
+        self.work = 0
 
     def dimension(self, version_space: VersionSpace) -> int:
         """-1 for an empty version space. Raises TimeLimitError, with proven bounds, past either limit."""
@@ -64,9 +65,9 @@ class LittlestoneOracle:
 
     def _limited(self, search: Iterator[Bounds]) -> Iterator[Bounds]:
         deadline = Deadline(self.time_limit)
-        last_work = math.inf if self.budget is None else self._work + self.budget
+        last_work = math.inf if self.budget is None else self.work + self.budget
         for bounds in search:
-            if not bounds.exact and (self._work >= last_work or deadline.passed):
+            if not bounds.exact and (self.work >= last_work or deadline.passed):
                 raise TimeLimitError("the Littlestone dimension", *bounds)
             yield bounds
 
@@ -76,12 +77,12 @@ class LittlestoneOracle:
         while True:
             self._grow_memo()
             verdict, resume_at, work = advance(self._columns, self._memo, alive, depth, resume_at, allowance, *path)
-            self._work += work
+            self.work += work
             yield None if verdict == OPEN else verdict == YES
 
     def _grow_memo(self) -> None:
         """Keep the memo in step with the work done, so that a small question never pays for a large table."""
-        wanted = _FIRST_SLOTS + self._work // 1000
+        wanted = _FIRST_SLOTS + self.work // 1000
         while len(self._memo) < wanted and 2 * self._memo.nbytes <= _MEMO_BYTES:
             # A slot is the low bits of a hash, so two copies end to end have every entry in its new place.
             self._memo = np.concatenate([self._memo, self._memo])
