@@ -219,6 +219,6 @@ class App:
         buttons, rest = rest.cut_bottom(44, 6)
         canvas.text(words, rest.rows(2)[0], 22, face="bold", align=CENTRE)
         if self._waited > 3:
-            why = "The first run compiles the solver, and large tables take longer."
+            why = "The solver is compiled on the first run only. Large tables take time too."
             canvas.text(why, rest.rows(2)[1], 15, theme.DIM, align=CENTRE)
         widgets.button_row(canvas, buttons, [Button("Cancel", self.cancel, "escape")])

@@ -3,8 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from teachgym.scenario import Scenario
+from teachgym.scenario import Scenario, load_scenario
+from teachgym.setting import DEFAULT_SCENARIO
 from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.logic.call import Call
+from teachgym.ui.show.logic.job import Job
+from teachgym.ui.show.logic.story import tell
 from teachgym.ui.show.screens.menu import Menu
 from teachgym.ui.show.screens.watch import open_dropped
 from teachgym.ui.show.window import require_display
@@ -24,4 +28,16 @@ def run_from(first: Callable[[App], Screen], own: Scenario | None = None) -> Non
     """Start at a screen that leads back to the menu."""
     app = open_app(own)
     app.push(first(app))
+    run(app)
+
+
+def run(app: App) -> None:
+    Job(_warm_up)
     app.run()
+
+
+def _warm_up() -> None:
+    """Load or compile the rules and then the solver, while the first screen is being read."""
+    scenario = load_scenario(DEFAULT_SCENARIO)
+    Call(scenario)
+    tell(scenario)

@@ -66,13 +66,14 @@ def draw_quiz(canvas: Canvas, box: Box, position: Position, answers: bool = True
 def draw_sides(canvas: Canvas, box: Box, sides: tuple[Side, ...], view: View) -> None:
     """Lessons side by side, with the lower error in green."""
     least = min(side.position.error or 0 for side in sides)
+    spoken = 36 if all(len(side.position.moves) <= 2 for side in sides) else 62
     for (title, position), place in zip(sides, box.columns(len(sides), 10), strict=True):
         top, inside = widgets.panel(canvas, place).cut_top(28, 6)
         colour = GREEN if position.error == least else ORANGE
         name, score = top.columns(2)
         canvas.text(title, name, 20, WHITE, "bold")
         canvas.text(f"error {wording.error_of(position)}", score, 24, colour, "bold", RIGHT_EDGE)
-        said, inside = inside.cut_top(36 if len(position.moves) <= 2 else 62, 6)
+        said, inside = inside.cut_top(spoken, 6)
         _statements(canvas, said, position)
         draw_view(canvas, inside, Scene(position), view)
 
@@ -82,7 +83,11 @@ def _statements(canvas: Canvas, box: Box, position: Position) -> None:
     if not moves:
         canvas.text("Nothing was said.", box, 17, DIM)
         return
-    places = box.columns(len(moves), 6) if len(moves) <= 2 else box.cells(2 if len(moves) <= 4 else 3, 2, 4)
+    places = (
+        box.at_most(box.w, 36).columns(len(moves), 6)
+        if len(moves) <= 2
+        else box.cells(2 if len(moves) <= 4 else 3, 2, 4)
+    )
     for move, place in zip(moves if len(moves) <= 6 else moves[:5], places, strict=False):
         draw_bubble(canvas, place, position, move)
     if len(moves) > 6:

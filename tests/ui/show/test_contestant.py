@@ -104,6 +104,18 @@ def test_walking_away_asks_first_and_keeps_the_prize(play):
     assert (ladder.ending, ladder.prize) == ("walked", 10)
 
 
+def test_a_second_enter_does_not_answer_the_next_question_with_nothing(play):
+    player = play()
+    player.press("c")
+    ladder = player.screen.ladder
+    ladder.rungs[0] = rung_of("insects")
+    player.settle()
+    player.press("return")
+    assert ladder.rung.slips is None
+    player.click("None is right")
+    assert ladder.lives == LIVES - 3
+
+
 def test_lifelines_are_spent_once_a_question(play):
     player = play()
     player.press("c", "v", "v", "h", "h", "p", "p")

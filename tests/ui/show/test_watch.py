@@ -79,6 +79,13 @@ def test_a_records_labels_load_no_code(tmp_path, label):
     assert not sign.exists()
 
 
+def test_a_record_plays_even_if_its_label_names_a_learner_that_could_not_have_played_it():
+    moves = (Move(0, True), Move(1, True))
+    episode = Episode("teach", 1, moves, over=True, error=0.25, lies=1, answer=(True, True, False, False))
+    reel = commentate(Record(setting("millionaire", k=2), "mine", "halving", (episode,)))
+    assert [reel.beat(index).position.error for index in range(reel.length)] == [None, None, 0.25, 0.25]
+
+
 def test_a_forfeit_is_shown():
     forfeit = Episode("teach", 1, (Move(0, True), Move(1, True)), over=True, error=1.0, lies=1, forfeit=True)
     reel = commentate(Record(setting("millionaire", k=2), "mine", "worst-case", (forfeit,)))
@@ -125,7 +132,7 @@ def test_a_large_table_scrolls_by_wheel_keys_and_bar(play):
     assert last in player.text
     player.press("home")
     assert first in player.text
-    bar = player.app.canvas.pixels(player.screen.controls._scrolls["table"].bar)
+    bar = player.app.canvas.pixels(player.screen.controls._on_screen[-1][0].cut_right(6)[0])
     player.post(pygame.MOUSEBUTTONDOWN, pos=(bar.centerx, bar.bottom - 2), button=1)
     assert first not in player.text
     assert "columns 0 to" in player.text

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from teachgym.episode import Episode
-from teachgym.errors import InputError
+from teachgym.errors import InputError, TimeLimitError
 from teachgym.match import Match
 from teachgym.records import Record
 from teachgym.registry import WORST_CASE, AgentSpec, registered_agents
@@ -123,7 +123,10 @@ def _retraced(label: str, scenario: Scenario, episode: Episode) -> list[_Mind]:
     learner = built_in_learner(label, scenario)
     if episode.game != "teach" and not hasattr(learner, "weights"):
         return []
-    minds = _minds(learner, label, episode)
+    try:
+        minds = _minds(learner, label, episode)
+    except (InputError, TimeLimitError):
+        return []
     if not minds or (episode.answer is not None and tuple(minds[-1].hypothesis.tolist()) != episode.answer):
         return []
     predicted = zip(minds, episode.moves, strict=False)

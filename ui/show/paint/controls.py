@@ -33,14 +33,9 @@ class Control(NamedTuple):
 
 @dataclass
 class Scroll:
-    box: Box
     total: int
     visible: int
     first: int = 0
-
-    @property
-    def bar(self) -> Box:
-        return self.box.cut_right(14)[0]
 
     def move(self, rows: int) -> None:
         self.first = max(min(self.first + rows, self.total - self.visible), 0)
@@ -58,8 +53,9 @@ class Controls:
         self.hovered: Hashable = None
         self._pointer: Point | None = None
         self._scrolls: dict[Hashable, Scroll] = {}
-        self._on_screen: list[Scroll] = []
-        self._dragged: Scroll | None = None
+        #: Two tables side by side share one scroll.
+        self._on_screen: list[tuple[Box, Scroll]] = []
+        self._dragged: tuple[Box, Scroll] | None = None
         self._highlights: dict[Hashable, float] = {}
 
     @property
@@ -82,20 +78,18 @@ class Controls:
         return self._highlights.get(name, 0.0)
 
     def scroll(self, name: str, box: Box, total: int, visible: int, start_at: int = 0) -> Scroll:
-        fresh = name not in self._scrolls
-        scroll = self._scrolls.setdefault(name, Scroll(box, total, visible))
-        scroll.box, scroll.total, scroll.visible = box, total, visible
-        scroll.reveal(start_at if fresh else scroll.first)
+        """A vertical scroll over `box`, which the wheel, its bar, the paging keys and the focus all move."""
+        scroll = self.pan(name, total, visible, start_at)
         if isinstance(self.focus, Item) and self.focus.within == name:
             scroll.reveal(self.focus.row)
-        self._on_screen.append(scroll)
+        self._on_screen.append((box, scroll))
         return scroll
 
     def pan(self, name: Hashable, total: int, visible: int, start_at: int) -> Scroll:
-        """A sideways scroll, which only its own buttons move."""
+        """A scroll that only its caller moves. A new one has `start_at` on show."""
         fresh = name not in self._scrolls
-        pan = self._scrolls.setdefault(name, Scroll(Box(0, 0, 0, 0), total, visible))
-        pan.visible = visible
+        pan = self._scrolls.setdefault(name, Scroll(total, visible))
+        pan.total, pan.visible = total, visible
         pan.reveal(start_at if fresh else pan.first)
         return pan
 
@@ -106,20 +100,22 @@ class Controls:
         self._pointer, self.focus = place, None
         if not dragging:
             self._dragged = None
-        elif scroll := self._dragged:
-            share = (place[1] - scroll.box.y) / scroll.box.h
+        elif self._dragged:
+            box, scroll = self._dragged
+            share = (place[1] - box.y) / box.h
             scroll.move(round(share * scroll.total - scroll.visible / 2) - scroll.first)
 
     def click(self, place: Point) -> None:
-        self._dragged = next((s for s in self._on_screen if s.total > s.visible and s.bar.holds(place)), None)
+        overflowing = [(box, scroll) for box, scroll in self._on_screen if scroll.total > scroll.visible]
+        self._dragged = next((found for found in overflowing if found[0].cut_right(14)[0].holds(place)), None)
         self.point(place, dragging=True)
         if not self._dragged and (name := self._under_pointer()) is not None:
             self.drawn[name].action()
 
     def wheel(self, rows: int) -> None:
         self.focus = None
-        pointed = [scroll for scroll in self._on_screen if self._pointer and scroll.box.holds(self._pointer)]
-        for scroll in (pointed or self._on_screen)[-1:]:
+        pointed = [found for found in self._on_screen if self._pointer and found[0].holds(self._pointer)]
+        for _, scroll in (pointed or self._on_screen)[-1:]:
             scroll.move(rows)
 
     def press(self, key: int, shifted: bool = False) -> None:
@@ -146,7 +142,7 @@ class Controls:
         if isinstance(focus, Item) and (scroll := self._scrolls.get(focus.within)):
             self.focus = focus._replace(row=max(min(focus.row + pages * scroll.visible, scroll.total - 1), 0))
         else:
-            for scroll in self._on_screen[-1:]:
+            for _, scroll in self._on_screen[-1:]:
                 scroll.move(pages * scroll.visible)
 
     def _focusable(self) -> list[Hashable]:

@@ -131,9 +131,9 @@ def stars(canvas: Canvas, box: Box, earned: int, age: float = 9.0) -> None:
             canvas.text("☆", place, box.h * 0.9, LINE, align=CENTRE)
 
 
-def scrollbar(canvas: Canvas, scroll: Scroll) -> None:
+def _scrollbar(canvas: Canvas, box: Box, scroll: Scroll) -> None:
     if scroll.total > scroll.visible:
-        track = scroll.bar.cut_right(6)[0]
+        track = box.cut_right(6)[0]
         length = max(track.h * scroll.visible / scroll.total, 24)
         top = track.y + (track.h - length) * scroll.first / (scroll.total - scroll.visible)
         canvas.plate(track, flat(LINE, 0.35), 3)
@@ -145,7 +145,7 @@ def scrolling(
 ) -> Iterator[tuple[int, Box]]:
     """The visible rows of a list, each with its place."""
     scroll = canvas.controls.scroll(name, box, count, max(int(box.h / pitch + 0.01), 1), start_at)
-    scrollbar(canvas, scroll)
+    _scrollbar(canvas, box, scroll)
     width = box.w - 16 * (count > scroll.visible)
     for row in range(scroll.first, min(scroll.first + scroll.visible, count)):
         yield row, Box(box.x, box.y + (row - scroll.first) * pitch, width, pitch)

@@ -134,6 +134,9 @@ class Contestant(Screen):
             for name, label, key in _LIFELINES
         ]
         final = Button("Final answer", self._lock if rung.answerable else None, "return", primary=True)
+        if rung.answerable and not rung.chosen:
+            # Not Enter, which has just brought this question up.
+            final = Button("None is right", self._lock, "n")
         return [*lifelines, Button("Walk away", self._ask_to_leave, "w"), final]
 
     def _use(self, lifeline: Lifeline) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.ladder import PRIZES, SAFE_EVERY, Ladder
-from teachgym.ui.show.logic.rung import AUDIENCE, SAMPLE, Rung
+from teachgym.ui.show.logic.rung import AUDIENCE, Rung
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
@@ -88,7 +88,7 @@ def phone(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:
 
 def poll(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:
     assert rung.poll is not None
-    inside = widgets.panel(canvas, box, f"{AUDIENCE} learners, {SAMPLE} examples each", GOLD)
+    inside = widgets.panel(canvas, box, f"The audience: {AUDIENCE} learners", GOLD)
     for answer, place in enumerate(inside.at_most(80 * len(rung.poll), inside.h).columns(len(rung.poll), 8)):
         name, column = place.cut_bottom(20, 2)
         share = rung.poll[answer] * ease(age, 0, 0.9)
