@@ -3,8 +3,6 @@
 import multiprocessing
 import os
 import pickle
-import secrets
-import shutil
 import signal
 import tempfile
 import threading
@@ -19,6 +17,7 @@ from time import perf_counter
 from typing import Any
 
 import loky
+from loky.backend import resource_tracker as loky_tracker
 
 from teachgym.errors import InputError
 from teachgym.tournament import clock, faults, worker
@@ -44,8 +43,8 @@ class Sandboxes:
     def __init__(self, packed_plan: bytes, release: str) -> None:
         self._briefing = packed_plan, release
         self._by_thread: dict[int, Sandbox] = {}
-        self.stopping = threading.Event()
-        self.close = weakref.finalize(self, _close_all, self._by_thread)
+        self._stopping = threading.Event()
+        self.close = weakref.finalize(self, _close_all, self._by_thread, self._stopping)
 
     @classmethod
     def of(cls, plan: Plan) -> "Sandboxes":
@@ -67,15 +66,16 @@ class Sandboxes:
 
     def _sandbox(self) -> "Sandbox":
         if (thread := threading.get_ident()) not in self._by_thread:
-            self._by_thread[thread] = Sandbox(*self._briefing, self.stopping)
+            self._by_thread[thread] = Sandbox(*self._briefing, self._stopping)
         return self._by_thread[thread]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Sandboxes, self._briefing
 
 
-def _close_all(by_thread: "dict[int, Sandbox]") -> None:
-    for sandbox in by_thread.values():
+def _close_all(by_thread: "dict[int, Sandbox]", stopping: threading.Event) -> None:
+    stopping.set()
+    for sandbox in list(by_thread.values()):
         sandbox.stop()
 
 
@@ -84,6 +84,7 @@ class Sandbox:
         self._packed_plan, self._release = packed_plan, release
         self._stopping = stopping
         self._running: ExitStack | None = None
+        self._busy = threading.RLock()
 
     def play(self, stretch: Stretch) -> Batch:
         last, attempts = None, 0
@@ -101,22 +102,26 @@ class Sandbox:
                     raise InputError(f"a worker {lost.fault.reason}, again and again, in no agent's move") from None
 
     def call(self, method: str, *arguments: Any) -> Any:
-        if self._running is None:
-            self._start()
-        self._dials[clock.EPISODE] = -1
-        return self._watched(worker.serve, method, *arguments)
+        with self._busy:
+            if self._running is None:
+                self._start()
+            self._dials[clock.EPISODE] = -1
+            return self._watched(worker.serve, method, *arguments)
 
     def stop(self) -> None:
-        running, self._running = self._running, None
-        if running is not None:
-            running.close()
+        with self._busy:
+            running, self._running = self._running, None
+            if running is not None:
+                running.close()
 
     def _start(self) -> None:
         if self._stopping.is_set():
             raise CancelledError
         stack = self._running = ExitStack()
-        spare = Path(tempfile.gettempdir(), f"teachgym-{secrets.token_hex(8)}")
-        stack.callback(shutil.rmtree, spare, ignore_errors=True)
+        spare = stack.enter_context(tempfile.TemporaryDirectory(prefix="teachgym-", ignore_cleanup_errors=True))
+        # The tracker is a process of its own, which removes the folder if this one is killed.
+        loky_tracker.register(spare, "folder")
+        stack.callback(loky_tracker.unregister, spare, "folder")
         memory = SharedMemory(create=True, size=clock.SIZE)
         stack.callback(memory.unlink)
         stack.callback(memory.close)
@@ -135,7 +140,7 @@ class Sandbox:
         multiprocessing.current_process().daemon = False
         self._process = None
         try:
-            self._watched(worker.brief, self._packed_plan, spare, self._release)
+            self._watched(worker.brief, self._packed_plan, Path(spare), self._release)
         except BaseException:
             self.stop()
             raise

@@ -86,7 +86,6 @@ class Sources:
         in_place = all(Path(path).is_file() and Path(path).read_bytes() == data for path, data in self.files.items())
         prefix = "" if in_place else spare.as_posix()
         if prefix:
-            spare.mkdir(0o700)
             for path, data in self.files.items():
                 copy = Path(placed(prefix, path))
                 copy.parent.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from operator import methodcaller
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from teachgym.errors import InputError
 from teachgym.tournament.sandbox import Sandboxes
@@ -31,9 +32,8 @@ def this_machine(sandboxes: Sandboxes, workers: int) -> Iterator[Venue]:
     try:
         yield Venue(lambda *call: threads.submit(methodcaller(*call), sandboxes), lambda: workers)
     finally:
-        sandboxes.stopping.set()
-        threads.shutdown(cancel_futures=True)
         sandboxes.close()
+        threads.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -50,6 +50,10 @@ def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Venue]:
     def capacity() -> int:
         return sum(client.nthreads().values())
 
+    def submit(method: str, *arguments: Any) -> Any:
+        # Dask spreads tasks over its workers by how long others with the same prefix took.
+        return client.submit(methodcaller(method, *arguments), remote, key=f"teachgym_{method}-{uuid4().hex}")
+
     with client:
         try:
             if not capacity():
@@ -58,11 +62,11 @@ def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Venue]:
                 # Scattered data is lost with its worker. What is sent as a task can be made again.
                 warnings.filterwarnings("ignore", "Sending large graph")
                 remote = client.submit(pickle.loads, pickle.dumps(sandboxes), pure=False)
-            yield Venue(
-                lambda *call: client.submit(methodcaller(*call), remote, pure=False),
-                capacity,
-                (distributed.KilledWorker,),
-            )
+            try:
+                yield Venue(submit, capacity, (distributed.KilledWorker,))
+            finally:
+                if client.status == "running":
+                    client.run(_close_on_worker, remote.key, on_error="ignore")
         except distributed.KilledWorker as error:
             raise InputError(f"the cluster keeps losing its workers: {error}") from None
         except ImportError as error:
@@ -71,3 +75,8 @@ def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Venue]:
             if client.status == "running" and not isinstance(error, OSError | distributed.CancelledError):
                 raise
             raise InputError(f"lost the scheduler at {address}; the same command plays the rest") from error
+
+
+def _close_on_worker(key: str, dask_worker: Any) -> None:
+    if key in dask_worker.data:
+        dask_worker.data[key].close()

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import faulthandler
 import gc
 import os
 import pickle
@@ -45,6 +46,7 @@ def brief(packed_plan: bytes, spare: Path, version: str) -> None:
     if installed("teachgym") != version:
         raise InputError(f"a worker has teachgym {installed('teachgym')}, and this machine has {version}")
     _referee = Referee(pickle.loads(packed_plan), _clock, spare)
+    faulthandler.disable()  # a crash is recorded with its episode, and there may be thousands
     gc.freeze()  # or a collection, which walks all of numba, would land in some agent's time
 
 

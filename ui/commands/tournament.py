@@ -13,6 +13,8 @@ from teachgym.ui.text import counted
 if TYPE_CHECKING:
     from teachgym.tournament import Results, Standing
 
+_WIDE = 120
+
 
 def command(
     file: Annotated[str, Argument(help="A tournament file, or a built-in one: teach, query or predict.")],
@@ -69,7 +71,11 @@ def _print(results: "Results") -> None:
     say(summary(results), style="bold")
     for side in ranked_sides(results):
         say()
-        show(table(*standings_table(results, side)))
+        grid = table(*standings_table(results, side, narrow=console().width < _WIDE))
+        grid.collapse_padding, grid.pad_edge = True, False
+        for column in (grid.columns[0], *grid.columns[2:]):
+            column.no_wrap = True
+        show(grid)
     say()
     for note in notes(results):
         say(note)

@@ -9,6 +9,8 @@ from teachgym.tournament.results import Results
 from teachgym.tournament.standings import Interval, Standing
 from teachgym.ui.text import counted
 
+_SHORT = {"Mean error": "Error", "Behind the first": "Behind (95%)", "Lie rate": "Lies", "Time a move": "A move"}
+
 
 class StandingsTable(NamedTuple):
     headers: list[str]
@@ -30,7 +32,8 @@ def summary(results: Results) -> str:
     )
 
 
-def standings_table(results: Results, side: Side) -> StandingsTable:
+def standings_table(results: Results, side: Side, narrow: bool = False) -> StandingsTable:
+    """A `narrow` one fits 80 columns. Of the intervals, it keeps the bounds on the gap."""
     standings, teaching = results.standings(side), results.layout.game == "teach"
     columns: dict[str, Callable[[Standing], str]] = {
         "Rank": _rank,
@@ -47,6 +50,11 @@ def standings_table(results: Results, side: Side) -> StandingsTable:
         del columns["Regret"]
     if not teaching or side is Side.LEARNER:
         del columns["Lie rate"]
+    if narrow:
+        del columns["95% interval"]
+        columns["Rank"] = lambda standing: _rank(standing).removesuffix(" tied")
+        columns["Behind the first"] = lambda standing: _range(standing.behind, "+").replace(" to ", "..")
+        columns = {_SHORT.get(header, header): cell for header, cell in columns.items()}
     return StandingsTable(list(columns), [[cell(standing) for cell in columns.values()] for standing in standings])
 
 
