@@ -16,7 +16,7 @@ from teachgym.ui.show.views.marks import STILL, Scene
 SETTLED = 1.0
 
 _MOST_ANSWERS = 6
-_SPEAKERS = {"teach": "The teacher says", "query": "The learner asks", "predict": "The learner predicts"}
+_SPEAKERS = {"teach": "The teacher says", "query": "The learner asks", "predict": "The true labels"}
 
 
 def draw_frame(canvas: Canvas, reel: Reel, index: int, age: float = STILL) -> None:
