@@ -4,21 +4,18 @@ import importlib.util
 import os
 import pickle
 import re
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-import cloudpickle
 
 from teachgym.errors import InputError
 from teachgym.names import suggestion
 from teachgym.registry import AgentSpec, registered_agents
 from teachgym.tournament.definition import as_table, located
 from teachgym.tournament.fingerprint import digest, fingerprint
-from teachgym.tournament.sources import Sources, is_users, placed
+from teachgym.tournament.packing import pack
+from teachgym.tournament.sources import Sources, placed
 
 
 @dataclass(frozen=True)
@@ -50,8 +47,7 @@ def enter(entry: Any, folder: Path, sources: Sources) -> tuple[Entrant, dict[str
         own_digest, modules = fingerprint(_moved(spec, os.path.basename))
         for module in modules:
             sources.add_module(module.__name__, folder, files)
-        with _users_modules_by_value(spec):
-            packed = cloudpickle.dumps(spec)
+        packed = pickle.dumps(spec) if _text(spec) else pack(spec)
     except (pickle.PicklingError, TypeError, AttributeError, ValueError) as error:
         raise InputError(f"{label} cannot be sent to a worker: {error}") from None
     digests = {f"the agent {label}": own_digest}
@@ -127,21 +123,6 @@ def _installed_digest(source: str) -> str:
     except (ImportError, ValueError):
         found = None  # a worker will say so
     return digest(Path(found.origin).read_bytes()) if found and found.has_location and found.origin else ""
-
-
-@contextmanager
-def _users_modules_by_value(spec: AgentSpec) -> Iterator[None]:
-    """A class from a script's or a test's module travels whole, since workers may have no way to import it."""
-    already = cloudpickle.list_registry_pickle_by_value()
-    names = [] if _text(spec) else [name for name in list(sys.modules) if is_users(name) and name not in already]
-    modules = {sys.modules[name] for name in names if sys.modules[name].__name__ == name}
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
 
 
 def _text(spec: AgentSpec) -> str | None:

@@ -49,6 +49,7 @@ class Referee:
     def __init__(self, plan: Plan, clock: Clock, spare: Path) -> None:
         self._plan, self._layout, self._clock = plan, plan.layout, clock
         self._prefix = plan.sources.install(spare)
+        self._unpickled: list[Contender] = []
         self._contender = lru_cache(None)(self._load)
         self._bout = lru_cache(8)(self._new_bout)
         self._targets = lru_cache(8)(self._shuffled_targets)
@@ -180,6 +181,11 @@ class Referee:
             )[0]
         except BaseException as error:
             raise InputError(faults.describe(error).replace(self._prefix, "")) from None
+        if entrant.text is None:
+            # Unpickling a class anew gives it new methods and variables, also for other entrants that share it.
+            for other in self._unpickled:
+                other.note_variables()
+            self._unpickled.append(contender)
         return contender
 
     def _new_bout(self, pairing: Pairing) -> Bout:

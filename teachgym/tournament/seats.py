@@ -31,7 +31,10 @@ class Contender:
         self.spec, self.builtin = spec, builtin
         # Among the variables, because a partial, a bound method or a parameter can hold state too.
         self.recipe: dict[str, Any] = {"factory": spec.factory(), "parameters": tuple(spec.parameters.items())}
-        self.variables = Variables({} if builtin else self.recipe)
+        self.note_variables()
+
+    def note_variables(self) -> None:
+        self.variables = Variables({} if self.builtin else self.recipe)
 
 
 class Seat:

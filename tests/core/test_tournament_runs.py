@@ -167,6 +167,11 @@ import teachgym as tg
 from teachgym.tournament import Tournament, run_tournament
 
 WORDS = {"a", "set", "of", "strings"}
+SHOWN = []
+
+@functools.cache
+def double(n):
+    return n and 2 + double(n - 1)
 
 class Shower(tg.Teacher):
     def __init__(self, concepts, seed=None, instance=0):
@@ -174,8 +179,9 @@ class Shower(tg.Teacher):
         self.instance = instance
 
     def act(self, observation):
-        assert "set" in WORDS
-        return 2 * self.instance + observation["target"][self.instance]
+        assert "set" in WORDS and not SHOWN
+        SHOWN.append(self.instance)
+        return double(self.instance) + observation["target"][self.instance]
 
 teachers = {"first": Shower, "second": functools.partial(Shower, instance=1)}
 teachers["third"] = lambda concepts, seed: Shower(concepts, seed, 2)

@@ -1,0 +1,40 @@
+"""Pickling an agent that is a Python object, with the user's code inside: workers may have no way to import it."""
+
+import functools
+import io
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import cloudpickle
+
+from teachgym.tournament.sources import is_users
+
+
+def pack(value: Any) -> bytes:
+    already = cloudpickle.list_registry_pickle_by_value()
+    names = [name for name in list(sys.modules) if is_users(name) and name not in already]
+    modules = [sys.modules[name] for name in names if sys.modules[name].__name__ == name]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        _Pickler(file := io.BytesIO()).dump(value)
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+    return file.getvalue()
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Adds functools' caches, which cloudpickle cannot carry."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, functools.cached_property):
+            return functools.cached_property, (value.func,), {"attrname": value.attrname}
+        if isinstance(value, functools._lru_cache_wrapper) and is_users(value.__module__):
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        return super().reducer_override(value)
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
