@@ -48,7 +48,9 @@ class Rendering:
     def draw(self, scenario: Scenario, episode: Episode) -> Any:
         if self._mode is None:
             return None
-        if self._renderer is None or scenario is not self._scenario:
+        if self._mode == "human" and self._renderer is not None:
+            self._renderer.scenario = scenario  # the window stays open from one generated task to the next
+        elif self._renderer is None or scenario is not self._scenario:
             self.close()
             self._renderer, self._scenario = resolve_name(_RENDERERS[self._mode])(scenario), scenario
         return self._renderer.draw(episode)

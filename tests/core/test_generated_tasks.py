@@ -64,6 +64,17 @@ def test_each_episode_has_a_new_class():
         env.reset(options={"target": 0})
 
 
+@pytest.mark.parametrize("mode", ["ansi", "rgb_array"])
+def test_each_episode_is_rendered_with_its_own_class(mode):
+    used, fresh = (TeachEnv(tasks=tg.RandomTasks(12, 8, k=1), render_mode=mode) for _ in range(2))
+    used.reset(seed=0)
+    first = used.render()
+    used.reset(seed=1)
+    fresh.reset(seed=1)
+    assert np.array_equal(used.render(), fresh.render())
+    assert not np.array_equal(used.render(), first)
+
+
 @dataclass
 class Singletons:
     k: int = 1
