@@ -6,14 +6,13 @@ import typer
 from rich.table import Table
 
 from teachgym.errors import InputError
-from teachgym.names import suggestion
+from teachgym.names import counted, suggestion
 from teachgym.storage import check_writable
 from teachgym.ui.plots import Chart, save_chart
 from teachgym.ui.reproduce import TOPICS, reproduce
 from teachgym.ui.reproduce.results import Result
 from teachgym.ui.source import JsonOption
 from teachgym.ui.terminal import console, print_json, say, show, styled, table
-from teachgym.ui.text import counted
 
 
 def command(

@@ -8,11 +8,12 @@ from typer import Option
 from teachgym.episode import Episode
 from teachgym.errors import whole_number
 from teachgym.match import Match, derive_seed
+from teachgym.names import counted
 from teachgym.records import Record, save_record
 from teachgym.storage import check_writable
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say
-from teachgym.ui.text import counted, episode_lines
+from teachgym.ui.text import episode_lines
 
 MAX_EPISODES = 10**6
 _MOST_TRANSCRIPTS = 5

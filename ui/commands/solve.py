@@ -11,13 +11,13 @@ from rich.text import Text
 from teachgym.concepts import ConceptClass
 from teachgym.episode import Move
 from teachgym.errors import InputError
-from teachgym.names import listing
+from teachgym.names import counted, listing
 from teachgym.rules.version_space import VersionSpace, costs_from
 from teachgym.scenario import Scenario
 from teachgym.solver import Lesson, solve, teaching_set
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, show, styled, table
-from teachgym.ui.text import counted, error_text, move_text, row_text
+from teachgym.ui.text import error_text, move_text, row_text
 
 _MOST_ROWS_LISTED = 8
 

@@ -9,6 +9,7 @@ import numpy as np
 from teachgym.episode import Episode
 from teachgym.errors import InputError, TimeLimitError
 from teachgym.match import Match
+from teachgym.names import counted
 from teachgym.records import Record
 from teachgym.registry import WORST_CASE, AgentSpec, registered_agents
 from teachgym.scenario import Scenario
@@ -16,7 +17,7 @@ from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.position import Labels, Position, Weights
 from teachgym.ui.show.logic.reel import Beat, Reel
 from teachgym.ui.show.logic.story import teaching_view
-from teachgym.ui.text import counted, outcome_text, yes_no
+from teachgym.ui.text import outcome_text, yes_no
 
 _MOST_RETRACED = 2**24  # moves times the size of a learner's state
 _RULES = {

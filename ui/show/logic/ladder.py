@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from teachgym.names import counted
 from teachgym.ui.show.logic.questions import TIERS, load_questions
 from teachgym.ui.show.logic.rung import Rung
-from teachgym.ui.text import counted
 
 PRIZES = (10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 25_000, 50_000, 100_000, 250_000, 1_000_000)
 SAFE_EVERY = 5

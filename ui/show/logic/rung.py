@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from teachgym.concepts import ConceptClass
 from teachgym.match import Match
+from teachgym.names import counted
 from teachgym.rules.version_space import VersionSpace
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.lessons import lessons_for
 from teachgym.ui.show.logic.position import Position
 from teachgym.ui.show.logic.questions import Question
 from teachgym.ui.show.logic.wording import error_of
-from teachgym.ui.text import counted
 
 AUDIENCE, SAMPLE = 100, 2  # how many learners there are, and how many examples each has seen
 

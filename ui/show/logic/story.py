@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from teachgym.families import View
-from teachgym.names import listing
+from teachgym.names import counted, listing
 from teachgym.scenario import Scenario
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.lessons import Lessons, lessons_for, obvious_lesson, with_target
 from teachgym.ui.show.logic.position import Position
 from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, Side
 from teachgym.ui.show.logic.wording import error_of
-from teachgym.ui.text import counted
 
 #: The scenes of the menu, in the order that builds up to the lie.
 SCENES = ("millionaire", "millionaire-2", "millionaire-general", "subset-trap", "white-lie")

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from teachgym.episode import Move
-from teachgym.names import listing
+from teachgym.names import counted, listing
 from teachgym.scenario import Scenario
 from teachgym.ui.show.logic.position import Position
-from teachgym.ui.text import counted, error_text, instance_text, yes_no
+from teachgym.ui.text import error_text, instance_text, yes_no
 
 _LONGEST_NAME = 40
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from teachgym.names import counted
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.ladder import LIVES, PRIZES, Ladder, Lifeline
@@ -13,7 +14,6 @@ from teachgym.ui.show.paint.theme import GOLD, GREEN, ICE, LINE, ORANGE, ease
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens import studio
 from teachgym.ui.show.screens.playback import Playback
-from teachgym.ui.text import counted
 
 _RULES = {
     "one": "Exactly one answer is right",

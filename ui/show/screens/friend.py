@@ -6,6 +6,7 @@ from functools import partial
 
 from teachgym.concepts import Example
 from teachgym.episode import Move
+from teachgym.names import counted
 from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic import wording
@@ -24,7 +25,6 @@ from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.stage import draw_bubble, draw_quiz, draw_sides
 from teachgym.ui.show.views import draw_view, marks
 from teachgym.ui.show.views.marks import STILL, Scene
-from teachgym.ui.text import counted
 
 _STATEMENTS, _PLACES = "statements", "places"
 _LABELS = (True, False)  # by column

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from teachgym.names import counted
 from teachgym.scenario import Scenario, load_scenario
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic.levels import level_key
@@ -13,7 +14,6 @@ from teachgym.ui.show.paint.theme import DIM, GOLD, ICE
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.friend import start_call
 from teachgym.ui.show.screens.playback import start_story
-from teachgym.ui.text import counted
 
 
 class Scenes(Screen):

@@ -8,6 +8,7 @@ from typing import get_args
 
 from teachgym.episode import GameName
 from teachgym.match import DEFAULT_AGENTS
+from teachgym.names import counted
 from teachgym.records import Record
 from teachgym.scenario import Scenario, builtin_scenarios, load_scenario
 from teachgym.setting import DEFAULT_SCENARIO, MAX_TURNS
@@ -25,7 +26,6 @@ from teachgym.ui.show.paint.theme import DIM
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.files import Files
 from teachgym.ui.show.screens.playback import Playback, start_record
-from teachgym.ui.text import counted
 
 _GAMES: dict[GameName, str] = {
     "teach": "The teacher knows the target and picks the examples.",
