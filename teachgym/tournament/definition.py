@@ -92,7 +92,12 @@ def load_tournament(source: str | os.PathLike[str] | Tournament) -> Tournament:
 
 def located(folder: Path, typed: str | os.PathLike[str]) -> Path:
     """A path from a tournament file, which may have been written on Windows."""
-    return (folder / os.path.expanduser(os.fspath(typed).replace("\\", "/"))).resolve()  # noqa: PTH111
+    try:
+        path = (folder / os.path.expanduser(os.fspath(typed).replace("\\", "/"))).resolve()  # noqa: PTH111
+        path.exists()  # raises if the system cannot have such a file
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"cannot use the path {os.fspath(typed)!r}: {getattr(error, 'strerror', error)}") from None
+    return path
 
 
 def _builtin_files() -> dict[str, Path]:

@@ -15,7 +15,7 @@ from teachgym.registry import AgentSpec, registered_agents
 from teachgym.tournament.definition import as_table, located
 from teachgym.tournament.fingerprint import digest, fingerprint
 from teachgym.tournament.packing import pack
-from teachgym.tournament.sources import Sources, placed
+from teachgym.tournament.sources import Sources, files_at, placed
 
 
 @dataclass(frozen=True)
@@ -108,13 +108,9 @@ def _files(spec: AgentSpec, folder: Path, sources: Sources) -> Iterator[Path]:
         raise InputError(f"unknown agent {spec.source!r}: {hint}")
     for name, value in spec.parameters.items():
         if _names_file(name, value):
-            yield from files_at(Path(value))
+            yield from files_at(Path(value)) if Path(value).exists() else ()  # it may be one to write
         elif name == "learner" and isinstance(value, str):
             yield from _files(AgentSpec.of(value), folder, sources)
-
-
-def files_at(path: Path) -> list[Path]:
-    return sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
 
 
 def _installed_digest(source: str) -> str:

@@ -14,10 +14,10 @@ from teachgym.scenario import RANDOM, Scenario, builtin_scenarios, load_class, l
 from teachgym.setting import setting, turns
 from teachgym.tables.options import OPTION_NAMES
 from teachgym.tournament.definition import SCENARIOS_OWN, Conditions, Tournament, as_table, located
-from teachgym.tournament.entrants import Entrant, checked_label, enter, files_at
+from teachgym.tournament.entrants import Entrant, checked_label, enter
 from teachgym.tournament.fingerprint import digest
 from teachgym.tournament.layout import Event, Layout, Side
-from teachgym.tournament.sources import Sources
+from teachgym.tournament.sources import Sources, files_at
 
 MAX_EPISODES = 10**9
 MAX_PAIRINGS = 10**6
@@ -64,6 +64,7 @@ def plan_of(tournament: Tournament) -> Plan:
         ingredients[kind] = str([entrant.label for entrant in entrants[side]])
         for name, value in (item for _, digests in entered for item in digests.items()):
             ingredients[name] = digest(f"{ingredients.get(name, '')}{value}".encode())
+    ingredients["files"] = str(sorted(map(str, tournament.files)))
     for typed in tournament.files:
         files = files_at(located(tournament.folder, typed))
         ingredients[f"the file {typed}"] = digest("".join(digest(sources.add(path)) for path in files).encode())

@@ -90,10 +90,8 @@ def _check_unchanged(plan: Plan, store: Store, folder: Path) -> None:
         for name in now
         if name in then and now[name] != then[name]
     ]
-    # A new entrant or scenario brings new ingredients with it, which need no mention.
-    changes = changes or [
-        f"{name} is {'new' if name in now else 'no longer used'}" for name in sorted(now.keys() ^ then.keys())
-    ]
+    # A file that was not there before is one that an agent has written. Anything else new shows in the above.
+    changes = changes or [f"{name} is gone" for name in then if name not in now]
     if changes:
         raise InputError(
             f"{folder} holds the results of a different tournament, which are left as they are:\n"

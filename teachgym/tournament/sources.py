@@ -1,6 +1,7 @@
 """The user's own files: finding those that an agent imports, and laying them out on another machine."""
 
 import ast
+import itertools
 import site
 import sys
 import sysconfig
@@ -11,6 +12,8 @@ from pathlib import Path
 
 from teachgym.errors import InputError
 from teachgym.files import read_bytes
+
+_MOST_FILES, _MOST_BYTES = 10_000, 2**30
 
 
 def is_users(module: str) -> bool:
@@ -46,7 +49,9 @@ class Sources:
 
     def add(self, path: Path) -> bytes:
         if path.as_posix() not in self.files:
-            self.files[path.as_posix()] = read_bytes(path)
+            self.files[path.as_posix()] = read_bytes(path, _MOST_BYTES)
+            if sum(map(len, self.files.values())) > _MOST_BYTES:
+                raise InputError(f"with {path}, the agents' files pass the limit of 1 GiB")
         return self.files[path.as_posix()]
 
     def add_script(self, path: Path) -> set[Path]:
@@ -94,6 +99,16 @@ class Sources:
         # Copies come first, since the originals may be on the path too, and edited.
         sys.path[:] = [*sys.path, *roots] if in_place else [*roots, *sys.path]
         return prefix
+
+
+def files_at(path: Path) -> list[Path]:
+    """A file, or those in a folder."""
+    if not path.is_dir():
+        return [path]
+    entries = list(itertools.islice(path.rglob("*"), _MOST_FILES + 1))
+    if len(entries) > _MOST_FILES:
+        raise InputError(f"{path} holds more than {_MOST_FILES:,} files, too many to send to workers")
+    return sorted(filter(Path.is_file, entries))
 
 
 def placed(prefix: str, path: str) -> str:

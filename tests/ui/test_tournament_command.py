@@ -7,6 +7,8 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from tournament_files import SAMPLES, column, episodes, write_tournament
 
 import teachgym as tg
@@ -168,6 +170,7 @@ def test_newer_damaged_and_foreign_results_are_left_alone(tmp_path, cli):
         ({"teachers": "gredy"}, "did you mean 'greedy'"),
         ({"teachers": "bad.py"}, "file.py:Class"),
         ({"teachers": "missing.py:A"}, "missing.py"),
+        ({"files": "a" * 300}, "cannot use the path"),
         ({"teachers": [3]}, "an agent is given as"),
         ({"teachers": ["greedy", "greedy"]}, "two teachers are called 'greedy'"),
         ({"game": "query", "teachers": "greedy"}, "Query has no teachers"),
@@ -180,3 +183,42 @@ def test_a_wrong_file_is_refused_before_anything_is_stored(tmp_path, cli, fields
     assert status == 2
     assert message in complaint
     assert not (tmp_path / "out" / "results.sqlite").exists()
+
+
+WORDS = [
+    "white-lie",
+    "greedy",
+    "",
+    " ",
+    "a.py:B",
+    "a:b",
+    ".:",
+    "..a:b",
+    ":",
+    "x(",
+    "greedy(a=1)",
+    "\0",
+    "~x",
+    "a" * 300,
+]
+KEYS = ["name", "label", "k", "target", "path", "learner", "parameters", "drop", "max_lies"]
+VALUES = st.recursive(
+    st.sampled_from([*WORDS, -1, 0, 2, 10**30, 0.5, float("nan"), True]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=3),
+    max_leaves=4,
+)
+ENTRIES = st.builds(
+    lambda name, rest: {"name": name} | rest,
+    st.sampled_from(WORDS),
+    st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=1),
+)
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(["scenarios", "teachers", "files", "k", "target", "time_limit"]), VALUES | ENTRIES)
+def test_any_field_gives_a_plan_or_a_message(field, value):
+    try:
+        outcome = plan_of(Tournament(folder=SAMPLES, **{"scenarios": "white-lie"} | {field: value})).layout.n_episodes
+    except tg.InputError as error:
+        outcome = str(error)
+    assert outcome
