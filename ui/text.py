@@ -4,6 +4,7 @@ import unicodedata
 
 from teachgym.concepts import ConceptClass
 from teachgym.episode import Episode, Move
+from teachgym.names import counted
 from teachgym.rules.version_space import VersionSpace
 from teachgym.scenario import Scenario
 
@@ -22,10 +23,6 @@ def printable(text: str) -> str:
 
 def yes_no(label: bool) -> str:
     return "yes" if label else "no"
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def error_text(concepts: ConceptClass, error: float) -> str:

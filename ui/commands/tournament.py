@@ -6,9 +6,9 @@ import typer
 from rich import progress
 from typer import Argument, Option
 
+from teachgym.names import counted
 from teachgym.ui.source import JsonOption
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, show, styled, table
-from teachgym.ui.text import counted
 
 if TYPE_CHECKING:
     from teachgym.tournament import Results, Standing

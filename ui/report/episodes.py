@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from teachgym.concepts import ConceptClass
+from teachgym.names import counted
 from teachgym.records import Record, save_record
 from teachgym.registry import WORST_CASE, AgentSpec
 from teachgym.tournament.entrants import Entrant
@@ -17,7 +18,7 @@ from teachgym.tournament.plan import Plan
 from teachgym.tournament.results import Forfeits, Results
 from teachgym.tournament.run import REPLAYS
 from teachgym.ui.report.standings import number
-from teachgym.ui.text import counted, episode_lines
+from teachgym.ui.text import episode_lines
 
 _MOST_LINES = 14
 

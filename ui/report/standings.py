@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from teachgym.names import listing
+from teachgym.names import counted, listing
 from teachgym.tournament.layout import Side
 from teachgym.tournament.results import Results
 from teachgym.tournament.standings import Interval, Standing
-from teachgym.ui.text import counted
 
 _SHORT = {"Mean error": "Error", "Behind the first": "Behind (95%)", "Lie rate": "Lies", "Time a move": "A move"}
 
