@@ -134,9 +134,14 @@ class ConceptClass:
         """The index of a row given by index or by name."""
         if not isinstance(target, str):
             return whole_number("a target's row index", target, 0, self.n_rows - 1)
-        rows = self._rows_by_name.get(target)
-        if rows is None:
-            raise InputError(f"unknown target {target!r}: {suggestion(target, self._rows_by_name)}")
+        if target not in self._row_by_name:
+            self._row_by_name[target] = self._look_up(target)
+        return self._row_by_name[target]
+
+    def _look_up(self, target: str) -> int:
+        rows = [row for row, name in enumerate(self.names) if name == target]
+        if not rows:
+            raise InputError(f"unknown target {target!r}: {suggestion(target, self.names)}")
         if len(rows) > 1 and (self.by_concept[rows] != self.by_concept[rows[0]]).any():
             raise InputError(f"the name {target!r} is shared by rows {listing(rows)}, which differ: give an index")
         return rows[0]
@@ -175,11 +180,9 @@ class ConceptClass:
         return given.astype(bool)
 
     @cached_property
-    def _rows_by_name(self) -> dict[str, list[int]]:
-        rows: dict[str, list[int]] = {}
-        for row, name in enumerate(self.names):
-            rows.setdefault(name, []).append(row)
-        return rows
+    def _row_by_name(self) -> dict[str, int]:
+        """Only the names asked for so far: an index of a million would outweigh the table."""
+        return {}
 
     def __len__(self) -> int:
         return self.n_rows

@@ -2,7 +2,7 @@
 
 import difflib
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import overload
 
 
@@ -23,6 +23,9 @@ class Names(Sequence[str]):
         if isinstance(index, slice):
             return [self._spell(i) for i in self._indices[index]]
         return self._spell(self._indices[index])
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self._spell, self._indices)
 
     def __repr__(self) -> str:
         return f"Names({listing(self)})"
