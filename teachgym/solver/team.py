@@ -8,7 +8,7 @@ from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.search import SLICE, Search
 
 # The tree is shared among a fixed number of searches, which move in rounds of fixed work. Threads only carry them.
-MEMBERS = 8
+SEARCHES = 8
 SHORTEST_ROUND = 2**21
 RESUMES_A_ROUND = 16  # a round is at least this many times the work of resuming
 
@@ -41,16 +41,16 @@ class Team:
         """A lesson, or None if there is none or after about this much work. Tighten the question before going on."""
         first = self._searches[0]
         shortest = max(SHORTEST_ROUND, RESUMES_A_ROUND * first.resuming_work)
-        if not self._divided and (first.work < MEMBERS * shortest or not first.knows_symmetry):
-            return self._round(min(work, MEMBERS * shortest))
+        if not self._divided and (first.work < SEARCHES * shortest or not first.knows_symmetry):
+            return self._round(min(work, SEARCHES * shortest))
         self._divided = True
-        while len(self._searches) < MEMBERS:
+        while len(self._searches) < SEARCHES:
             part = min(self._searches, key=lambda search: search.base).divide()
             if part is None:
                 break
             part.find_path()
             self._searches += [] if part.exhausted else [part]
-        return self._round(min(work // 2, max(shortest, self.work // (4 * MEMBERS))))
+        return self._round(min(work // 2, max(shortest, self.work // (4 * SEARCHES))))
 
     def _round(self, work: int) -> Actions | None:
         searches = self._searches
