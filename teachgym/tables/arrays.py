@@ -75,9 +75,14 @@ def _read_columns(frame: Any) -> Grid:
     index = getattr(frame, "index", None) if hasattr(frame, "iloc") else None
     # What pandas makes up itself, or leaves behind after a selection, is whole numbers under no name.
     labelled = index is not None and (index.dtype.kind not in "iu" or index.name is not None)
-    names = [tidy(str(label)) for label in frame.index] if labelled else None
-    header = [tidy(str(name)) for name, _ in named]
+    names = list(map(_label, frame.index)) if labelled else None
+    header = [_label(name) for name, _ in named]
     return Grid.of(codes, vocabulary, np.arange(len(codes)), header=header, names=names)
+
+
+def _label(label: object) -> str:
+    """A MultiIndex has a tuple for each."""
+    return tidy(" ".join(map(str, label)) if isinstance(label, tuple) else str(label))
 
 
 def _codes(array: NDArray[Any], vocabulary: Vocabulary) -> Indices:

@@ -8,7 +8,7 @@ import numpy as np
 from teachgym.errors import InputError
 from teachgym.names import listing
 from teachgym.tables import cells
-from teachgym.tables.cells import ANSWER, GAP, MEASURE, MISSING, TEXT, WHOLE
+from teachgym.tables.cells import ANSWER, GAP, MEASURE, MISSING, NO, OTHER, TEXT, WHOLE, YES
 from teachgym.tables.grid import Flags, Grid, Indices, Kinds
 from teachgym.tables.layout import TOTAL
 from teachgym.tables.options import option
@@ -54,7 +54,11 @@ def _fault(grid: Grid, column: int, kinds: int) -> str | None:
     if _are_few(values, given, words=bool(kinds & TEXT)):
         return None
     what = "identifiers or free text" if kinds & TEXT else "measurements or identifiers"
-    naming = "" if grid.names else f" name the rows by it with {option('names', name)},"
+    naming = (
+        ""
+        if grid.names and not (kinds & TEXT and len(values) == given)
+        else f" name the rows by it with {option('names', name)},"
+    )
     return f"column {name!r} holds {what} ({len(values):,} different values in {given:,} rows):{naming}"
 
 
@@ -64,6 +68,21 @@ def _are_few(values: set[str], rows: int, words: bool) -> bool:
         return False
     large = any(value.isdecimal() and int(value) > MOST_NUMBERS for value in values)
     return len(values) <= max(0.8 * rows, 4 if words else 2 if large else 7)
+
+
+def refuse_stray_row(grid: Grid, expanded: Flags) -> None:
+    """One row of weights or counts would turn most columns of yeses and noes into categories."""
+    if len(grid) < 4 or np.count_nonzero(expanded) <= max(1, grid.width / 2):
+        return
+    part = grid.columns(expanded)
+    strays = part.kinds_along(1) & OTHER != 0
+    if np.count_nonzero(strays) == 1 and (part.rows(~strays).kinds_along(0) & (YES | NO) == YES | NO).all():
+        names = ",".join(part.column_name(column) for column in range(min(3, part.width)))
+        raise InputError(
+            f"{grid.line_name(int(strays.argmax()))} holds other values where every other row has yeses and noes: "
+            "if they are weights or counts, take the row out (a scenario file can give weights); "
+            f"if they are categories, list the columns, as in {option('categories', names)}"
+        )
 
 
 def refuse_mixed_letters(grid: Grid, plain: Flags) -> None:

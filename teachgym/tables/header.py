@@ -62,8 +62,9 @@ def _compared(
         return "alike" if below & OTHER else "number"
     if not below & (TEXT | kind):
         return "unlike"
-    values = map(cells.value, set(body.column_texts(column)))
-    return "alike" if kind == MEASURE or cells.value(text) in values else "new"
+    # Case is all that tells the headings A, B, C from the codes a, b, c.
+    meaning = str if len(text) == 1 else cells.value
+    return "alike" if kind == MEASURE or meaning(text) in map(meaning, set(body.column_texts(column))) else "new"
 
 
 def with_names(grid: Grid, choice: bool | str | int | None, categories: set[int]) -> Grid:
@@ -76,6 +77,9 @@ def with_names(grid: Grid, choice: bool | str | int | None, categories: set[int]
         return grid
     if grid.width > 1 and choice is not True and grid.positions[0] not in categories and _numbers_rows(grid):
         rest = grid.columns(slice(1, None))
+        # pandas and R put their own row numbers before a column of ids.
+        if choice is None and grid.header and not grid.header[0] and rest.width > 1 and _numbers_rows(rest):
+            return with_names(rest.noting(f"skipped the row numbers in column {grid.positions[0]}"), None, categories)
         column = _likely_names(rest, categories) if choice is None else grid.find(choice, option("names"))[0] - 1
         if column is not None and column >= 0:
             return _naming(rest.noting(f"skipped the row numbers in column {grid.positions[0]}"), column)
@@ -120,7 +124,7 @@ def _likely_names(grid: Grid, categories: set[int]) -> int | None:
     if share <= 0.5 or not kinds[0] & (TEXT | WHOLE):
         return None
     others_binary = not (kinds[1:] & (WHOLE | TEXT)).any()
-    if kinds[0] & TEXT and (share >= 0.8 or others_binary):
+    if kinds[0] & TEXT and (share >= 0.8 or (others_binary and grid.header)):
         return 0
     if not kinds[0] & TEXT and (share < 1 or len(grid) < 3 or not others_binary):
         return None

@@ -10,7 +10,7 @@ from teachgym.errors import InputError
 from teachgym.names import counted, listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, CROSS, DASH, GAP, MISSING, NO, OTHER, TICK, WHOLE, YES
-from teachgym.tables.doubts import refuse_mixed_letters, refuse_non_categories
+from teachgym.tables.doubts import refuse_mixed_letters, refuse_non_categories, refuse_stray_row
 from teachgym.tables.grid import Flags, Grid, Indices, Kinds
 from teachgym.tables.options import Missing, option
 
@@ -36,6 +36,7 @@ def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instance
     forced = np.isin(grid.positions, list(categories))
     expanded = forced | (kinds & OTHER != 0)
     refuse_non_categories(grid, np.flatnonzero(expanded & ~forced), kinds)
+    refuse_stray_row(grid, expanded & ~forced)
     refuse_mixed_letters(grid, ~expanded)
     absent = _absent_kinds(kinds, expanded)
     unspelt = np.flatnonzero(kinds & BLANK & ~absent).tolist()
@@ -114,7 +115,7 @@ def _category(grid: Grid, column: int, absent: int, missing: Missing) -> _Catego
     spellings: dict[tuple[float, str], str] = {}
     for key, code in zip(keys, codes, strict=True):
         if key is not None:
-            spellings.setdefault(key, key[1] if grid.kinds[code] & (WHOLE | YES | NO) else grid.texts[code])
+            spellings.setdefault(key, key[1] if key[0] < np.inf else grid.texts[code])
     places: dict[tuple[float, str] | None, int] = {key: place for place, key in enumerate(sorted(spellings))}
     values = [spellings[key] or "blank" for key in sorted(spellings)]
     if None in keys and missing == "yes":

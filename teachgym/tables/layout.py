@@ -131,7 +131,9 @@ def _with_short_header_aligned(grid: Grid) -> Grid:
         return grid
     names = grid.codes[1:, 0]
     named = len(np.unique(names)) == len(names) and (grid.kinds[names] & OTHER).any()
-    if named and grid.width == grid.lengths[1] and not NAME_HEADING.fullmatch(grid.row_texts(0)[0]):
+    # A heading such as `name` stands over the first column, unless that only numbers the rows.
+    headed = NAME_HEADING.fullmatch(grid.row_texts(0)[0]) and (grid.kinds[names] & TEXT).any()
+    if named and grid.width == grid.lengths[1] and not headed:
         grid.codes[0], grid.lengths[0] = np.roll(grid.codes[0], 1), grid.lengths[1]
         return grid.noting("the header has no cell above the first column")
     return grid

@@ -399,3 +399,36 @@ def test_a_data_frame_reads_as_its_file_does():
 def test_reading_a_table_imports_no_data_frame_library():
     code = "import sys, teachgym.scenario as s; s.load_class('animals'); sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (",id,kind,a\n0,7,p,1\n1,9,q,0\n2,4,r,1\n", "a | p:1 q:0 r:1"),
+        (",id,a\n0,7,1\n1,9,0\n2,4,1\n", "a | 7:1 9:0 4:1"),
+        ('"name" "a"\n"1" "p" TRUE\n"2" "q" FALSE\n"3" "r" TRUE\n', "a | p:1 q:0 r:1"),
+        ("name,sex\np,M\nq,F\nr,M\ns,F\n", "sex=F sex=M | p:01 q:10 r:01 s:10"),
+        ("A,B\n" + "a,b\nb,a\n" * 3, "A=a A=b B=a B=b | 0:1001 1:0110 2:1001 3:0110 4:1001 5:0110"),
+    ],
+)
+def test_tables_as_pandas_and_r_write_them(read, content, expected):
+    assert read(content) == expected
+
+
+def test_a_row_of_weights_does_not_turn_the_columns_into_categories(read):
+    content = "name,a,b\nweight,2,8\np,1,1\nq,0,1\nr,0,0\n"
+    with pytest.raises(InputError, match="line 2 holds other values"):
+        read(content)
+    assert read(content, categories="a,b").startswith("a=0 a=1 a=2 b=0 b=1 b=8 |")
+
+
+def test_with_no_header_a_first_column_that_repeats_is_in_doubt(read):
+    content = "red,1\nblue,0\ngreen,1\nred,0\n"
+    with pytest.raises(InputError, match="names or a category"):
+        read(content)
+    assert read(content, names=1) == "c2 | red:1 blue:0 green:1 red:0"
+
+
+def test_a_multi_index_names_rows_by_its_levels():
+    frame = pd.DataFrame({"family": ["cat", "cat"], "kind": ["lion", "lynx"], "mane": [1, 0]})
+    assert shown(load_class(frame.set_index(["family", "kind"]))) == "mane | cat lion:1 cat lynx:0"
