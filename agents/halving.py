@@ -19,3 +19,6 @@ class Halving(VersionSpaceLearner):
 
     def hypothesis(self) -> NDArray[np.bool_]:
         return self.version_space.counts()[:, 1] > self.size // 2
+
+    def most_mistakes(self) -> int:
+        return self.size.bit_length() - 1

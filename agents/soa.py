@@ -56,6 +56,12 @@ class StandardOptimal(VersionSpaceLearner):
         answers[contested] = [self.predict(instance) for instance in contested.tolist()]
         return answers
 
+    def most_mistakes(self) -> int:
+        try:
+            return self._oracle.dimension(self.version_space)
+        except TimeLimitError:
+            self._give_up()
+
     @property
     def work(self) -> int:
         """What its answers have cost, which a search against it counts."""

@@ -3,7 +3,7 @@
 Any learner's state is its pickle. A class may declare that less will do, which is far quicker:
 
 - `remembers = "version space"`: its answers fit its examples and depend on nothing but the version space, which
-  `assume(version_space)` puts in place.
+  `assume(version_space)` puts in place. It may add `most_mistakes()`, a bound on its mistakes from there on.
 - `remembers = "mistakes"`: a right prediction changes nothing, and `state` can be read and set.
 
 A subclass may keep more than its parent, so the declaration is not inherited.
@@ -111,6 +111,13 @@ class VersionSpaces(LearnerStates):
         if action not in self._columns:
             self._columns[action] = int.from_bytes(self.concepts.by_example[action].data, "little")
         return state & self._columns[action]
+
+    def most_mistakes(self, state: Any) -> int:
+        """A bound from this state on. Any mistake removes a concept, and settles an instance that was in dispute."""
+        if "most_mistakes" in vars(type(self.learner)):
+            return int(self._in_state(state).most_mistakes())
+        noes = (self.after(state, 2 * instance) for instance in range(self.concepts.n_instances))
+        return int(min(state.bit_count() - 1, sum(left not in (0, state) for left in noes)))
 
     def _in_state(self, state: int) -> Any:
         version_space = VersionSpace(self.concepts)

@@ -3,6 +3,9 @@
 A position is the learner's state with the targets still possible. Every example that keeps a target is a move, repeats
 and correctly predicted ones included, since a learner may change on those too. The bound is the most mistakes along
 any walk from the start: infinite if a mistake lies on a cycle, and otherwise a longest path over Tarjan's components.
+
+A learner that keeps only a version space has no cycles, and a limit on its mistakes from any position. Its search
+leaves out every position that cannot beat the best walk so far.
 """
 
 import math
@@ -14,7 +17,7 @@ from typing import Any
 from teachgym.concepts import ConceptClass, Target
 from teachgym.deadline import Deadline
 from teachgym.errors import InputError, TimeLimitError
-from teachgym.learner_states import learner_states
+from teachgym.learner_states import VersionSpaces, learner_states
 from teachgym.registry import WORST_CASE, AgentLike
 from teachgym.solver.lessons import check_class
 
@@ -70,6 +73,32 @@ def mistake_bound(
     learner itself, which is left untouched. A random learner raises InputError.
     """
     deadline, game = Deadline(time_limit), _Game(concepts, learner, target)
+    if isinstance(game.states, VersionSpaces):
+        return _by_branch_and_bound(game, game.states, deadline)
+    return _by_components(game, deadline)
+
+
+def _by_branch_and_bound(game: _Game, states: VersionSpaces, deadline: Deadline) -> int:
+    ceiling = states.most_mistakes(states.start)
+    path, reached = [(0, ceiling, game.moves(game.start))], dict[Hashable, int]()
+    most = memory = 0
+    while path:
+        before, at_most, moves = path[-1]
+        mistake, position = next(moves, (False, None)) if at_most > most else (False, None)
+        if position is None:
+            path.pop()
+        elif reached.get(position[0], -1) < (made := before + mistake):
+            memory += 0 if position[0] in reached else _size(position[0]) + 50
+            reached[position[0]], most = made, max(most, made)
+            path.append((made, min(at_most, made + states.most_mistakes(position[0])), game.moves(position)))
+            if deadline.passed and most < ceiling:
+                raise TimeLimitError("the mistake bound", most, ceiling)
+            if memory > MAX_BYTES:
+                raise InputError(f"there are too many version spaces to search: the bound is from {most} to {ceiling}")
+    return most
+
+
+def _by_components(game: _Game, deadline: Deadline) -> int | float:
     path = [_Visit(game.start, game.moves(game.start), False, 0, 0)]
     unfinished, finished = {game.start: 0}, dict[Position, int]()
     most = memory = 0

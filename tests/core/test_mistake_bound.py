@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import teachgym as tg
 from reference import small_classes
 from teachgym import families
+from teachgym.deadline import Deadline
 from teachgym.measures import littlestone_dimension, mistake_bound, mistakes
 
 
@@ -122,4 +123,18 @@ def test_endless_states_and_lack_of_time_raise(monkeypatch):
         mistake_bound(families.thresholds(3), Counting)
     with pytest.raises(tg.TimeLimitError) as stopped:
         mistake_bound(families.thresholds(8), "halving", time_limit=0)
-    assert (stopped.value.lower, stopped.value.upper) == (1, math.inf)
+    assert (stopped.value.lower, stopped.value.upper) == (1, 3)
+
+
+@settings(max_examples=40)
+@given(small_classes(most_rows=12, most_instances=6), st.sampled_from(["halving", "soa", "candidate-elimination"]))
+def test_branch_and_bound_agrees_with_the_search_of_every_position(concepts, name):
+    for target in (None, 0):
+        every = mistakes._by_components(mistakes._Game(concepts, name, target), Deadline(None))
+        assert mistake_bound(concepts, name, target) == every
+
+
+def test_version_space_learners_are_bounded_on_classes_too_large_to_search_in_full():
+    assert mistake_bound(families.monomials(4), "halving") == 5
+    assert mistake_bound(families.monomials(5), "soa") == littlestone_dimension(families.monomials(5)) == 6
+    assert mistake_bound(families.thresholds(1023), "halving") == 10
