@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
 from teachgym.concepts import Target
@@ -15,6 +16,7 @@ from teachgym.scenario import Scenario
 from teachgym.setting import Source, setting, target_row, turns
 
 MAX_BYTES = 2**32
+MAX_LOOPED_ENVS = 2**14
 
 
 def teach_setting(
@@ -34,6 +36,14 @@ def teach_setting(
             raise InputError(f"generated tasks bring their own class, target and k: leave out {name}")
     generated = Scenario(name="generated", title="A generated task", description="", concepts=sample_class(tasks))
     return setting(generated, k=tasks.k, max_lies=max_lies)
+
+
+def autoreset(given: AutoresetMode | str) -> AutoresetMode:
+    try:
+        return AutoresetMode(given)
+    except ValueError:
+        modes = ", ".join(repr(mode.value) for mode in AutoresetMode)
+        raise InputError(f"autoreset_mode must be an AutoresetMode or one of {modes}, not {given!r}") from None
 
 
 def target_pool(scenario: Scenario, options: dict[str, Any] | None = None, dealt: bool = False) -> NDArray[np.intp]:

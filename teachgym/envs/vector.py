@@ -14,7 +14,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from teachgym.concepts import Target
-from teachgym.envs.arguments import check_memory, new_batch, target_pool, teach_setting
+from teachgym.envs.arguments import MAX_LOOPED_ENVS, autoreset, check_memory, new_batch, target_pool, teach_setting
 from teachgym.envs.base import Info, Observation
 from teachgym.envs.teach import TeachEnv
 from teachgym.envs.views import Viewer, Views, observation_space, view_names
@@ -27,7 +27,6 @@ from teachgym.scenario import Scenario
 from teachgym.setting import Source
 
 MAX_ENVS = 2**20
-MAX_LOOPED_ENVS = 2**14
 
 Flags = NDArray[np.bool_]
 
@@ -49,11 +48,7 @@ def make_teach_vector(
 ) -> VectorEnv[Any, Any, Any]:
     """What `gymnasium.make_vec` calls. Learners and renderers are Python objects, so they get a loop."""
     chosen, views = teach_setting(scenario, concepts, k, target, max_lies, tasks), view_names(views)
-    try:
-        mode = AutoresetMode(autoreset_mode)
-    except ValueError:
-        modes = ", ".join(repr(mode.value) for mode in AutoresetMode)
-        raise InputError(f"autoreset_mode must be an AutoresetMode or one of {modes}, not {autoreset_mode!r}") from None
+    mode = autoreset(autoreset_mode)
     native = AgentSpec.of(learner) == AgentSpec(WORST_CASE) and render_mode is None
     num_envs = whole_number("num_envs", num_envs, 1, MAX_ENVS if native else MAX_LOOPED_ENVS)
     check_memory(chosen, num_envs, views, tasks is not None)

@@ -1,5 +1,6 @@
 """Query-v0 and Predict-v0."""
 
+import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
@@ -92,3 +93,15 @@ def test_the_same_transcript_looks_the_same_whatever_the_target(game):
 
     assert data_equivalence(seen(2), seen(4), exact=True)
     assert not data_equivalence(seen(2), seen(0), exact=True)
+
+
+@pytest.mark.parametrize("game", ["teachgym/Query-v0", "teachgym/Predict-v0"])
+def test_vector_environments_take_an_autoreset_mode_and_have_a_limit(game):
+    given = {"scenario": "white-lie", "k": 2, "target": "random"}
+    ours = gym.make_vec(game, 8, autoreset_mode="SameStep", **given)
+    plain = gym.make_vec(game, 8, "sync", {"autoreset_mode": "SameStep"}, **given)
+    played = [[envs.reset(seed=0), *(envs.step([1] * 8) for _ in range(5))] for envs in (ours, plain)]
+    np.testing.assert_equal(*([step[:-1] for step in steps] for steps in played))
+    assert "final_obs" in played[0][2][-1]
+    with pytest.raises(tg.InputError, match="at most 16,384"):
+        gym.make_vec(game, 10**6, **given)
