@@ -18,7 +18,7 @@ BLUE, RED, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"
 _MARKERS = {BLUE: "o", RED: "D", GREEN: "s"}
 FORMATS = (".png", ".pdf", ".svg")
 
-_LONGEST_TITLE = 44  # characters for each panel
+_CHARACTERS_AN_INCH = 10.5  # of a title
 _MOST_MARKERS = 25
 _STYLE = {
     "font.size": 10,
@@ -78,19 +78,20 @@ def save_chart(chart: Chart, path: Path) -> None:
 
     columns = 2 if len(chart.panels) == 4 else min(len(chart.panels), 3)
     rows = -(-len(chart.panels) // columns)
+    width = 10 if len(chart.panels) > 2 else 8
     with style.context(["default", _STYLE]), replacing(path) as scratch:
-        figure = Figure((max(4.3 * columns, 6.4), 3.3 * rows + 0.9))
+        figure = Figure((width, width * 9 / 16))  # the shape of a slide
         figure.set_layout_engine("constrained", w_pad=0.08, h_pad=0.07)
-        title = _fitted(chart.title, _LONGEST_TITLE * max(columns, 1.4))
+        title = _fitted(chart.title, _CHARACTERS_AN_INCH * width * 0.85)
         figure.suptitle(title, x=0.008, ha="left", fontsize=12.5, weight="bold")
         figure.supxlabel(chart.caption, x=0.008, ha="left", fontsize=8.5, color=GREY, wrap=True)
         for place, panel in enumerate(chart.panels, 1):
-            _draw(figure.add_subplot(rows, columns, place), panel)
-        figure.savefig(scratch, dpi=200)
+            _draw(figure.add_subplot(rows, columns, place), panel, width / columns)
+        figure.savefig(scratch, dpi=2560 / width)
 
 
-def _draw(axes: "Axes", panel: Panel) -> None:
-    axes.set(title=_fitted(panel.title, _LONGEST_TITLE), xlabel=panel.x_label, ylabel=panel.y_label)
+def _draw(axes: "Axes", panel: Panel, width: float) -> None:
+    axes.set(title=_fitted(panel.title, _CHARACTERS_AN_INCH * width), xlabel=panel.x_label, ylabel=panel.y_label)
     # A line that the next one runs along is drawn wider, so that both show.
     points = [set(zip(series.x, series.y, strict=True)) for series in panel.series[:2]]
     coincide = len(points) == 2 and len(points[0] & points[1]) > 1

@@ -13,7 +13,7 @@ def command(
     seed: Annotated[int | None, Option(help="Decides the quiz's questions. Default: a new game each time.")] = None,
 ) -> None:
     """Open the quiz show: replay the scenarios, be the friend or the contestant, or watch two agents."""
-    from teachgym.ui.show.launch import open_app, run
+    from teachgym.ui.show.launch import open_app, warm_up
     from teachgym.ui.show.logic.sources import is_record
 
     if source is None and options != SourceOptions():
@@ -21,4 +21,6 @@ def command(
     if source is not None and is_record(source):
         raise InputError(f"{source} is a record: open it with `teachgym replay`")
     own = None if source is None else options.load(source)
-    run(open_app(own, seed=None if seed is None else whole_number("--seed", seed)))
+    seed = None if seed is None else whole_number("--seed", seed)
+    warm_up()
+    open_app(own, seed=seed).run()

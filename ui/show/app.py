@@ -9,10 +9,9 @@ import pygame
 
 from teachgym.errors import InputError, TimeLimitError
 from teachgym.scenario import Scenario
-from teachgym.ui.show.logic.job import Job, Result
+from teachgym.ui.show.logic.job import Job, Result, is_compiling
 from teachgym.ui.show.logic.progress import Progress
 from teachgym.ui.show.paint import theme, widgets
-from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas, polar
 from teachgym.ui.show.paint.controls import Controls
 from teachgym.ui.show.paint.widgets import Button
@@ -20,6 +19,8 @@ from teachgym.ui.show.window import open_window
 
 _DISSOLVE = 0.18  # seconds from one screen to the next
 _GRACE = 0.3  # a wait shorter than this is not announced
+_BETWEEN_KERNELS = 1.5  # a pause in compiling that is shorter than this is not its end
+COMPILING = "First start: compiling the solver. This happens only once."
 _REPEATING = (pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_RIGHT, pygame.K_PAGEUP, pygame.K_PAGEDOWN)
 
 
@@ -55,7 +56,7 @@ class App:
         self.on_drop: Callable[[Path], object] = lambda _: None
         self.notice = ""
         self.waiting: _Wait | None = None
-        self._waited = self._notice_left = self._dissolving = 0.0
+        self._waited = self._notice_left = self._dissolving = self._compiling_left = 0.0
         self._abandoned: list[Job[Any]] = []
         self._last_screen: pygame.Surface | None = None
         self._fullscreen = False
@@ -65,6 +66,10 @@ class App:
     @property
     def screen(self) -> Screen:
         return self.screens[-1]
+
+    @property
+    def compiling(self) -> bool:
+        return self._compiling_left > 0
 
     def push(self, screen: Screen) -> None:
         self._dissolve()
@@ -99,7 +104,8 @@ class App:
         try:
             while self.screens:
                 # A stall, such as a window being dragged, must not eat the player's seconds.
-                self.tick(min(clock.tick(60) / 1000, 0.25))
+                # The compiler shares the interpreter with the drawing, so fewer frames shorten the first wait.
+                self.tick(min(clock.tick(15 if self.compiling else 60) / 1000, 0.25))
         finally:
             self.close()
 
@@ -109,6 +115,7 @@ class App:
                 self.draw(0)  # so that the next event meets the controls that this one led to
         self._repeat_held_key(elapsed)
         self._abandoned = [job for job in self._abandoned if not job.interrupt() or job.thread.is_alive()]
+        self._compiling_left = _BETWEEN_KERNELS if is_compiling() else self._compiling_left - elapsed
         self._collect(elapsed)
         if self.progress.notice:
             self.notify(self.progress.notice)
@@ -133,7 +140,7 @@ class App:
         if self._notice_left <= 0:
             self.notice = ""
         if self.notice:
-            box = canvas.area.cut_bottom(46)[1].cut_bottom(92)[0]
+            box = canvas.area.cut_top(46)[1].cut_top(92)[0]
             canvas.plate(box, theme.WRONG, 14)
             canvas.text(self.notice, box.inset(20, 8), 18, align=CENTRE)
 
@@ -208,7 +215,7 @@ class App:
 
     def _draw_wait(self, canvas: Canvas, words: str) -> None:
         if self._waited < _GRACE:
-            canvas.controls.add("Cancel", Box(0, 0, 0, 0), self.cancel, "escape")
+            canvas.controls.shortcut(self.cancel, "escape")
             return
         canvas.fill(canvas.whole, theme.NIGHT, 0.75 * theme.ease(self._waited, _GRACE))
         box = canvas.area.at_most(560, 250)
@@ -218,7 +225,7 @@ class App:
             canvas.disc(polar(spinner.centre, 26, -dot * math.tau / 10), 10, theme.flat(theme.GOLD), 0.15 + 0.85 * glow)
         buttons, rest = rest.cut_bottom(44, 6)
         canvas.text(words, rest.rows(2)[0], 22, face="bold", align=CENTRE)
-        if self._waited > 3:
-            why = "The solver is compiled on the first run only. Large tables take time too."
-            canvas.text(why, rest.rows(2)[1], 15, theme.DIM, align=CENTRE)
+        if self.compiling or self._waited > 3:
+            why = COMPILING if self.compiling else "A large table or a long lesson takes time."
+            canvas.text(why, rest.rows(2)[1], 16, theme.ICE, align=CENTRE)
         widgets.button_row(canvas, buttons, [Button("Cancel", self.cancel, "escape")])

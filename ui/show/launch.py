@@ -8,6 +8,7 @@ from teachgym.setting import DEFAULT_SCENARIO
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic.call import Call
 from teachgym.ui.show.logic.job import Job
+from teachgym.ui.show.logic.ladder import Ladder
 from teachgym.ui.show.logic.story import tell
 from teachgym.ui.show.screens.menu import Menu
 from teachgym.ui.show.screens.watch import open_dropped
@@ -26,18 +27,20 @@ def open_app(own: Scenario | None = None, size: tuple[int, int] = (1280, 720), s
 
 def run_from(first: Callable[[App], Screen], own: Scenario | None = None) -> None:
     """Start at a screen that leads back to the menu."""
+    warm_up()
     app = open_app(own)
     app.push(first(app))
-    run(app)
-
-
-def run(app: App) -> None:
-    Job(_warm_up)
     app.run()
 
 
-def _warm_up() -> None:
-    """Load or compile the rules and then the solver, while the first screen is being read."""
-    scenario = load_scenario(DEFAULT_SCENARIO)
-    Call(scenario)
-    tell(scenario)
+def warm_up() -> None:
+    """Load or compile the kernels beside the window, in the order in which the menu's modes need them."""
+    require_display()
+
+    def use_each_mode() -> None:
+        scenario = load_scenario(DEFAULT_SCENARIO)
+        tell(scenario)
+        Call(scenario)
+        Ladder(0).consult("audience")
+
+    Job(use_each_mode)

@@ -48,7 +48,6 @@ def draw_quiz(canvas: Canvas, box: Box, position: Position, answers: bool = True
     if scenario.quiz is None:
         return box
     top, box = box.cut_top(50, 10)
-    widgets.rail(canvas, top, theme.mix(LINE, GOLD, 0.55))
     widgets.question(canvas, top.inset(box.w * 0.06, 0), scenario.quiz.question)
     if answers and n <= _MOST_ANSWERS:
         row, box = box.cut_top(40, 12)
@@ -106,7 +105,8 @@ def draw_bubble(
     if lie or mistake:
         place, inside = inside.cut_right(34 if lie else 46, 4)
         widgets.tag(canvas, place.at_most(place.w, 20), "LIE" if lie else "MISS", PINK if lie else ORANGE, alpha)
-    canvas.text(wording.statement(position.scenario, move), inside, min(box.h * 0.56, 19), alpha=alpha)
+    words, ending = wording.statement(position.scenario, move), wording.predicate(position.scenario, move.label)
+    canvas.text(words, inside, min(box.h * 0.56, 19), alpha=alpha, ending=ending)
 
 
 def _transcript(canvas: Canvas, box: Box, scene: Scene, call: bool) -> None:

@@ -112,3 +112,12 @@ def test_a_users_scenario_keeps_its_limit_on_lies_and_earns_no_stars(play):
     player.click(saying(0, True), "Hang up")
     assert player.screen.marks.stars == 3
     assert Progress().kept.stars == {}
+
+
+def test_a_double_press_on_pick_up_does_not_hang_up(play):
+    player = play()
+    player.press("b", "return", "return", "return")
+    assert not player.screen.ringing
+    player.settle()
+    player.press("return")
+    assert player.screen.marks.stars == 0

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pygame
 import pytest
 
 import teachgym as tg
@@ -83,3 +84,35 @@ def test_tab_and_arrows_reach_every_control(play, keys):
                 reached.add(controls.focus)
                 unexplored.append(controls.focus)
     assert wanted <= reached
+
+
+@pytest.fixture
+def lines(monkeypatch):
+    """The lines that reach the font."""
+    rendered = []
+
+    class Font(pygame.font.Font):
+        def render(self, text, *looks):
+            rendered.append(text)
+            return super().render(text, *looks)
+
+    monkeypatch.setattr(pygame.font, "Font", Font)
+    lettering.start()
+    lettering._font.cache_clear()
+    lettering.block.cache_clear()
+    yield rendered
+    lettering._font.cache_clear()
+
+
+def test_a_long_question_wraps_and_a_long_statement_keeps_its_verdict(play, lines):
+    quiz = Quiz(question=f"{LONG * 3}or not?", answers=dict.fromkeys("ABCDE", "W" * 60))
+    player = play(replace(tg.load_scenario("white-lie"), quiz=quiz), (800, 600))
+    player.press("a", "0", "7")
+    player.settle()
+    assert any(line.endswith("or not?") for line in lines)
+    assert any(line.startswith("W") and line.endswith("… is wrong") for line in lines)
+
+
+def test_a_word_shrinks_before_it_is_broken(lines):
+    lettering.block("spore-print-color:orange: yes", "plain", 19, (255, 255, 255), 215, 48, 0.0)
+    assert lines == ["spore-print-color:orange:", "yes"]

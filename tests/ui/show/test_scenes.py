@@ -4,6 +4,7 @@ import pytest
 import teachgym as tg
 from teachgym.setting import setting
 from teachgym.solver import Lesson
+from teachgym.ui.show import app
 from teachgym.ui.show.logic import lessons
 from teachgym.ui.show.logic.story import SCENES, tell
 
@@ -82,3 +83,56 @@ def test_closing_the_window_ends_the_game(play):
     player.press("a")
     player.post(pygame.WINDOWCLOSE, window=player.app.window)
     assert not player.app.screens
+
+
+def test_enter_alone_leads_from_the_menu_to_the_lie(play):
+    player = play()
+    player.press("return", "return")
+    assert player.screen.reel.title == "The white lie"
+
+
+@pytest.mark.parametrize("keys", [["right"] * 9 + ["return"], ["page down"] * 5])
+def test_a_lecturers_keys_run_on_into_the_next_scene(play, keys):
+    player = play()
+    player.press("a", "1", *keys)
+    assert (player.screen.reel.title, player.screen.index) == ("Two of four", 0)
+
+
+def test_paging_scrolls_a_long_table_and_does_not_step(play):
+    player = play(setting("random-table"))
+    player.press("a", "0", "page down")
+    ((_, scroll),) = player.screen.controls.overflowing
+    assert (player.screen.index, scroll.first > 0) == (0, True)
+
+
+def test_the_compiler_is_not_charged_to_a_search(monkeypatch):
+    limits = []
+
+    def solve(concepts, target, k, max_lies=None, time_limit=None):
+        limits.append(time_limit)
+        return tg.solve(concepts, target, k, max_lies)
+
+    monkeypatch.setattr(lessons, "solve", solve)
+    lessons._await_compiler.cache_clear()
+    tell(setting("white-lie"))
+    assert limits == [None, lessons.PATIENCE, lessons.PATIENCE]
+
+
+def test_the_menu_says_when_the_solver_is_compiling(play, monkeypatch):
+    player = play()
+    assert app.COMPILING not in player.text
+    monkeypatch.setattr(app, "is_compiling", lambda: True)
+    player.settle()
+    assert app.COMPILING in player.text
+
+
+def test_a_rule_named_like_a_word_is_quoted():
+    reel = tell(setting("two-bits"))
+    assert "The worst pick is “true”, with" in reel.beat(reel.length - 2).caption
+
+
+def test_the_number_grid_names_its_squares(play):
+    player = play(setting("numbers"))
+    player.press("a", "0")
+    assert {str(number) for number in range(1, 101)} <= set(player.text.split("\n"))
+    assert not player.collisions()

@@ -6,9 +6,19 @@ import threading
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
+from types import FrameType
 from typing import Generic, TypeVar
 
 Result = TypeVar("Result")
+
+
+def _is_inside(frame: FrameType, *modules: str) -> bool:
+    return any(str(caller.f_globals.get("__name__")).startswith(modules) for caller, _ in traceback.walk_stack(frame))
+
+
+def is_compiling() -> bool:
+    """Whether any thread is compiling a kernel. Loading one from the cache does not count."""
+    return any(_is_inside(frame, "numba.core.compiler_machinery") for frame in sys._current_frames().values())
 
 
 class Job(Generic[Result]):
@@ -33,8 +43,7 @@ class Job(Generic[Result]):
         frame = sys._current_frames().get(self.thread.ident or 0)
         if frame is None or self._interrupted or self.future.done():
             return True
-        modules = (str(caller.f_globals.get("__name__")) for caller, _ in traceback.walk_stack(frame))
-        if any(module.startswith(("importlib", "numba")) for module in modules):
+        if _is_inside(frame, "importlib", "numba"):
             return False
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self.thread.ident or 0), ctypes.py_object(SystemExit))
         self._interrupted = True

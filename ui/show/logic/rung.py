@@ -90,7 +90,7 @@ class Rung:
         said = wording.quoted(best.scenario, best.moves)
         if best.lies:
             return "Your friend lied!" if self.phoned else "Your friend would have lied!", (
-                f"{said} is false, but whoever believes it is off by at most {_off_by(best)}. "
+                f"{said} is a lie, but whoever believes it is off by at most {_off_by(best)}. "
                 f"After the best true statement, a guess could still be off by {_off_by(honest)}."
             )
         headline = "Your friend told the truth" if self.phoned else "Your friend would have told the truth"

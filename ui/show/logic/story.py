@@ -13,6 +13,7 @@ from teachgym.ui.show.logic.wording import error_of
 
 #: The scenes of the menu, in the order that builds up to the lie.
 SCENES = ("millionaire", "millionaire-2", "millionaire-general", "subset-trap", "white-lie")
+_DOUBT = "But must a friend be honest?"
 
 
 def teaching_view(scenario: Scenario) -> View:
@@ -42,19 +43,20 @@ def _opening(start: Position) -> Iterator[Beat]:
         right = [wording.short(wording.subject(scenario, int(x))) for x in truth.nonzero()[0]]
         known = "that every answer is right" if truth.all() else f"what is right: {listing(right, 4) or 'none of them'}"
     else:
-        known = f"the truth: {wording.short(wording.row_name(scenario, start.target))}"
+        known = f"the truth: {wording.named(scenario, start.target)}"
     choices = wording.candidates(scenario, len(start.left))
     yield Beat(
         start,
         "The question",
-        f"The friend knows {known}. The contestant has only narrowed it down to {choices}.",
+        f"The friend knows {known}. The contestant has to guess, from the {choices} shown.",
         scored=False,
     )
     unit = "answers" if scenario.quiz else "instances" if scenario.concepts.uniform else "weight"
     yield Beat(
         start,
         "Assume bad luck",
-        f"A guess's error is the share of the {unit} that it gets wrong. {wording.worst_pick(start)}",
+        f"We go by the unluckiest pick. Its error is the share of the {unit} that it gets wrong. "
+        + wording.worst_pick(start),
     )
     yield Beat(
         start,
@@ -69,7 +71,7 @@ def _spoken(lesson: Position, headline: str) -> Iterator[Beat]:
     for count in range(1, len(examples) + 1):
         now = Position.teaching(scenario, examples[:count])
         lie = now.is_lie(now.moves[-1])
-        said = f"“{wording.statement(scenario, now.moves[-1])}”{' is false.' if lie else '.'}"
+        said = f"“{wording.statement(scenario, now.moves[-1])}”{' is a lie.' if lie else '.'}"
         text = f"{said} {wording.effect(now)} {wording.worst_pick(now)}"
         yield Beat(now, "The friend lies!" if lie else headline, text, moving=True)
 
@@ -77,11 +79,11 @@ def _spoken(lesson: Position, headline: str) -> Iterator[Beat]:
 def _obvious(obvious: Position, lessons: Lessons) -> Iterator[Beat]:
     yield from _spoken(obvious, "The obvious call")
     if not lessons.lie_pays:
-        why = "That begins a shortest complete explanation, but the time ran out before its end. Try another call."
+        why = "That is how the shortest full explanation begins, but there is no time to finish it. Try another call."
     elif lessons.proven:
-        why = f"No honest call gets the error below {error_of(lessons.honest)}. But must a friend be honest?"
+        why = f"No honest call does better: each leaves a pick with error {error_of(lessons.honest)} or more. {_DOUBT}"
     else:
-        why = f"The best honest call found has error {error_of(lessons.honest)}. But must a friend be honest?"
+        why = f"The best honest call found has error {error_of(lessons.honest)}. {_DOUBT}"
     yield Beat(Position.teaching(obvious.scenario), "Rewind", why)
 
 
@@ -93,9 +95,14 @@ def _ending(lessons: Lessons, obvious: Position | None) -> Beat:
         stuck = f"The friend says nothing, and the worst error stays at {error_of(best)}."
         return Beat(best, "The score", f"{change if best.moves else stuck} {proof}")
     sides = Side("The obvious call", obvious), Side(f"The {lessons.adjective} call", best)
-    scores = f"error {error_of(best)} against {error_of(obvious)}"
     if lessons.lie_pays:
-        moral = f"Honesty leaves a bad guess standing. The lie gives up the exact answer to be rid of it: {scores}."
+        moral = (
+            f"The honest call leaves a bad pick standing: error {error_of(obvious)}. "
+            f"The lie rules out the perfect pick, but the worst ones go with it: error {error_of(best)} at most."
+        )
         return Beat(best, "Why the lie wins", moral, sides=sides)
-    moral = f"When time is short, strike at the worst guesses first, whatever a longer lesson would say: {scores}."
+    moral = (
+        "When time is short, rule out the worst picks first, whatever a longer call would say: "
+        f"error {error_of(best)} against {error_of(obvious)}."
+    )
     return Beat(best, "Mind the trap", moral, sides=sides)

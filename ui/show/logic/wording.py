@@ -35,8 +35,12 @@ def verdict(scenario: Scenario, label: bool) -> str:
     return ("right" if label else "wrong") if scenario.quiz else yes_no(label)
 
 
+def predicate(scenario: Scenario, label: bool) -> str:
+    return f"{' is' if scenario.quiz else ':'} {verdict(scenario, label)}"
+
+
 def statement(scenario: Scenario, move: Move) -> str:
-    return f"{short(subject(scenario, move.instance))}{' is' if scenario.quiz else ':'} {verdict(scenario, move.label)}"
+    return short(subject(scenario, move.instance)) + predicate(scenario, move.label)
 
 
 def quoted(scenario: Scenario, moves: Iterable[Move]) -> str:
@@ -46,6 +50,12 @@ def quoted(scenario: Scenario, moves: Iterable[Move]) -> str:
 def row_name(scenario: Scenario, row: int) -> str:
     name = scenario.concepts.names[row]
     return f"row {row}" if name == str(row) else name
+
+
+def named(scenario: Scenario, row: int) -> str:
+    """A row within a sentence. Words are quoted, or a rule called `true` would read as a verdict."""
+    name = short(row_name(scenario, row))
+    return name if name.isupper() or name == f"row {row}" else f"“{name}”"
 
 
 def candidates(scenario: Scenario, count: int) -> str:
@@ -75,5 +85,5 @@ def worst_pick(position: Position) -> str:
         return ""
     if position.error == 0:
         return "Whatever is left is right: error 0." if len(position.left) > 1 else "What is left has error 0."
-    name = short(row_name(position.scenario, position.pick))
+    name = named(position.scenario, position.pick)
     return f"The {'worst' if len(position.left) > 1 else 'only'} pick is {name}, with error {error_of(position)}."

@@ -83,13 +83,14 @@ class Canvas:
         align: float = LEFT,
         alpha: float = 1.0,
         upright: bool = False,
+        ending: str = "",
     ) -> float:
         """Fit text into a box, centred from top to bottom; `upright` text rises from its foot. Returns its width."""
         rect = self.pixels(box)
         if not text or alpha <= 0 or min(rect.size) < 5:
             return 0.0
         room = (rect.h, rect.w) if upright else rect.size
-        sprite = lettering.block(text, face, round(size * self.scale), colour, *room, align)
+        sprite = lettering.block(text, face, round(size * self.scale), colour, *room, align, ending)
         if upright:
             sprite = pygame.transform.rotate(sprite, 90)
             place = sprite.get_rect(midbottom=rect.midbottom)

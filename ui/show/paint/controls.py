@@ -62,6 +62,10 @@ class Controls:
     def lit(self) -> Hashable:
         return self.hovered if self.focus is None else self.focus
 
+    @property
+    def overflowing(self) -> list[tuple[Box, Scroll]]:
+        return [(box, scroll) for box, scroll in self._on_screen if scroll.total > scroll.visible]
+
     def begin_frame(self, elapsed: float) -> None:
         self.hovered = self._under_pointer()
         if self.focus not in self.drawn and not isinstance(self.focus, Item):
@@ -76,6 +80,10 @@ class Controls:
             return 0.0
         self.drawn[name] = Control(box, action, keys, focusable)
         return self._highlights.get(name, 0.0)
+
+    def shortcut(self, action: Action, *keys: str) -> None:
+        """Register keys that have no button."""
+        self.add(keys, Box(0, 0, 0, 0), action, *keys, focusable=False)
 
     def scroll(self, name: str, box: Box, total: int, visible: int, start_at: int = 0) -> Scroll:
         """A vertical scroll over `box`, which the wheel, its bar, the paging keys and the focus all move."""
@@ -106,8 +114,7 @@ class Controls:
             scroll.move(round(share * scroll.total - scroll.visible / 2) - scroll.first)
 
     def click(self, place: Point) -> None:
-        overflowing = [(box, scroll) for box, scroll in self._on_screen if scroll.total > scroll.visible]
-        self._dragged = next((found for found in overflowing if found[0].cut_right(14)[0].holds(place)), None)
+        self._dragged = next((found for found in self.overflowing if found[0].cut_right(14)[0].holds(place)), None)
         self.point(place, dragging=True)
         if not self._dragged and (name := self._under_pointer()) is not None:
             self.drawn[name].action()

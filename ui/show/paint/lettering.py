@@ -39,8 +39,13 @@ def _font(face: Face, size: int) -> pygame.font.Font:
 
 
 @lru_cache(maxsize=2048)
-def block(text: str, face: Face, size: int, colour: Colour, width: int, height: int, align: float) -> pygame.Surface:
-    """`text` within `width` by `height` pixels. `align` is 0 for left, 0.5 for centred and 1 for right."""
+def block(
+    text: str, face: Face, size: int, colour: Colour, width: int, height: int, align: float, ending: str = ""
+) -> pygame.Surface:
+    """`text` within `width` by `height` pixels. `align` is 0 for left, 0.5 for centred and 1 for right.
+
+    A text that is cut short keeps its `ending`, if that leaves room for some of the rest.
+    """
     text = printable(unicodedata.normalize("NFC", " ".join(text[:_MOST_CHARACTERS].split())))
     if face == "heading":
         text = "\u200a".join(text.upper())
@@ -49,10 +54,11 @@ def block(text: str, face: Face, size: int, colour: Colour, width: int, height: 
         font, pitch = _font(face, trial), round(trial * _LEADING)
         most = 1 if face == "heading" else max((height - font.get_height()) // pitch + 1, 1)
         lines = _wrapped(text, font, width, most)
-        if font.size(lines[-1])[0] <= width:
+        if font.size(lines[-1])[0] <= width and " ".join(lines) == text:  # a word is broken only at the least size
             break
-    else:
-        lines[-1] = lines[-1][: _fitting(lines[-1], font, width - font.size("…")[0])].rstrip() + "…"
+    if font.size(lines[-1])[0] > width:
+        cut = f"…{ending}" if font.size(f"…{ending}")[0] < 0.7 * width else "…"
+        lines[-1] = lines[-1][: _fitting(lines[-1], font, width - font.size(cut)[0])].rstrip(" …") + cut
     drawn = [font.render(line, True, colour) for line in lines]
     if len(drawn) == 1:
         return _gilded(drawn[0], colour) if face == "title" else drawn[0]

@@ -31,7 +31,7 @@ def pressable(
 
 def button(canvas: Canvas, box: Box, spec: Button) -> None:
     skin = theme.CHOSEN if spec.primary and spec.action else theme.PLAIN
-    pressable(canvas, spec.label, box, spec.action, spec.key, skin=skin)
+    pressable(canvas, spec.label, box, spec.action, spec.key, "return" if spec.primary else spec.key, skin=skin)
     inside, alpha = box.inset(box.h * 0.42, 6), 1 if spec.action else _DISABLED
     if spec.key:
         cap = _KEY_CAPS.get(spec.key, spec.key.capitalize())
@@ -62,7 +62,7 @@ def header(canvas: Canvas, title: str, detail: str = "", leave: Action | None = 
     if leave:
         place, bar = bar.cut_right(136, 16)
         button(canvas, place.inset(0, 3), Button("Back", leave, "escape"))
-    taken = canvas.text(title, bar.cut_left(bar.w * 0.55)[0].inset(0, 3), 26, GOLD, "title")
+    taken = canvas.text(title, bar.cut_left(bar.w * (0.55 if detail else 1))[0].inset(0, 3), 26, GOLD, "title")
     canvas.text(detail, bar.cut_left(taken, 20)[1].moved(0, 3).inset(0, 9), 16, ICE)
     return rest
 
@@ -82,8 +82,16 @@ def rail(canvas: Canvas, box: Box, colour: Colour = LINE) -> None:
     canvas.fill(Box(0, box.centre[1] - 1, canvas.whole.w, 2), colour)
 
 
-def question(canvas: Canvas, box: Box, text: str, size: float = 23, alpha: float = 1.0) -> None:
+def banner(canvas: Canvas, box: Box) -> None:
+    """The gold-edged lozenge on its rail."""
+    rail(canvas, box, theme.mix(LINE, GOLD, 0.55))
     canvas.lozenge(box, theme.QUESTION)
+
+
+def question(canvas: Canvas, box: Box, text: str, size: float = 23, alpha: float = 1.0) -> None:
+    banner(canvas, box)
+    if len(text) * size * 0.55 > box.w:
+        size = min(size, box.h * 0.38)  # small enough to wrap
     canvas.text(text, box.inset(box.h * 0.7, 4), size, face="bold", align=CENTRE, alpha=alpha)
 
 

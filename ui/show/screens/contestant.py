@@ -10,7 +10,7 @@ from teachgym.ui.show.logic.story import tell
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
-from teachgym.ui.show.paint.theme import GOLD, GREEN, ICE, LINE, ORANGE, ease
+from teachgym.ui.show.paint.theme import GOLD, GREEN, ICE, ORANGE, ease
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens import studio
 from teachgym.ui.show.screens.playback import Playback
@@ -44,18 +44,18 @@ class Contestant(Screen):
         ladder, rung = self.ladder, self.ladder.rung
         canvas.studio(1.0)
         rest = widgets.header(
-            canvas, f"Question {ladder.level + 1}", f"for {PRIZES[ladder.level]:,}", self._ask_to_leave
+            canvas, f"Question {ladder.level + 1}", f"for {PRIZES[ladder.level]:,} points", self._ask_to_leave
         )
         studio.lives(canvas, canvas.area.cut_top(40)[0].cut_right(152)[1].cut_right(330)[0], ladder.lives, LIVES)
         footer, rest = rest.cut_bottom(40, 14)
         answers, rest = rest.cut_bottom(54 * ((len(rung.truth) + 1) // 2) - 8, 12)
         asked, rest = rest.cut_bottom(68, 12)
         prizes, top = rest.cut_right(200, 14)
-        for place in (asked, *answers.rows((len(rung.truth) + 1) // 2, 8)):
-            widgets.rail(canvas, place, theme.mix(LINE, GOLD, 0.55) if place is asked else LINE)
-        studio.prize_ladder(canvas, prizes._replace(h=answers.bottom - prizes.y), ladder)
+        for place in answers.rows((len(rung.truth) + 1) // 2, 8):
+            widgets.rail(canvas, place)
         fresh = self.age if rung.slips is None else 9
         widgets.question(canvas, asked._replace(w=top.w), rung.question.text, alpha=ease(fresh))
+        studio.prize_ladder(canvas, prizes._replace(h=answers.bottom - prizes.y), ladder)
         self._answers(canvas, answers._replace(w=top.w), fresh)
         words, top = top.cut_top(76, 10)
         widgets.caption(canvas, words, *self._caption())
@@ -65,7 +65,7 @@ class Contestant(Screen):
     def _caption(self) -> tuple[str, str, float, theme.Colour]:
         ladder, rung = self.ladder, self.ladder.rung
         if self._leaving:
-            return "Walk away?", f"The game ends, and you keep {ladder.prize:,}.", 1, ORANGE
+            return "Walk away?", f"The game ends, and you keep {ladder.prize:,} points.", 1, ORANGE
         if rung.slips is not None:
             headline = f"That costs {counted(rung.slips, 'life', 'lives')}" if rung.slips else "Exactly right!"
             return headline, rung.question.fact, self.age, ORANGE if rung.slips else GREEN
@@ -186,8 +186,7 @@ class Prize(Screen):
         }
         canvas.text(words[ladder.ending or "walked"], headline, 36, face="bold", align=CENTRE)
         amount, rest = rest.cut_top(150, 14)
-        widgets.rail(canvas, amount, theme.mix(LINE, GOLD, 0.55))
-        canvas.lozenge(amount, theme.QUESTION)
+        widgets.banner(canvas, amount)
         canvas.text(
             f"{round(ladder.prize * ease(self.age, 0, 1.2)):,}", amount.inset(110, 14), 100, GOLD, "title", CENTRE
         )

@@ -27,6 +27,7 @@ from teachgym.ui.show.views import draw_view, marks
 from teachgym.ui.show.views.marks import STILL, Scene
 
 _STATEMENTS, _PLACES = "statements", "places"
+_DOUBLE_PRESS = 0.6  # seconds
 _LABELS = (True, False)  # by column
 
 
@@ -74,13 +75,15 @@ class Friend(Screen):
         self._board(canvas, widgets.panel(canvas, right), considered)
         widgets.caption(canvas, words, *self._caption(considered))
         spoken, live = bool(call.position.moves), not self.ringing and call.seconds > 0
+        # Hang up takes the place and the key of Pick up, so a double press must not end the call.
+        hasty = not spoken and call.seconds > CALL_SECONDS - _DOUBLE_PRESS and self.app.progress.kept.timed
         buttons = [
             Button(f"Clock: {'on' if self.app.progress.kept.timed else 'off'}", self._switch_clock, "t"),
             Button("Undo", self._undo if spoken and live else None, "u"),
             Button("Hint", self._ask_hint if live else None, "h"),
             Button("Pick up", self._pick_up, "return", primary=True)
             if self.ringing
-            else Button("Hang up", self._hang_up, "return", primary=not call.turns_left),
+            else Button("Hang up", None if hasty else self._hang_up, "return", primary=not call.turns_left),
         ]
         widgets.button_row(canvas, footer, buttons)
 
@@ -246,8 +249,7 @@ class Marked(Screen):
         footer, rest = widgets.header(canvas, friend.title, detail, app.pop).cut_bottom(40, 8)
         words, rest = rest.cut_bottom(76, 10)
         top, rest = rest.cut_top(72, 12)
-        widgets.rail(canvas, top, theme.mix(LINE, GOLD, 0.55))
-        canvas.lozenge(top.at_most(380, 72), theme.QUESTION)
+        widgets.banner(canvas, top.at_most(380, 72))
         widgets.stars(canvas, top.inset(0, 4), stars, self.age)
         draw_sides(canvas, rest, self._sides, teaching_view(friend.call.scenario))
         widgets.caption(canvas, words, headline, text, self.age, GREEN if stars == 3 else GOLD)

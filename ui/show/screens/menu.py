@@ -2,12 +2,12 @@
 
 import math
 
-from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.app import COMPILING, App, Screen
 from teachgym.ui.show.logic.levels import level_key, load_levels
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
-from teachgym.ui.show.paint.theme import DIM, GOLD, ICE, LINE, ease
+from teachgym.ui.show.paint.theme import DIM, GOLD, ICE, ease
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.contestant import start_ladder
 from teachgym.ui.show.screens.galleries import Levels, Scenes
@@ -33,9 +33,10 @@ class Menu(Screen):
         canvas.text("teachgym", title.moved(0, 16 * (1 - arrived)), 116, GOLD, "title", CENTRE, arrived)
         motto = "The quiz show where a smart friend may lie to you"
         canvas.text(motto, tagline.cut_top(40)[0], 26, ICE, align=CENTRE, alpha=ease(self.age, 0.2, 0.8))
-        widgets.rail(canvas, asked, theme.mix(LINE, GOLD, 0.55))
-        about = f"with {app.own[0].title}" if app.own else ""
-        widgets.question(canvas, asked.at_most(940, 76), f"What would you like to do{' ' * bool(about)}{about}?", 28)
+        if app.compiling:
+            canvas.text(COMPILING, canvas.area.cut_top(30)[0], 17, ICE, align=CENTRE)
+        about = f" with {app.own[0].title}" if app.own else ""
+        widgets.question(canvas, asked.at_most(940, 76), f"What would you like to do{about}?", 28)
         kept = app.progress.kept
         stars = sum(kept.stars.get(level_key(level), 0) for level in self._levels)
         earned = f"★ {stars} of {3 * len(self._levels)}" if stars else "30 seconds, and no duty to be honest"
@@ -62,6 +63,7 @@ class Menu(Screen):
             name, below = words.cut_top(34)
             canvas.text(label, name, 25, face="bold")
             canvas.text(detail, below, 17, ICE)
+        canvas.controls.shortcut(modes[0][2], "return")
         widgets.button_row(
             canvas, footer, [Button("Full screen", app.switch_fullscreen, "f11"), Button("Quit", app.pop, "q")]
         )

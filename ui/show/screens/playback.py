@@ -63,6 +63,11 @@ class Playback(Screen):
         if self._sequel:
             buttons.append(self._sequel._replace(primary=self.at_end))
         widgets.button_row(canvas, footer, buttons)
+        # At either end the arrow does nothing, or it would move the focus under a lecturer's hand.
+        canvas.controls.shortcut(lambda: None, "left", "right")
+        if not canvas.controls.overflowing:  # a presenter's remote sends these
+            canvas.controls.shortcut(partial(self._step, max(self.index - 1, 0)), "page up")
+            canvas.controls.shortcut(self._onward, "page down")
 
     def _timeline(self, canvas: Canvas, box: Box) -> None:
         """A mark for each beat or, in a long reel, for each run of them. The digits 0 to 9 jump along it too."""
@@ -78,8 +83,13 @@ class Playback(Screen):
             if done > 0:
                 canvas.fill(bar._replace(w=bar.w * min(done, 1)), GOLD)
         for digit in range(10):
-            jump = partial(self._step, round((length - 1) * digit / 9))
-            canvas.controls.add(("digit", digit), Box(0, 0, 0, 0), jump, str(digit), focusable=False)
+            canvas.controls.shortcut(partial(self._step, round((length - 1) * digit / 9)), str(digit))
+
+    def _onward(self) -> None:
+        if not self.at_end:
+            self._step(self.index + 1)
+        elif self._sequel and self._sequel.action:
+            self._sequel.action()
 
     def _step(self, index: int) -> None:
         self.playing = False

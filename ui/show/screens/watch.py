@@ -64,29 +64,19 @@ class Watch(Screen):
         _choices(canvas, left, "Scenario", titles, chosen, lambda index: self._load(sources[index]))
         teachers, learners = self._seats[self.game]
         if self.teacher:
-            _choices(
-                canvas,
-                teacher,
-                "Teacher",
-                teachers,
-                teachers.index(self.teacher),
-                lambda i: setattr(self, "teacher", teachers[i]),
-            )
+            self._seat(canvas, teacher, "teacher", teachers)
         else:
             alone = "Query has no teacher. The target's own labels answer."
             canvas.text(alone, widgets.panel(canvas, teacher, "Teacher"), 17, DIM, align=CENTRE)
-        _choices(
-            canvas,
-            learner,
-            "Learner",
-            learners,
-            learners.index(self.learner),
-            lambda i: setattr(self, "learner", learners[i]),
-        )
+        self._seat(canvas, learner, "learner", learners)
         self._settings(canvas, widgets.panel(canvas, settings, "Game"))
         widgets.caption(canvas, words, *self._caption())
         chooser = Button("Open a file", lambda: app.push(Files(app, partial(open_dropped, app))), "o")
         widgets.button_row(canvas, footer, [chooser, Button("Watch", self._start, "return", primary=True)])
+
+    def _seat(self, canvas: Canvas, box: Box, role: str, agents: list[str]) -> None:
+        chosen = agents.index(getattr(self, role))
+        _choices(canvas, box, role.capitalize(), agents, chosen, lambda row: setattr(self, role, agents[row]))
 
     def _caption(self) -> tuple[str, str]:
         lit, scenario = self.controls.lit, self.scenario

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from teachgym.concepts import ConceptClass
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
-from teachgym.ui.show.paint.theme import DIM, Colour, flat
+from teachgym.ui.show.paint.theme import DIM, WHITE, Colour, flat
 from teachgym.ui.show.views import marks
 from teachgym.ui.show.views.marks import Scene
 
@@ -28,7 +28,12 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
         canvas.plate(
             Box(place.x + 1, place.y + 1, max(cell - 2, 1), max(cell - 2, 1)), flat(marks.vote_colour(share)), cell / 10
         )
-    if cell >= 22:
+    # The axes' numbers are the names only of a rectangle's squares. Any other square carries its own.
+    names = scene.position.concepts.instance_names
+    if cell >= 22 and names[-1] != f"({columns[-1]},{rows[-1]})":
+        for instance in scene.places.keys() - scene.position.shown.keys():
+            canvas.text(names[instance], scene.places[instance].inset(3), min(cell * 0.36, 16), WHITE, align=CENTRE)
+    elif cell >= 22:
         for column in range(width):
             canvas.text(str(column), Box(board.x + column * cell, board.y - 22, cell, 18), 13, DIM, align=CENTRE)
         for row in range(height):
