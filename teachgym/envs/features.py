@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import ONE, Bits, has, lowest
+from teachgym.bits import ONE, Bits, bit, has, lowest
 from teachgym.concepts import ConceptClass
 from teachgym.jit import kernel, subroutine
-from teachgym.rules.version_space import Units, distance, units_of
+from teachgym.rules.version_space import Units, distance, units_of, weight_of
 
 #: The columns. Each lies from 0 to 1. An action that leaves no concept has all three errors at 1.
 FEATURES = ("stop", "lie", "shown", "weight", "kept", "kept_at_worst", "worst_error", "mean_error", "least_error")
@@ -71,7 +71,7 @@ def _describe(
             out[0] = not example
             out[1] = example and not has(table[targets[i]], action)
             out[2] = example and has(shown[i], action)
-            out[3] = (units[action >> 1] if len(units) else 1) / total if example else 0
+            out[3] = weight_of(units, action >> 6, bit(action)) / total if example else 0
             out[4], out[5] = tally[_KEPT] / members, tally[_AT_WORST] / members
             out[6] = tally[_WORST] if tally[_KEPT] else 1
             out[7] = tally[_SUM] / tally[_KEPT] if tally[_KEPT] else 1

@@ -1,20 +1,44 @@
 """What all three games share: examples narrow a version space, and its worst member sets the error."""
 
+import weakref
 from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NONE, ONE, Bits, lowest, members, popcount
-from teachgym.concepts import ConceptClass, Example, Target
+from teachgym.bits import NONE, ONE, Bits, Word, lowest, members, popcount
+from teachgym.concepts import ConceptClass, Example, Target, frozen
 from teachgym.jit import kernel, subroutine
 
-Units = NDArray[np.int64]  # (instances,), or empty where every instance costs 1
+# Flat (words, 8, 16): what each subset of four instances weighs. Empty where every instance costs 1.
+Units = NDArray[np.int64]
+
+_NOES = np.uint64(0x5555_5555_5555_5555)
+_subset_sums: weakref.WeakKeyDictionary[ConceptClass, Units] = weakref.WeakKeyDictionary()
 
 
 def units_of(concepts: ConceptClass) -> Units:
-    return concepts.units[:0] if concepts.uniform else concepts.units
+    if concepts.uniform:
+        return concepts.units[:0]
+    if concepts not in _subset_sums:
+        # In the order of `weight_of`'s bits: a word's instances 0, 16, 1, 17 and so on.
+        fours = np.pad(concepts.units, (0, -concepts.n_instances % 32)).reshape(-1, 2, 16).mT.reshape(-1, 4)
+        _subset_sums[concepts] = frozen((fours @ (np.arange(16) >> np.arange(4)[:, None] & 1)).ravel())
+    return _subset_sums[concepts]
+
+
+@subroutine
+def weight_of(units: Units, word: int, examples: Word) -> int:
+    """What the instances of one word of examples weigh, in eight look-ups with no branch."""
+    if not len(units):
+        return popcount(examples)
+    instances = (examples | examples >> ONE) & _NOES
+    instances |= instances >> np.uint64(31)
+    total = 0
+    for four in range(8):
+        total += units[np.uint64(128 * word + 16 * four) + (instances >> np.uint64(4 * four) & np.uint64(15))]
+    return total
 
 
 @subroutine
@@ -23,12 +47,7 @@ def distance(by_concept: Bits, units: Units, row: Any, other: Any) -> int:
     cost = 0
     for word in range(by_concept.shape[1]):
         differing = by_concept[row, word] & ~by_concept[other, word]
-        if len(units):
-            while differing:
-                cost += units[32 * word + (lowest(differing) >> 1)]
-                differing &= differing - ONE
-        else:
-            cost += popcount(differing)
+        cost += weight_of(units, word, differing)
     return cost
 
 

@@ -16,6 +16,7 @@ from teachgym.envs.teach import TeachEnv
 from teachgym.envs.views import VIEWS
 from teachgym.families import intervals, random_table
 from teachgym.rules.board import board_of
+from teachgym.rules.version_space import costs_from
 
 
 class LastLabel(tg.Learner):
@@ -238,3 +239,10 @@ def test_targets_are_drawn_uniformly_from_the_distinct_concepts():
 def test_the_white_lie():
     env = TeachEnv("white-lie")
     assert [(env.reset(), env.step(action))[1][1] for action in (0, 1, 10)] == [-1 / 5, -3 / 5, -3 / 5]
+
+
+@pytest.mark.parametrize("instances", [2, 17, 32, 33, 100])
+def test_weighted_costs_are_the_sums_of_the_differing_units(instances):
+    rng = np.random.default_rng(instances)
+    concepts = tg.ConceptClass(rng.random((40, instances)) < 0.5, weights=rng.random(instances))
+    assert costs_from(concepts, 3).tolist() == ((concepts.matrix != concepts.matrix[3]) @ concepts.units).tolist()
