@@ -67,13 +67,18 @@ class AgentSpec:
             raise InputError(f"{place} has no agent class called {attribute!r}")
         return factory
 
-    def build(self, concepts: ConceptClass, seed: int | None = None) -> Any:
+    def checked_factory(self) -> Factory:
+        """Its factory, if that takes a concept class, a seed and these parameters."""
         factory = self.factory()
         try:
-            inspect.signature(factory).bind(concepts, seed=seed, **self.parameters)
+            inspect.signature(factory).bind(None, seed=0, **self.parameters)
         except TypeError as error:
-            raise InputError(f"cannot build the agent {self} from (concepts, seed=...): {error}") from None
-        return factory(concepts, seed=seed, **self.parameters)
+            hint = "" if self.parameters else "; a class needs `def __init__(self, concepts, seed=None)`"
+            raise InputError(f"cannot build the agent {self} from (concepts, seed=...): {error}{hint}") from None
+        return factory
+
+    def build(self, concepts: ConceptClass, seed: int | None = None) -> Any:
+        return self.checked_factory()(concepts, seed=seed, **self.parameters)
 
 
 AgentLike = str | Factory | Mapping[str, Any] | AgentSpec
@@ -113,6 +118,8 @@ def _parse(text: str) -> AgentSpec:
 def _load(place: str) -> ModuleType:
     try:
         return _load_file(Path(place)) if place.endswith(".py") else importlib.import_module(place)
+    except SystemExit:
+        raise InputError(f"cannot load agents from {place}: it calls exit() when imported") from None
     except Exception as error:
         raise InputError(f"cannot load agents from {place}: {type(error).__name__}: {error}") from error
 

@@ -1,24 +1,11 @@
 """Episodes and errors in words, for the terminal, the `ansi` render mode and captions."""
 
-import unicodedata
-
 from teachgym.concepts import ConceptClass
 from teachgym.episode import Episode, Move
+from teachgym.escapes import printable as printable
 from teachgym.names import counted
 from teachgym.rules.version_space import VersionSpace
 from teachgym.scenario import Scenario
-
-_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-
-
-def printable(text: str) -> str:
-    """`text` with whatever could steer a terminal spelt out."""
-    if text.isprintable():
-        return text
-    return "".join(
-        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") or c in _DIRECTION_OVERRIDES else c
-        for c in text
-    )
 
 
 def yes_no(label: bool) -> str:

@@ -70,17 +70,15 @@ class Bout:
             or (before is not None and before != global_generators())
         )
 
-    def restore(self, thorough: bool = False) -> bool:
-        """Undo what the user's agents have left behind, and say whether they had changed a variable."""
-        changed = False
+    def restore(self, thorough: bool = False) -> None:
+        """Undo what the user's agents have left behind."""
         for seat in self.strangers:
-            changed |= seat.contender.variables.restore(thorough)
+            seat.contender.variables.restore(thorough)
         if len(attributes := vars(self._scenario.concepts)) != len(self._attributes):
             for name in attributes.keys() - self._attributes:
                 if not hasattr(ConceptClass, name):
                     del attributes[name]
             self._attributes = _seal(self._scenario.concepts)
-        return changed
 
     def _seat(self, side: Side, game: GameName) -> Seat:
         contender, learner = self._contenders[side], self._contenders[Side.LEARNER]

@@ -60,6 +60,14 @@ def enter(entry: Any, folder: Path, sources: Sources) -> tuple[Entrant, dict[str
     return Entrant(label, builtin, _text(spec), packed), digests
 
 
+def refuse_entrants(complaints: list[str]) -> None:
+    """All at once, or whoever runs a class's tournament would need a try for each broken file."""
+    if len(complaints) > 1:
+        raise InputError("\n  - ".join([f"{len(complaints)} entrants cannot play:", *complaints]))
+    if complaints:
+        raise InputError(complaints[0])
+
+
 def checked_label(label: Any) -> str:
     if not isinstance(label, str) or not label.strip():
         raise InputError(f"a label must be some text, not {label!r}")

@@ -1,7 +1,6 @@
 """The results as CSV files, in which users' text stays text."""
 
 import csv
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from teachgym.escapes import printable
 from teachgym.storage import replacing
 from teachgym.tournament.layout import Pairing, Side
 from teachgym.tournament.outcomes import NO_TARGET, Status
@@ -23,12 +23,11 @@ _COLUMNS = (
     "scenario,teacher,learner,k,episode,target,target_name,error,lies,moves,status,charged_to,reason,seed,"
     "teacher_seconds,learner_seconds"
 )
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 def as_text(text: str) -> str:
     """`text` with control characters spelt out, and behind an apostrophe if a spreadsheet would run it."""
-    text = _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+    text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

@@ -5,6 +5,7 @@ import traceback
 from pathlib import Path
 from time import perf_counter
 
+from teachgym import agent
 from teachgym.episode import Episode
 from teachgym.errors import InputError
 from teachgym.scenario import Scenario
@@ -41,7 +42,10 @@ def raised(error: BaseException, clock: Clock, prefix: str) -> Fault:
 def describe(error: BaseException) -> str:
     text = str(error) if isinstance(error, InputError) else traceback.format_exception_only(error)[-1]
     text = " ".join(text.encode(errors="backslashreplace").decode().split())[:_LONGEST_REASON]
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+    frames = list(traceback.walk_tb(error.__traceback__))
+    if isinstance(error, NotImplementedError) and frames[-1][0].f_globals is vars(agent):
+        return f"it has no {frames[-1][0].f_code.co_name}() method"
+    for frame, line in reversed(frames):
         if is_users(frame.f_globals.get("__name__", "builtins")):
             return f"{text} ({Path(frame.f_code.co_filename).name}, line {line})"
     return text

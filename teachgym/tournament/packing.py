@@ -2,19 +2,17 @@
 
 import functools
 import io
-import sys
 from collections.abc import Callable
 from typing import Any
 
 import cloudpickle
 
-from teachgym.tournament.sources import is_users
+from teachgym.tournament.sources import is_users, users_modules
 
 
 def pack(value: Any) -> bytes:
     already = cloudpickle.list_registry_pickle_by_value()
-    names = [name for name in list(sys.modules) if is_users(name) and name not in already]
-    modules = [sys.modules[name] for name in names if sys.modules[name].__name__ == name]
+    modules = [module for name, module in users_modules().items() if name not in already]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:

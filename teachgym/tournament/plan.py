@@ -14,7 +14,7 @@ from teachgym.scenario import RANDOM, Scenario, builtin_scenarios, load_class, l
 from teachgym.setting import setting, turns
 from teachgym.tables.options import OPTION_NAMES
 from teachgym.tournament.definition import SCENARIOS_OWN, Conditions, Tournament, as_table, located
-from teachgym.tournament.entrants import Entrant, checked_label, enter
+from teachgym.tournament.entrants import Entrant, checked_label, enter, refuse_entrants
 from teachgym.tournament.fingerprint import digest
 from teachgym.tournament.layout import Event, Layout, Side
 from teachgym.tournament.sources import Sources, files_at
@@ -59,7 +59,13 @@ def plan_of(tournament: Tournament) -> Plan:
         ingredients[name] = str(getattr(tournament, name))
     entrants: dict[Side, list[Entrant]] = {}
     for side, kind, entries in ((Side.TEACHER, "teachers", teachers), (Side.LEARNER, "learners", learners)):
-        entered = [enter(entry, tournament.folder, sources) for entry in entries]
+        entered, complaints = [], []
+        for entry in entries:
+            try:
+                entered.append(enter(entry, tournament.folder, sources))
+            except InputError as error:
+                complaints.append(str(error))
+        refuse_entrants(complaints)
         entrants[side] = _sorted(kind, [entrant for entrant, _ in entered])
         ingredients[kind] = str([entrant.label for entrant in entrants[side]])
         for name, value in (item for _, digests in entered for item in digests.items()):

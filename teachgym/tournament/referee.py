@@ -29,6 +29,7 @@ from teachgym.tournament.outcomes import (
     Fault,
     Remarks,
     Sample,
+    Status,
     Stretch,
     worst_of,
 )
@@ -42,7 +43,9 @@ _LOAD_SECONDS = 120.0
 # The first episodes of each pairing are watched for the use of chance.
 _WATCHED = 16
 
+# The fields of an `OUTCOME`, and the last of them where there is nothing to say.
 Row = tuple[Any, ...]
+_NO_MOVES, _NO_FAULT = (0, 0, 0.0, 0.0, False, False), (Status.OK, Side.NOBODY)
 
 
 class Referee:
@@ -58,13 +61,8 @@ class Referee:
         """Refuse an entrant that could play no episode: one that does not load, or is in the wrong seat."""
         contender = self._contender(side, index)
         spec, game = contender.spec, self._layout.game
-        factory = contender.recipe["factory"]
         if not contender.builtin:
-            try:
-                told = spec.against(spec) if side is Side.TEACHER else spec
-                inspect.signature(factory).bind(None, seed=0, **told.parameters)
-            except TypeError as error:
-                raise InputError(f"it cannot be built from (concepts, seed=...): {error}") from None
+            factory = (spec.against(spec) if side is Side.TEACHER else spec).checked_factory()
             if not isinstance(factory, type) or inspect.isabstract(factory):
                 return
 
@@ -82,7 +80,7 @@ class Referee:
     def play(self, stretch: Stretch, last: Fault | None = None) -> Batch:
         """Play for a moment. `last` is how the stretch's last episode ended in a worker that did not survive it."""
         pairing, start, stop = stretch
-        began, rows = perf_counter(), []
+        began, rows = perf_counter(), list[Row]()
         reasons: dict[int, str] = {}
         worst: list[Sample] = []
         label, targets = self._layout.events[pairing.scenario].label, self._targets(pairing.scenario)
@@ -92,17 +90,16 @@ class Referee:
             fault = last if number == stop - 1 else None
             if pairing.teacher == OPTIMUM:
                 error = math.nan if fault else self._optimum(pairing, target)
-                rows.append((0, target, error, 0, 0, 0, 0, False, False, 0, 0))
+                rows.append((0, target, error, *_NO_MOVES, *_NO_FAULT))
                 if math.isnan(error):
                     break
             else:
-                if fault is None:
-                    fault = self._episode(pairing, number, seed, target, rows, worst)
-                if fault is not None:
+                played, fault = (None, fault) if fault else self._episode(pairing, number, seed, target, worst)
+                if played is None:
+                    played = seed, target if self._layout.has_target(pairing) else NO_TARGET, 1.0, *_NO_MOVES
+                if fault:
                     reasons[number] = fault.reason
-                    if len(rows) == number - start:
-                        shown = target if self._layout.has_target(pairing) else NO_TARGET
-                        rows.append((seed, shown, 1.0, 0, 0, 0, 0, False, False, fault.status, fault.culprit))
+                rows.append((*played, fault.status, fault.culprit) if fault else (*played, *_NO_FAULT))
             if last is None and perf_counter() - began > BATCH_SECONDS:
                 break
         if self._restore(pairing) and len(rows) > 1:
@@ -111,9 +108,9 @@ class Referee:
         return Batch(pairing, start, np.array(rows, OUTCOME), Remarks(reasons, worst), perf_counter() - began)
 
     def _episode(
-        self, pairing: Pairing, number: int, seed: int, target: int, rows: list[Row], worst: list[Sample]
-    ) -> Fault | None:
-        """Play one episode. If it reaches its end, add it to `rows`, and to `worst` if it is among them."""
+        self, pairing: Pairing, number: int, seed: int, target: int, worst: list[Sample]
+    ) -> tuple[Row | None, Fault | None]:
+        """Play one episode, and add it to `worst` if it is among them. It has a row if it reaches its end."""
         self._clock.last_mover = Side.NOBODY
         try:
             bout = self._bout(pairing)
@@ -124,24 +121,21 @@ class Referee:
             fault = faults.raised(error, self._clock, self._prefix)
             self._clock.clear()
             self._restore(pairing)
-            return fault
+            return None, fault
         if bout.strangers:
             bout.restore()
         teacher, learner = bout.seats.get(Side.TEACHER), bout.seats.get(Side.LEARNER)
         times = (teacher.seconds if teacher else math.nan, learner.seconds if learner else math.nan)
         played = (seed, episode.target, episode.error, episode.lies, len(episode.moves), *times, chance, bout.untold)
         if episode.forfeit:
-            fault = faults.broke_rules(bout.match.scenario, episode)
-            rows.append((*played, fault.status, fault.culprit))
-            return fault
-        rows.append((*played, 0, 0))
+            return played, faults.broke_rules(bout.match.scenario, episode)
         error_now = episode.error or 0.0
         for rank, kept in enumerate(worst, 1):
             if (kept.episode.target == episode.target or rank == WORST_KEPT) and error_now <= (kept.episode.error or 0):
                 break
         else:
             worst[:] = worst_of([*worst, Sample(number, seed, episode)])
-        return None
+        return played, None
 
     def _optimum(self, pairing: Pairing, target: int) -> float:
         scenario, limit = self._plan.stages[pairing.scenario].scenario, self._plan.regret_time_limit

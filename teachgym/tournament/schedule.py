@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from teachgym.errors import InputError
+from teachgym.tournament.entrants import refuse_entrants
 from teachgym.tournament.layout import OPTIMUM, Pairing
 from teachgym.tournament.outcomes import Batch, Stretch
 from teachgym.tournament.plan import Plan
@@ -36,18 +36,21 @@ class Progress(NamedTuple):
 def check_entrants(plan: Plan, venue: Venue) -> None:
     entrants = [(side, index, one) for side, all_ in plan.entrants.items() for index, one in enumerate(all_)]
     futures = [venue.submit("check", int(side), index) for side, index, _ in entrants]
-    for (side, _, entrant), future in zip(entrants, futures, strict=True):
-        if complaint := future.result():
-            raise InputError(f"the {side.name.lower()} {entrant.label}: {complaint}")
+    complaints = [
+        f"the {side.name.lower()} {entrant.label}: {complaint}"
+        for (side, _, entrant), future in zip(entrants, futures, strict=True)
+        if (complaint := future.result())
+    ]
+    refuse_entrants(complaints)
 
 
-def unplayed(plan: Plan, store: Store | None) -> deque[Stretch]:
+def unplayed(plan: Plan, store: Store) -> deque[Stretch]:
     layout, stretches = plan.layout, deque[Stretch]()
     for pairing in (*layout.pairings(), *(layout.optima() if plan.regret_time_limit else ())):
         end, start = layout.length(pairing), 0
-        if store and pairing.teacher == OPTIMUM:
+        if pairing.teacher == OPTIMUM:
             end = min(end, store.first_unproven(pairing))
-        for played_start, played_stop in (*(store.played(pairing) if store else ()), (end, end)):
+        for played_start, played_stop in (*store.played(pairing), (end, end)):
             if start < min(played_start, end):
                 stretches.append(Stretch(pairing, start, min(played_start, end)))
             start = played_stop

@@ -3,6 +3,7 @@
 import copy
 import functools
 import random
+import sys
 from collections.abc import Callable
 from time import perf_counter, process_time
 from typing import Any
@@ -10,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from teachgym.concepts import ConceptClass
-from teachgym.registry import AgentSpec
+from teachgym.registry import AgentSpec, Factory
 from teachgym.tournament.clock import LENT, Clock
 from teachgym.tournament.layout import Side
-from teachgym.tournament.sources import is_users
-from teachgym.tournament.variables import Variables, global_generators, pickled, seed_global_generators
+from teachgym.tournament.sources import is_users, users_modules
+from teachgym.tournament.variables import Variables, copies_faithfully, global_generators, seed_global_generators
 
 #: Building an agent may take this many seconds, even where a move may not.
 BUILD_SECONDS = 10.0
@@ -35,6 +36,16 @@ class Contender:
 
     def note_variables(self) -> None:
         self.variables = Variables({} if self.builtin else self.recipe)
+        self._modules = users_modules() if self.variables.one_way else {}
+
+    def load_anew(self) -> Factory:
+        """Its factory from a new run of the user's modules. Other entrants keep the old ones."""
+        for name in self._modules:
+            sys.modules.pop(name, None)
+        try:
+            return self.spec.factory()
+        finally:
+            sys.modules.update(self._modules)
 
 
 class Seat:
@@ -55,7 +66,7 @@ class Seat:
         if self._original is not None:
             self.agent = self._timed_build(lambda: copy.deepcopy(self._original))
             return
-        if self._build_draws:
+        if self._build_draws or self.contender.variables.one_way:
             seed_global_generators(0)
         self._renewals += 1
         start = process_time() if self._renewals == 1 else None
@@ -87,17 +98,16 @@ class Seat:
 
     def _build(self) -> Any:
         recipe = self.contender.recipe
-        return recipe["factory"](self._concepts, seed=0, **dict(recipe["parameters"], **self._told))
+        factory = self.contender.load_anew() if self.contender.variables.one_way else recipe["factory"]
+        return factory(self._concepts, seed=0, **dict(recipe["parameters"], **self._told))
 
     def _timed_build(self, build: Callable[[], Any]) -> Any:
         return self._clock.call(self._side, max(self._limit, BUILD_SECONDS), build)[0]
 
     def _copy_is_faithful(self) -> bool:
-        """A copy would miss the variables that building sets, and share the closures that it makes."""
-        met: list[Any] = []
-        if self.contender.variables.restore(thorough=True) or pickled(self.agent, met) is None:
-            return False
-        return not any("<locals>" in getattr(code, "__qualname__", "") and is_users(code.__module__) for code in met)
+        """A copy would miss the variables that building sets, and share those that cannot be put back."""
+        variables = self.contender.variables
+        return not (variables.restore(thorough=True) or variables.one_way) and copies_faithfully(self.agent)
 
 
 def on_loan(learner: Contender, clock: Clock, concepts: ConceptClass) -> AgentSpec:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 
 from teachgym.errors import InputError
 from teachgym.files import read_bytes
@@ -26,6 +27,12 @@ def is_users(module: str) -> bool:
     return (
         package != "teachgym" and isinstance(file, str) and Path(file).is_absolute() and not _is_installed(Path(file))
     )
+
+
+def users_modules() -> dict[str, ModuleType]:
+    """Those that the user's code has imported."""
+    loaded = sys.modules.copy().items()
+    return {name: module for name, module in loaded if is_users(name) and module.__name__ == name != "__main__"}
 
 
 @cache

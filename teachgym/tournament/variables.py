@@ -4,12 +4,13 @@ That is the variables of the user's modules and classes, and the attributes, def
 """
 
 import contextlib
+import copyreg
 import enum
 import io
 import pickle
 import random
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
@@ -41,19 +42,21 @@ def _is_constant(value: Any) -> bool:
 
 
 class _Pickler(pickle.Pickler):
-    """Leaves code and concept classes where they are, and lists them."""
+    """Leaves code, concept classes and whatever does not pickle where they are, and lists them."""
 
     met: list[Any]
 
     def reducer_override(self, value: Any) -> Any:
-        if value is _constant or not _is_constant(value):
+        if value is _constant or type(value) in copyreg.dispatch_table:
             return NotImplemented
-        _constants[id(value)] = value
+        if not _is_constant(value):
+            with contextlib.suppress(Exception):
+                return value.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
         self.met.append(value)
         return _constant, (id(value),)
 
 
-def pickled(value: Any, met: list[Any]) -> bytes | None:
+def _pickled(value: Any, met: list[Any]) -> bytes | None:
     """For use within this process. None if it does not pickle."""
     pickler = _Pickler(file := io.BytesIO())
     pickler.met = met
@@ -64,19 +67,28 @@ def pickled(value: Any, met: list[Any]) -> bytes | None:
     return file.getvalue()
 
 
+def copies_faithfully(agent: Any) -> bool:
+    """Whether it can be copied, and a copy would share none of the user's closures with it."""
+    met: list[Any] = []
+    return _pickled(agent, met) is not None and all(
+        _is_constant(code) and not ("<locals>" in getattr(code, "__qualname__", "") and is_users(code.__module__))
+        for code in met
+    )
+
+
 class _Variable:
     def __init__(self, read: Callable[[], Any], write: Callable[[Any], Any], met: list[Any]) -> None:
         self._read, self._write, self._value = read, write, read()
-        self._start = self._bytes = None if _is_immutable(self._value) else pickled(self._value, met)
+        self._start = self._bytes = None if _is_immutable(self._value) else _pickled(self._value, met)
         self._each_episode = len(self._bytes or b"") <= _LARGE_BYTES
 
     def restore(self, thorough: bool) -> bool:
         looked_into = self._bytes is not None and (thorough or self._each_episode)
-        if self._read() is self._value and not (looked_into and pickled(self._value, []) != self._bytes):
+        if self._read() is self._value and not (looked_into and _pickled(self._value, []) != self._bytes):
             return False
-        if self._start is not None and pickled(self._value, []) != self._bytes:
+        if self._start is not None and _pickled(self._value, []) != self._bytes:
             self._value, self._each_episode = pickle.loads(self._start), True
-            self._bytes = pickled(self._value, [])  # a copy may pickle differently
+            self._bytes = _pickled(self._value, [])  # a copy may pickle differently
         self._write(self._value)
         return True
 
@@ -89,6 +101,8 @@ class Variables:
         self._spaces: list[tuple[Mapping[str, Any], set[str], Callable[[str], Any]]] = []
         self._seen: dict[int, Any] = {}
         self._met: list[Any] = []
+        #: Whether one is an iterator that does not pickle, such as a generator. `restore` cannot rewind that.
+        self.one_way = False
         self._watch_dict(root)
         while self._met:
             self._visit(self._met.pop())
@@ -111,8 +125,10 @@ class Variables:
     def _visit(self, code: Any) -> None:
         if id(code) in self._seen:
             return
-        self._seen[id(code)] = code
-        if isinstance(code, ModuleType):
+        self._seen[id(code)] = _constants[id(code)] = code
+        if isinstance(code, Iterator):
+            self.one_way |= not isinstance(code, io.IOBase)
+        elif isinstance(code, ModuleType):
             if is_users(code.__name__):
                 self._watch_dict(vars(code))
         elif isinstance(code, type):

@@ -10,7 +10,7 @@ FAILURES = {
     "sys.exit": ("raised", "SystemExit"),
     "os._exit": ("crashed", "exit status 0"),
     "segfault": ("crashed", "SIGSEGV"),
-    "hang": ("timeout", "time limit of 0.5 s"),
+    "hang": ("timeout", "time limit of 2 s"),
     "out of range": ("invalid", "action 1000000 is outside the action space"),
     "none": ("invalid", "action None is outside the action space"),
 }
@@ -19,9 +19,9 @@ FAILURES = {
 @pytest.fixture(scope="module")
 def failing_teachers(tmp_path_factory):
     teachers = {how: {"name": "bad.py:Failing", "how": how} for how in FAILURES}
-    teachers |= {name: f"bad.py:{name}" for name in ("Quitter", "Unbuildable", "Liar", "Compiled")}
+    teachers |= {name: f"bad.py:{name}" for name in ("Quitter", "Unbuildable", "Liar", "Compiled", "Misspelt")}
     folder = tmp_path_factory.mktemp("teachers")
-    file = write_tournament(folder, scenarios="white-lie", teachers=teachers, episodes=6, time_limit=0.5, max_lies=0)
+    file = write_tournament(folder, scenarios="white-lie", teachers=teachers, episodes=6, time_limit=2, max_lies=0)
     return run_tournament(file, folder / "out", workers=2)
 
 
@@ -41,7 +41,9 @@ def test_other_forfeits_have_their_reasons(failing_teachers):
     assert len(episodes(failing_teachers.folder, teacher="Liar", reason="told more lies than max_lies = 0")) == 6
     assert len(episodes(failing_teachers.folder, teacher="Unbuildable", status="raised", charged_to="teacher")) == 6
     forfeits = {standing.label: standing.forfeits for standing in failing_teachers.teachers}
-    assert forfeits == dict.fromkeys(FAILURES, 1) | {"Quitter": 0, "Compiled": 0, "Liar": 6, "Unbuildable": 6}
+    always = dict.fromkeys(["Liar", "Unbuildable", "Misspelt"], 6)
+    assert forfeits == dict.fromkeys(FAILURES, 1) | always | {"Quitter": 0, "Compiled": 0}
+    assert len(episodes(failing_teachers.folder, teacher="Misspelt", reason="it has no act() method")) == 6
 
 
 def test_compilation_is_not_timed(failing_teachers):
@@ -56,7 +58,7 @@ def test_a_learner_answers_for_its_faults_even_inside_the_optimal_teachers_searc
         teachers=["optimal", "bad.py:Quitter"],
         learners=learners | {"halving": "halving"},
         episodes=1,
-        time_limit=0.5,
+        time_limit=2,
         regret_time_limit=0,
     )
     results = run_tournament(file, tmp_path / "out", workers=2)

@@ -1,6 +1,7 @@
 """The results are the same however, wherever and in however many sittings a tournament is played."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -24,6 +25,7 @@ def mixed(folder, gate, order=list, **changes):
         "Waiter": {"name": "bad.py:Gated", "gate": str(gate)},
         "Raiser": {"name": "bad.py:Failing", "how": "raise"},
         "Reader": {"name": "reader.py:Reader", "path": "data/instance.txt"},
+        "Counter": "counter.py:Counter",
         "optimal": "optimal",
         "random": "random",
     }
@@ -40,6 +42,15 @@ def mixed(folder, gate, order=list, **changes):
     (folder / "data/table.csv").write_text("name,a,b,c\nx,1,0,0\ny,1,1,0\nz,0,1,1\nsame,0,1,1\n")
     (folder / "data/instance.txt").write_text("2")
     (folder / "neighbour.py").write_text("def number_in(path):\n    return int(open(path).read())\n")
+    # A generator never pickles, and from Python 3.14 on neither does anything from itertools.
+    (folder / "tickets.py").write_text("TICKETS = (n for n in range(10**9))\n")
+    (folder / "counter.py").write_text(
+        "import itertools, teachgym\n"
+        "from tickets import TICKETS\n"
+        "class Counter(teachgym.Teacher):\n"
+        "    calls = itertools.count()\n"
+        "    def act(self, seen): return int(seen['target'][0]) if next(self.calls) + next(TICKETS) else self.stop\n"
+    )
     (folder / "reader.py").write_text(
         "import teachgym, neighbour\n"
         "class Reader(teachgym.Teacher):\n"
@@ -69,14 +80,14 @@ def assert_same(results, baseline):
 
 def test_every_pairing_meets_the_same_targets_and_seeds(baseline):
     rows = episodes(baseline.folder)
-    assert len(rows) == 2 * 10 * 2 * 2 * 20
+    assert len(rows) == 2 * 11 * 2 * 2 * 20
     assert len({(row["scenario"], row["episode"], row["target"], row["seed"]) for row in rows}) == 2 * 20
     assert len(set(column(rows, "seed"))) == 2 * 20
     assert {row["target_name"] for row in rows if row["scenario"] == "data/table.csv"} == {"x", "y", "z"}
     assert {row["teacher"] for row in rows if row["status"] != "ok"} == {"Raiser"}
 
 
-@pytest.mark.parametrize("teacher", ["Hoarder", "SlowHoarder", "Vandal"])
+@pytest.mark.parametrize("teacher", ["Hoarder", "Counter", "SlowHoarder", "Vandal"])
 def test_nothing_is_kept_between_episodes_or_written_to_shared_inputs(baseline, teacher):
     rows = [row | {"teacher": "Quitter"} for row in episodes(baseline.folder, teacher=teacher)]
     assert rows == episodes(baseline.folder, teacher="Quitter")
@@ -118,15 +129,18 @@ def test_an_interrupted_and_then_killed_run_is_finished_by_the_same_command(tmp_
             (os.killpg if stop == signal.SIGINT else os.kill)(run.pid, stop)
             wait_for(lambda children=children: not any(map(is_running, children)))
             said = run.stderr.read()
+        with pytest.raises(InputError, match=r"holds [\d,]+ of 1,760 episodes") as unfinished:
+            load_results(out)
+        # How many it is depends on where batches happened to end.
+        saved = re.search(r"holds ([\d,]+)", str(unfinished.value))[1]
         if stop == signal.SIGINT:
             assert run.returncode == 130
-            assert "Stopped with 560 of 1,600 episodes saved" in said
+            assert f"Stopped with {saved} of 1,760 episodes saved" in said
             assert "Traceback" not in said
-        with pytest.raises(InputError, match="holds 560 of 1,600 episodes"):
-            load_results(out)
     reports = []
     assert_same(run_tournament(file, out, workers=2, progress=reports.append), baseline)
-    assert (reports[0].done, reports[-1].done) == (560, 1600)
+    assert (f"{reports[0].done:,}", reports[-1].done) == (saved, 1760)
+    assert reports[0].done > 0
 
 
 @posix_only

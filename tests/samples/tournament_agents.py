@@ -6,6 +6,7 @@ import itertools
 import os
 import random
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -15,6 +16,7 @@ import numpy as np
 import teachgym as tg
 
 EPISODES_SEEN = 0
+GUARDED = {"lock": threading.Lock(), "seen": []}
 LARGE = np.zeros(10_000)
 
 
@@ -75,6 +77,11 @@ class Unbuildable(Quitter):
         raise RuntimeError("never")
 
 
+class Misspelt(tg.Teacher):
+    def move(self, observation):
+        return self.stop
+
+
 class Liar(tg.Teacher):
     def act(self, observation):
         return 1 - int(observation["target"][0])
@@ -83,7 +90,7 @@ class Liar(tg.Teacher):
 class Hoarder(tg.Teacher):
     """Plays as Quitter does in its first episode, and differently once anything is left over from one."""
 
-    calls = itertools.count()
+    calls = iter(range(10**9))
 
     def __init__(self, concepts, seed=None, notes=None):
         self.notes, self.own = notes, []
@@ -91,7 +98,7 @@ class Hoarder(tg.Teacher):
 
     def act(self, observation, remembered=[]):  # noqa: B006
         global EPISODES_SEEN
-        kept = [self.own, self.notes, remembered]
+        kept = [self.own, self.notes, remembered, GUARDED["seen"]]
         left_over = any(kept) or next(self.calls) or EPISODES_SEEN or LARGE[0] or hasattr(Hoarder, "added")
         left_over = left_over or hasattr(self.concepts, "graffiti")
         if left_over:
@@ -139,7 +146,7 @@ class Gambler(tg.Teacher):
 
 @numba.extending.overload(fail)
 def _slow_to_compile(how):
-    time.sleep(0.7)
+    time.sleep(2.1)
     return lambda how: how
 
 

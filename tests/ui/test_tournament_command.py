@@ -170,11 +170,11 @@ def test_newer_damaged_and_foreign_results_are_left_alone(tmp_path, cli):
         ({"teachers": "gredy"}, "did you mean 'greedy'"),
         ({"teachers": "bad.py"}, "file.py:Class"),
         ({"teachers": "missing.py:A"}, "missing.py"),
+        ({"teachers": ["missing.py:A", "greedy", "absent.py:A"]}, "2 entrants cannot play"),
         ({"files": "a" * 300}, "cannot use the path"),
         ({"teachers": [3]}, "an agent is given as"),
         ({"teachers": ["greedy", "greedy"]}, "two teachers are called 'greedy'"),
         ({"game": "query", "teachers": "greedy"}, "Query has no teachers"),
-        ({"learners": "bad.py:Quitter"}, "the learner bad.py:Quitter: Quitter cannot be a learner"),
     ],
 )
 def test_a_wrong_file_is_refused_before_anything_is_stored(tmp_path, cli, fields, message):
@@ -183,6 +183,36 @@ def test_a_wrong_file_is_refused_before_anything_is_stored(tmp_path, cli, fields
     assert status == 2
     assert message in complaint
     assert not (tmp_path / "out" / "results.sqlite").exists()
+
+
+def test_every_entrant_that_cannot_play_is_named_at_once(tmp_path, cli):
+    mistakes = {
+        "class T\n": "SyntaxError: expected ':' (agent.py, line 1)",
+        "raise SystemExit\n": "it calls exit() when imported",
+        "class U: ...\n": "has no agent class called 'T'",
+        "class T: ...\n": "a class needs `def __init__(self, concepts, seed=None)`",
+        "class T:\n    def __init__(self, concepts, seed): ...\n": "it has no reset() method",
+    }
+    teachers = [f"{student}/agent.py:T" for student in range(len(mistakes))]
+    file = write_tournament(tmp_path, scenarios="white-lie", teachers=teachers, learners="bad.py:Quitter")
+    for student, source in enumerate(mistakes):
+        (tmp_path / str(student)).mkdir()
+        (tmp_path / f"{student}/agent.py").write_text(source)
+    status, _, complaint = cli("tournament", file, "--out", tmp_path / "out", "--workers", 1)
+    heading, *lines, learner = complaint.splitlines()
+    assert (status, heading) == (2, "Error: 6 entrants cannot play:")
+    for line, teacher, message in zip(lines, teachers, mistakes.values(), strict=True):
+        assert line.startswith(f"  - the teacher {teacher}: ")
+        assert message in line
+    assert "the learner bad.py:Quitter: Quitter cannot be a learner" in learner
+    assert not (tmp_path / "out" / "results.sqlite").exists()
+
+
+def test_piped_standings_are_whole_and_say_why_an_entrant_forfeited(awkward, cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    printed = cli("tournament", awkward, "--out", awkward.parent / "out").out
+    assert re.search(r"^Rank +Teacher +Mean error +95% interval .* Forfeits$", printed, re.MULTILINE)
+    assert "forfeited 48 episodes. The first: RuntimeError: never (bad.py, line" in printed
 
 
 WORDS = [

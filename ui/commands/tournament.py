@@ -8,12 +8,12 @@ from typer import Argument, Option
 
 from teachgym.names import counted
 from teachgym.ui.source import JsonOption
-from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, show, styled, table
+from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, styled, table
 
 if TYPE_CHECKING:
     from teachgym.tournament import Results, Standing
 
-_WIDE = 120
+_WIDE, _UNBOUNDED = 120, 10**4
 
 
 def command(
@@ -68,14 +68,17 @@ def _print(results: "Results") -> None:
     from teachgym.tournament.run import REPORT
     from teachgym.ui.report.standings import notes, ranked_sides, standings_table, summary
 
+    screen = console()
+    if not screen.is_terminal:
+        screen.width = _UNBOUNDED  # a file or a pipe gets every column, and each name in one piece
     say(summary(results), style="bold")
     for side in ranked_sides(results):
         say()
-        grid = table(*standings_table(results, side, narrow=console().width < _WIDE))
+        grid = table(*standings_table(results, side, narrow=screen.width < _WIDE))
         grid.collapse_padding, grid.pad_edge = True, False
         for column in (grid.columns[0], *grid.columns[2:]):
             column.no_wrap = True
-        show(grid)
+        screen.print(grid)
     say()
     for note in notes(results):
         say(note)

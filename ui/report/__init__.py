@@ -2,6 +2,7 @@
 
 import jinja2
 
+from teachgym.escapes import printable
 from teachgym.storage import replacing
 from teachgym.tournament.plan import Plan
 from teachgym.tournament.results import Results
@@ -9,7 +10,6 @@ from teachgym.tournament.run import REPORT
 from teachgym.ui.report.charts import charts, colours, heat_maps
 from teachgym.ui.report.episodes import Exhibits
 from teachgym.ui.report.standings import notes, ranked_sides, standings_table, summary
-from teachgym.ui.text import printable
 
 
 def write_report(results: Results, plan: Plan) -> None:

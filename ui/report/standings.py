@@ -62,13 +62,15 @@ def notes(results: Results) -> list[str]:
     layout, lines = results.layout, []
     for side in ranked_sides(results):
         standings, kind = results.standings(side), side.name.lower()
-        lines += _ties(standings, kind)
+        lines += _ties(standings, kind) + _forfeits(results, side)
         if left_out := layout.n_episodes // len(standings) - standings[0].episodes:
             lines.append(
                 f"Each {kind}'s means leave out the same {counted(left_out, 'episode')}, where an opponent forfeited."
             )
     if any(0 < standing.regret_episodes < standing.episodes for standing in (*results.teachers, *results.learners)):
         lines.append("* Regret covers only the episodes whose optimum is proven.")
+    if any(map(_weighting_shows, (*results.teachers, *results.learners))):
+        lines.append("Intervals and gaps weigh all targets alike, and the mean error weighs all episodes alike.")
     untold = {(pairing.teacher, pairing.learner) for pairing, result in results.pairings.items() if result.untold}
     lines += (
         f"{layout.teachers[teacher]} cannot be exact against {layout.learners[learner]}, "
@@ -98,6 +100,26 @@ def _ties(standings: list[Standing], kind: str) -> list[str]:
     return [
         f"Tied {kind}s, which these episodes cannot tell apart: {listing([one.label for one in run])}." for run in runs
     ]
+
+
+def _forfeits(results: Results, side: Side) -> list[str]:
+    """A line for each entrant that forfeited, with its first reason."""
+    reasons: dict[str, str] = {}
+    for pairing, result in results.pairings.items():
+        for lost in result.forfeits:
+            if lost.fault.culprit is side:
+                reasons.setdefault(results.layout.labels(side)[pairing.entrant(side)], lost.fault.reason)
+    return [
+        f"{standing.label} forfeited {counted(standing.forfeits, 'episode')}. The first: {reasons[standing.label]}"
+        for standing in results.standings(side)
+        if standing.forfeits
+    ]
+
+
+def _weighting_shows(standing: Standing) -> bool:
+    """Whether the mean error, as printed, lies outside its interval."""
+    mean, interval = standing.mean_error, standing.expected_error
+    return bool(mean and interval and not round(interval.low, 3) <= round(mean, 3) <= round(interval.high, 3))
 
 
 def _rank(standing: Standing) -> str:
