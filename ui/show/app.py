@@ -140,9 +140,9 @@ class App:
         if self._notice_left <= 0:
             self.notice = ""
         if self.notice:
-            box = canvas.area.cut_top(46)[1].cut_top(92)[0]
+            box = canvas.area.cut_top(84)[0]
             canvas.plate(box, theme.WRONG, 14)
-            canvas.text(self.notice, box.inset(20, 8), 18, align=CENTRE)
+            canvas.text(self.notice, box.inset(20, 4), 18, align=CENTRE)
 
     def close(self) -> None:
         self.cancel()

@@ -8,9 +8,8 @@ from PIL import Image
 
 from teachgym.errors import InputError
 from teachgym.storage import replacing
-from teachgym.ui.show.frame import pixels_of
 from teachgym.ui.show.logic.reel import Reel
-from teachgym.ui.show.paint.canvas import Canvas
+from teachgym.ui.show.paint.canvas import Canvas, pixels_of
 from teachgym.ui.show.stage import SETTLED, draw_frame
 
 SIZE = (880, 495)

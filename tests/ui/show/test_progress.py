@@ -63,3 +63,11 @@ def test_the_best_is_kept_even_between_two_windows():
     second.award("b", 2)
     second.win(10)
     assert (Progress().kept.stars, Progress().kept.best_prize) == ({"a": 3, "b": 2}, 500)
+
+
+def test_a_folder_that_cannot_be_made_is_reported_in_words(data_folder):
+    data_folder.write_text("a file")
+    progress = Progress()
+    progress.switch_clock()
+    assert progress.notice.startswith(f"Progress will not be saved: cannot use {progress.path}: ")
+    assert "Errno" not in progress.notice

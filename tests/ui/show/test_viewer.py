@@ -8,7 +8,7 @@ import pygame
 import pytest
 
 import teachgym as tg
-from teachgym.ui.show.frame import pixels_of
+from teachgym.ui.show.paint.canvas import pixels_of
 from teachgym.ui.viewer import ArrayRenderer, WindowRenderer
 
 GAMES = {"Teach": "arcs", "Query": "thresholds", "Predict": "disjunctions"}

@@ -51,7 +51,7 @@ class Progress:
                 return _File()
             content = read_bytes(self.path)
         except (InputError, OSError) as error:
-            return self._give_up(str(error))
+            return self._give_up(error)
         try:
             fields = json.loads(content)
             check_version(
@@ -59,7 +59,7 @@ class Progress:
             )
             return validated(_File, fields)
         except NewerFormatError as error:
-            return self._give_up(str(error))
+            return self._give_up(error)
         except (ValueError, RecursionError):
             return self._set_aside()
 
@@ -72,7 +72,9 @@ class Progress:
         self.notice = f"Your progress file was damaged. It is now {aside}, and you start afresh."
         return _File()
 
-    def _give_up(self, reason: str) -> _File:
+    def _give_up(self, reason: str | Exception) -> _File:
+        if isinstance(reason, OSError):
+            reason = f"cannot use {self.path}: {reason.strerror}"
         self._may_write, self.notice = False, f"Progress will not be saved: {reason}."
         return _File()
 
@@ -88,4 +90,4 @@ class Progress:
                 with replacing(self.path) as scratch:
                     scratch.write_text(news.model_dump_json(indent=2) + "\n", encoding="utf-8")
             except (InputError, OSError) as error:
-                self._give_up(str(error))
+                self._give_up(error)

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from teachgym.ui.show.paint import lettering, sprites
 from teachgym.ui.show.paint.backdrop import backdrop
@@ -99,6 +101,11 @@ class Canvas:
         self.stamp(sprite, place.topleft, alpha)
         self.written.append((text, place))
         return place.w / self.scale
+
+
+def pixels_of(surface: pygame.Surface) -> NDArray[np.uint8]:
+    """(height, width, 3)"""
+    return np.frombuffer(bytearray(pygame.image.tobytes(surface, "RGB")), np.uint8).reshape(surface.height, -1, 3)
 
 
 def polar(centre: Point, radius: float, angle: float) -> Point:

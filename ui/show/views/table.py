@@ -77,7 +77,7 @@ def _columns(canvas: Canvas, box: Box, scene: Scene) -> _Columns:
     first = pan.first
     cell = min(room / count, 92)
     label = max(len(concepts.instance_names[x]) for x in range(first, first + count)) if cell >= 13 else 0
-    upright = label * 8 > cell
+    upright = label * 9.5 > cell
     return _Columns(
         name, cell, range(first, first + count), min(14 + 7.5 * label, box.h * 0.24) if upright else 28, pan
     )
@@ -132,7 +132,13 @@ def _header(canvas: Canvas, box: Box, scene: Scene, columns: _Columns) -> None:
         if columns.cell >= 13:
             name, upright = position.concepts.instance_names[instance], columns.header > 28
             canvas.text(
-                name, top, 13 if upright else 17, colour, "plain" if upright else "bold", CENTRE, upright=upright
+                name,
+                top.inset(0 if upright else min(columns.cell / 20, 3), 0),
+                13 if upright else 17,
+                colour,
+                "plain" if upright else "bold",
+                CENTRE,
+                upright=upright,
             )
         else:
             canvas.fill(top.inset(0.5, 0).cut_bottom(14)[0], colour)
