@@ -5,6 +5,7 @@ from PIL import Image
 
 from teachgym.agents.halving import Halving
 from teachgym.agents.pac import Pac
+from teachgym.agents.soa import StandardOptimal
 from teachgym.agents.splitting import Splitting
 from teachgym.agents.winnow import SparseWinnow
 from teachgym.ui.reproduce import TOPICS, reproduce
@@ -36,6 +37,7 @@ def test_a_broken_teacher_makes_the_command_fail(cli, monkeypatch):
     ("agent", "method", "broken", "topic", "claim"),
     [
         (Halving, "hypothesis", lambda self: self.concepts.labels(self.guess()), "mistakes", "Halving"),
+        (StandardOptimal, "hypothesis", lambda self: self.concepts.labels(self.guess()), "mistakes", "SOA"),
         (SparseWinnow, "update", lambda *_: None, "mistakes", "Winnow2"),
         (
             Splitting,

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from teachgym.agents.halving import Halving
 from teachgym.agents.parts.linear import LinearThreshold
 from teachgym.agents.perceptron import SparsePerceptron
+from teachgym.agents.soa import StandardOptimal
 from teachgym.agents.winnow import SparseWinnow
 from teachgym.agents.winnow1 import SparseWinnow1
 from teachgym.concepts import ConceptClass
@@ -24,6 +26,15 @@ _RELEVANT = 3
 _STREAMS = 3
 _EXAMPLES_A_FEATURE = 16
 _PATIENCE = 60  # seconds; a broken learner may have endless states
+
+
+# The search trusts a bound that a learner's own class declares, and here that bound is the claim to check.
+class _UnboundedHalving(Halving):
+    remembers = "version space"
+
+
+class _UnboundedSoa(StandardOptimal):
+    remembers = "version space"
 
 
 class _Linear(NamedTuple):
@@ -79,11 +90,11 @@ def _version_space_learners() -> Iterator[Result]:
     classes = {concepts: littlestone_dimension(concepts) for concepts in random_classes(12)}
     yield always(
         "Halving: exact worst case <= log2 of the class size, on random classes",
-        (mistake_bound(c, "halving", time_limit=_PATIENCE) <= math.log2(c.n_concepts) for c in classes),
+        (mistake_bound(c, _UnboundedHalving(c), time_limit=_PATIENCE) <= math.log2(c.n_concepts) for c in classes),
     )
     yield always(
         "SOA: exact worst case = the Littlestone dimension, on random classes",
-        (mistake_bound(c, "soa", time_limit=_PATIENCE) == dimension for c, dimension in classes.items()),
+        (mistake_bound(c, _UnboundedSoa(c), time_limit=_PATIENCE) == dimension for c, dimension in classes.items()),
     )
     yield always(
         "The adversary forces the Littlestone dimension from each of six learners",
