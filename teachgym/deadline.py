@@ -4,7 +4,17 @@ import math
 import numbers
 from time import monotonic
 
+from numba.core import event
+
 from teachgym.errors import InputError
+
+_compiling = event.TimingListener()
+event.register("numba:compile", _compiling)
+
+
+def _now() -> float:
+    """A clock that leaves compilation out, which would otherwise use up the time of a machine's first search."""
+    return monotonic() - (float(_compiling.duration) if _compiling.done else 0.0)
 
 
 class Deadline:
@@ -13,12 +23,12 @@ class Deadline:
     def __init__(self, time_limit: float | None = None) -> None:
         if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
             raise InputError(f"time_limit must be a number of seconds, 0 or more, not {time_limit!r}")
-        self._end = math.inf if time_limit is None else monotonic() + time_limit
+        self._end = math.inf if time_limit is None else _now() + time_limit
 
     @property
     def remaining(self) -> float:
-        return max(self._end - monotonic(), 0.0)
+        return max(self._end - _now(), 0.0)
 
     @property
     def passed(self) -> bool:
-        return monotonic() >= self._end
+        return _now() >= self._end

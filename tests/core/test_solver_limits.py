@@ -3,9 +3,11 @@
 import numba
 import numpy as np
 import pytest
+from numba.core import event
 
 import reference
 import teachgym as tg
+from teachgym import deadline
 from teachgym.solver import search, team
 
 
@@ -63,6 +65,25 @@ def test_a_large_cover_has_its_known_optimum():
     concepts = tg.ConceptClass(np.vstack([np.zeros(205, bool), np.kron(np.eye(41, dtype=bool), cycle)]))
     examples = tg.teaching_set(concepts, 0)
     assert (len(examples), len(tg.VersionSpace(concepts, examples))) == (123, 1)
+
+
+def test_compilation_does_not_use_up_a_time_limit(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(deadline, "monotonic", lambda: now[0])
+    monkeypatch.setattr(event, "timer", lambda: now[0])
+    limit = deadline.Deadline(5)
+
+    class SlowCompiler(event.Listener):
+        def on_start(self, _):
+            now[0] += 60
+
+        def on_end(self, _):
+            pass
+
+    with event.install_listener("numba:compile", SlowCompiler()):
+        numba.njit(lambda: 1)()
+    now[0] += 2
+    assert (now[0], limit.remaining) == (62, pytest.approx(3))
 
 
 def test_a_huge_k_is_served():

@@ -105,19 +105,6 @@ def test_paging_scrolls_a_long_table_and_does_not_step(play):
     assert (player.screen.index, scroll.first > 0) == (0, True)
 
 
-def test_the_compiler_is_not_charged_to_a_search(monkeypatch):
-    limits = []
-
-    def solve(concepts, target, k, max_lies=None, time_limit=None):
-        limits.append(time_limit)
-        return tg.solve(concepts, target, k, max_lies)
-
-    monkeypatch.setattr(lessons, "solve", solve)
-    lessons._await_compiler.cache_clear()
-    tell(setting("white-lie"))
-    assert limits == [None, lessons.PATIENCE, lessons.PATIENCE]
-
-
 def test_the_menu_says_when_the_solver_is_compiling(play, monkeypatch):
     player = play()
     assert app.COMPILING not in player.text

@@ -1,13 +1,12 @@
 """The solver's lessons for one scenario, as positions."""
 
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from teachgym.errors import TimeLimitError
-from teachgym.scenario import Scenario, load_scenario
+from teachgym.scenario import Scenario
 from teachgym.solver import solve, teaching_set
 from teachgym.ui.show.logic.position import Position
 
@@ -47,19 +46,10 @@ def with_target(scenario: Scenario, seed: int | None) -> Scenario:
     return with_turns(scenario)
 
 
-@cache
-def _await_compiler() -> None:
-    """A first start compiles for longer than PATIENCE, which would leave even the smallest lesson unproven."""
-    small = load_scenario("white-lie").concepts
-    solve(small, 0, 1)
-    teaching_set(small, 0)
-
-
 def lessons_for(scenario: Scenario) -> Lessons:
     concepts, target, k = scenario.concepts, scenario.target, scenario.k
     assert target is not None
     assert k is not None
-    _await_compiler()
     best = solve(concepts, target, k, scenario.max_lies, PATIENCE)
     honest = solve(concepts, target, k, 0, PATIENCE) if best.lies else best
     best = min(honest, best, key=lambda lesson: lesson.error)
