@@ -1,6 +1,6 @@
 """Tournaments from the command line, start-up and report included, against a script that only plays the episodes.
 
-The two-worker row needs two idle cores.
+It needs two idle cores and about three minutes. Each run is long, and made once: in short ones, start-up would decide.
 """
 
 import os
@@ -15,6 +15,7 @@ from typing import NamedTuple
 from timing import Row, duration, show
 
 SCENARIOS, KS, LEARNERS = ["white-lie", "millionaire-2"], [1, 2], ["worst-case", "halving"]
+TIMED_EPISODES = 200_000
 OWN_AGENT = """
 import teachgym
 class First(teachgym.Teacher):
@@ -45,10 +46,10 @@ def cost(folder: Path, *arguments: str) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
-def play(teachers: list[str], total: int, workers: int | None) -> Cost:
+def play(teachers: list[str], total: int, workers: int | None, learners: list[str] = LEARNERS) -> Cost:
     """With no workers, the bare loop."""
-    episodes = total // (len(SCENARIOS) * len(KS) * len(teachers) * len(LEARNERS))
-    fields = {"scenarios": SCENARIOS, "teachers": teachers, "learners": LEARNERS, "episodes": episodes}
+    episodes = total // (len(SCENARIOS) * len(KS) * len(teachers) * len(learners))
+    fields = {"scenarios": SCENARIOS, "teachers": teachers, "learners": learners, "episodes": episodes}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "own.py").write_text(OWN_AGENT)
@@ -62,13 +63,13 @@ def measure() -> Iterator[Row]:
     builtin = ["optimal", "random"]
     play(builtin, 16, 1)  # compiles
     for case, teachers in (("built-in teachers", builtin), ("a user's teacher", ["own.py:First"])):
-        rounds = [[play(teachers, 200_000, workers) for workers in (None, 1, 2)] for _ in range(2)]
-        bare, one, two = (Cost(*map(min, *costs)) for costs in zip(*rounds, strict=True))
-        case = f"200,000 episodes, {case}"
+        bare, one, two = (play(teachers, TIMED_EPISODES, workers) for workers in (None, 1, 2))
+        case = f"{TIMED_EPISODES:,} episodes, {case}"
         yield Row(f"{case}, one worker", duration(one.wall), "a bare loop", duration(bare.wall), bare.wall / one.wall)
         yield Row(f"{case}, CPU time", duration(one.cpu), "a bare loop", duration(bare.cpu), bare.cpu / one.cpu)
         yield Row(f"{case}, two workers", duration(two.wall), "one worker", duration(one.wall), one.wall / two.wall)
-    million, fewer = (play(builtin, total, 2).memory for total in (1_000_000, 100_000))
+    # The quickest episodes fill the largest batches, so they are also the hardest on memory.
+    million, fewer = (play(["optimal"], total, 2, ["worst-case"]).memory for total in (1_000_000, 100_000))
     unit = 2**20 if sys.platform == "darwin" else 2**10
     peaks = (f"{peak / unit:.0f} MiB" for peak in (million, fewer))
     yield Row("Peak memory, a million episodes", next(peaks), "100,000 episodes", next(peaks), fewer / million)

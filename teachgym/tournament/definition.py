@@ -1,5 +1,6 @@
 """What a tournament file says."""
 
+import contextlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -82,6 +83,7 @@ def load_tournament(source: str | os.PathLike[str] | Tournament) -> Tournament:
     if isinstance(source, Tournament):
         return source
     path, builtin = Path(source), _builtin_files()
+    located(Path(), path)
     if not path.is_file() and str(source) in builtin:
         path = builtin[str(source)]
     elif not path.exists() and not path.suffix:
@@ -94,7 +96,8 @@ def located(folder: Path, typed: str | os.PathLike[str]) -> Path:
     """A path from a tournament file, which may have been written on Windows."""
     try:
         path = (folder / os.path.expanduser(os.fspath(typed).replace("\\", "/"))).resolve()  # noqa: PTH111
-        path.exists()  # raises if the system cannot have such a file
+        with contextlib.suppress(FileNotFoundError):
+            path.stat()  # raises if the system cannot have such a file
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"cannot use the path {os.fspath(typed)!r}: {getattr(error, 'strerror', error)}") from None
     return path

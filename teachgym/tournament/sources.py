@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import os
 import site
 import sys
 import sysconfig
@@ -125,7 +126,7 @@ def placed(prefix: str, path: str) -> str:
 
 def _module_file(root: Path, parts: list[str]) -> Path | None:
     candidates = root.joinpath(*parts, "__init__.py"), root.joinpath(*parts[:-1], f"{parts[-1]}.py")
-    return next(filter(Path.is_file, candidates), None)
+    return next(filter(os.path.isfile, candidates), None)  # which takes any name, however long
 
 
 def _imports(source: bytes, package: str) -> Iterator[str]:

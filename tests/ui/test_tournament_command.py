@@ -172,6 +172,7 @@ def test_newer_damaged_and_foreign_results_are_left_alone(tmp_path, cli):
         ({"teachers": "missing.py:A"}, "missing.py"),
         ({"teachers": ["missing.py:A", "greedy", "absent.py:A"]}, "2 entrants cannot play"),
         ({"files": "a" * 300}, "cannot use the path"),
+        ({"teachers": "a" * 300 + ":B"}, "No module named"),
         ({"teachers": [3]}, "an agent is given as"),
         ({"teachers": ["greedy", "greedy"]}, "two teachers are called 'greedy'"),
         ({"game": "query", "teachers": "greedy"}, "Query has no teachers"),
@@ -183,6 +184,10 @@ def test_a_wrong_file_is_refused_before_anything_is_stored(tmp_path, cli, fields
     assert status == 2
     assert message in complaint
     assert not (tmp_path / "out" / "results.sqlite").exists()
+
+
+def test_an_impossible_name_for_the_file_is_refused(tmp_path, cli):
+    assert "cannot use the path" in cli("tournament", "a" * 300, "--out", tmp_path).err
 
 
 def test_every_entrant_that_cannot_play_is_named_at_once(tmp_path, cli):
