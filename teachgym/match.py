@@ -1,7 +1,11 @@
 """Episodes between two agents."""
 
 import hashlib
+import random
+import sys
 from typing import Any, get_args
+
+import numpy as np
 
 from teachgym.agent import Teacher
 from teachgym.concepts import Target
@@ -26,6 +30,14 @@ DEFAULT_AGENTS: dict[GameName, tuple[str | None, str]] = {
 def derive_seed(*parts: int | str) -> int:
     """A 63-bit seed that depends on `parts` alone, so that neighbouring runs and episodes share no stream."""
     return int.from_bytes(hashlib.blake2b(" ".join(map(str, parts)).encode(), digest_size=8).digest()) >> 1
+
+
+def seed_global_generators(seed: int) -> None:
+    """For agents that ignore their seed. A match leaves this to whoever owns the process, as a tournament does."""
+    random.seed(seed)
+    np.random.seed(seed & 0xFFFFFFFF)  # noqa: NPY002
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(seed)
 
 
 class Match:

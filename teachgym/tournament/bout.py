@@ -9,13 +9,13 @@ from teachgym.concepts import ConceptClass
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.episode import Episode, GameName
 from teachgym.errors import InputError
-from teachgym.match import Match
+from teachgym.match import Match, seed_global_generators
 from teachgym.registry import WORST_CASE, AgentSpec
 from teachgym.scenario import Scenario
 from teachgym.tournament.clock import LENT, Clock
 from teachgym.tournament.layout import Side
 from teachgym.tournament.seats import Contender, Seat, on_loan
-from teachgym.tournament.variables import global_generators, seed_global_generators
+from teachgym.tournament.variables import global_generators
 
 _LARGEST_MATRIX = 2**26
 

@@ -46,7 +46,7 @@ def enter(entry: Any, folder: Path, sources: Sources) -> tuple[Entrant, dict[str
         # File names stand for themselves here, so that the whole folder can be moved.
         own_digest, modules = fingerprint(_moved(spec, os.path.basename))
         for module in modules:
-            sources.add_module(module.__name__, folder, files)
+            sources.add_module(module.__name__, None, files)  # it was imported from the path
         packed = pickle.dumps(spec) if _text(spec) else pack(spec)
     except (pickle.PicklingError, TypeError, AttributeError, ValueError) as error:
         raise InputError(f"{label} cannot be sent to a worker: {error}") from None

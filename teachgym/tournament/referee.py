@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.errors import InputError
-from teachgym.match import Match, derive_seed
+from teachgym.match import Match, derive_seed, seed_global_generators
 from teachgym.registry import AgentSpec
 from teachgym.solver.against import solve_against
 from teachgym.tournament import faults
@@ -35,7 +35,6 @@ from teachgym.tournament.outcomes import (
 )
 from teachgym.tournament.plan import Plan
 from teachgym.tournament.seats import Contender
-from teachgym.tournament.variables import seed_global_generators
 
 #: A batch ends after this many seconds, which bounds what a crash makes a worker play again.
 BATCH_SECONDS = 0.25

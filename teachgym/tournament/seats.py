@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from teachgym.concepts import ConceptClass
+from teachgym.match import seed_global_generators
 from teachgym.registry import AgentSpec, Factory
 from teachgym.tournament.clock import LENT, Clock
 from teachgym.tournament.layout import Side
 from teachgym.tournament.sources import is_users, users_modules
-from teachgym.tournament.variables import Variables, copies_faithfully, global_generators, seed_global_generators
+from teachgym.tournament.variables import Variables, copies_faithfully, global_generators
 
 #: Building an agent may take this many seconds, even where a move may not.
 BUILD_SECONDS = 10.0

@@ -9,8 +9,11 @@ import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from teachgym.errors import InputError
 from teachgym.files import read_bytes
@@ -69,19 +72,19 @@ class Sources:
             self.add_module(name, path.parent, found)
         return found
 
-    def add_module(self, name: str, folder: Path, found: set[Path]) -> None:
+    def add_module(self, name: str, folder: Path | None, found: set[Path]) -> None:
         """Add a module with its packages and imports, if it lies in `folder` or the user's part of `sys.path`."""
         parts = name.split(".")
         if not all(parts) or parts[0] == "teachgym" or parts[0] in sys.stdlib_module_names:
             return
-        roots = [*(Path(entry).resolve() for entry in sys.path if not _is_installed(Path(entry).resolve())), folder]
+        roots = _users_roots(parts[0], folder)
         for depth in range(1, len(parts) + 1):
             for root in roots:
                 if path := _module_file(root, parts[:depth]):
                     self._add_import(".".join(parts[:depth]), path, root, folder, found)
                     break
 
-    def _add_import(self, name: str, path: Path, root: Path, folder: Path, found: set[Path]) -> None:
+    def _add_import(self, name: str, path: Path, root: Path, folder: Path | None, found: set[Path]) -> None:
         if self.add(other := self._modules.setdefault(name, path)) != self.add(path):
             raise InputError(f"agents import two different modules called {name}, {other} and {path}: rename one")
         if path not in found:
@@ -103,10 +106,26 @@ class Sources:
                 copy = Path(placed(prefix, path))
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(data)
-        roots = [placed(prefix, root) for root in sorted(self.roots)]
-        # Copies come first, since the originals may be on the path too, and edited.
-        sys.path[:] = [*sys.path, *roots] if in_place else [*roots, *sys.path]
+        sys.path += [placed(prefix, root) for root in sorted(self.roots)]
+        sys.meta_path.insert(0, _Pinned({name: placed(prefix, p.as_posix()) for name, p in self._modules.items()}))
         return prefix
+
+
+class _Pinned(NamedTuple):
+    """Imports the very files that were fingerprinted. The path may also lead to another entrant's of the same name."""
+
+    files: dict[str, str]
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return spec_from_file_location(name, self.files[name]) if name in self.files else None
+
+
+def _users_roots(package: str, folder: Path | None) -> list[Path]:
+    """Where to look for a package. An agent's own folder comes first, but hides nothing that is installed."""
+    entries = [Path(entry).resolve() for entry in sys.path]
+    if PathFinder.find_spec(package, [str(entry) for entry in entries if _is_installed(entry)]):
+        return list(itertools.takewhile(lambda entry: not _is_installed(entry), entries))
+    return [*filter(None, [folder]), *itertools.filterfalse(_is_installed, entries)]
 
 
 def files_at(path: Path) -> list[Path]:

@@ -168,13 +168,6 @@ class Variables:
             self._variables.append(_Variable(read, write, self._met))
 
 
-def seed_global_generators(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed & 0xFFFFFFFF)  # noqa: NPY002
-    if torch := sys.modules.get("torch"):
-        torch.default_generator.manual_seed(seed)
-
-
 def global_generators() -> Any:
     """Their state, to compare."""
     numpys = pickle.dumps(np.random.get_state(legacy=False))  # noqa: NPY002

@@ -12,14 +12,15 @@ import psutil
 import pytest
 from tournament_files import column, episodes, wait_for, write_tournament
 
-from teachgym import InputError
+from teachgym import InputError, Match
+from teachgym.match import seed_global_generators
 from teachgym.tournament import load_results, run_tournament
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends signals")
 
 
 def mixed(folder, gate, order=list, **changes):
-    teachers = {name: f"bad.py:{name}" for name in ("Quitter", "SlowHoarder", "Vandal", "Gambler")}
+    teachers = {name: f"bad.py:{name}" for name in ("Quitter", "SlowHoarder", "Vandal", "Gambler", "Dicer")}
     teachers |= {
         "Hoarder": {"name": "bad.py:Hoarder", "notes": []},
         "Waiter": {"name": "bad.py:Gated", "gate": str(gate)},
@@ -80,7 +81,7 @@ def assert_same(results, baseline):
 
 def test_every_pairing_meets_the_same_targets_and_seeds(baseline):
     rows = episodes(baseline.folder)
-    assert len(rows) == 2 * 11 * 2 * 2 * 20
+    assert len(rows) == 2 * 12 * 2 * 2 * 20
     assert len({(row["scenario"], row["episode"], row["target"], row["seed"]) for row in rows}) == 2 * 20
     assert len(set(column(rows, "seed"))) == 2 * 20
     assert {row["target_name"] for row in rows if row["scenario"] == "data/table.csv"} == {"x", "y", "z"}
@@ -91,6 +92,36 @@ def test_every_pairing_meets_the_same_targets_and_seeds(baseline):
 def test_nothing_is_kept_between_episodes_or_written_to_shared_inputs(baseline, teacher):
     rows = [row | {"teacher": "Quitter"} for row in episodes(baseline.folder, teacher=teacher)]
     assert rows == episodes(baseline.folder, teacher="Quitter")
+
+
+def test_a_row_is_played_again_from_its_seed_even_by_an_agent_that_ignores_it(baseline, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    match = Match("white-lie", f"{baseline.folder.parent}/bad.py:Dicer", "random-consistent", k=2)
+    rows = episodes(baseline.folder, scenario="white-lie", teacher="Dicer", learner="random-consistent", k="2")
+    for row in rows:
+        seed_global_generators(int(row["seed"]))
+        episode = match.play(int(row["seed"]), int(row["target"]))
+        assert (episode.error, episode.lies) == (float(row["error"]), int(row["lies"]))
+    assert len(set(column(rows, "error"))) > 1
+
+
+def test_each_entrant_imports_the_modules_beside_it(tmp_path, monkeypatch):
+    agent = (
+        "import numpy, teachgym, {}\n"
+        "class T(teachgym.Teacher):\n"
+        "    def act(self, seen): raise ValueError({}.OWNER, numpy.pi > 3)\n"
+    )
+    teachers = {name: f"{name}/agent.py:T" for name in ("a", "b")}
+    file = write_tournament(tmp_path, scenarios="white-lie", teachers=teachers, episodes=1, regret_time_limit=0)
+    for owner, used in (("a", "first"), ("b", "second"), ("elsewhere", "first")):
+        (tmp_path / owner).mkdir()
+        (tmp_path / owner / "agent.py").write_text(agent.format(used, used))
+        for module in ("first", "second", "numpy"):
+            (tmp_path / owner / f"{module}.py").write_text(f"OWNER = {owner!r}")
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path / "elsewhere")])
+    run_tournament(file, tmp_path / "out", workers=1)
+    reasons = [f"ValueError: ('{owner}', True) (agent.py, line 3)" for owner in teachers]
+    assert column(episodes(tmp_path / "out"), "reason") == reasons
 
 
 def test_workers_and_the_order_of_entries_do_not_matter(tmp_path, gate, baseline):
@@ -129,17 +160,17 @@ def test_an_interrupted_and_then_killed_run_is_finished_by_the_same_command(tmp_
             (os.killpg if stop == signal.SIGINT else os.kill)(run.pid, stop)
             wait_for(lambda children=children: not any(map(is_running, children)))
             said = run.stderr.read()
-        with pytest.raises(InputError, match=r"holds [\d,]+ of 1,760 episodes") as unfinished:
+        with pytest.raises(InputError, match=r"holds [\d,]+ of 1,920 episodes") as unfinished:
             load_results(out)
         # How many it is depends on where batches happened to end.
         saved = re.search(r"holds ([\d,]+)", str(unfinished.value))[1]
         if stop == signal.SIGINT:
             assert run.returncode == 130
-            assert f"Stopped with {saved} of 1,760 episodes saved" in said
+            assert f"Stopped with {saved} of 1,920 episodes saved" in said
             assert "Traceback" not in said
     reports = []
     assert_same(run_tournament(file, out, workers=2, progress=reports.append), baseline)
-    assert (f"{reports[0].done:,}", reports[-1].done) == (saved, 1760)
+    assert (f"{reports[0].done:,}", reports[-1].done) == (saved, 1920)
     assert reports[0].done > 0
 
 

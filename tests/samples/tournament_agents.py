@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import functools
 import itertools
 import os
 import random
@@ -136,6 +137,11 @@ class Vandal(tg.Teacher):
         return self.stop
 
 
+class Dicer(tg.Teacher):
+    def act(self, observation):
+        return random.choice(np.flatnonzero(observation["action_mask"]).tolist())
+
+
 class Gambler(tg.Teacher):
     """Draws on the global generators, and on the order of a set of strings."""
 
@@ -144,9 +150,14 @@ class Gambler(tg.Teacher):
         return int(legal[(random.randrange(99) + np.random.randint(99)) % len(legal)])  # noqa: NPY002
 
 
+@functools.cache
+def _outlast_the_limit():
+    time.sleep(2.1)
+
+
 @numba.extending.overload(fail)
 def _slow_to_compile(how):
-    time.sleep(2.1)
+    _outlast_the_limit()
     return lambda how: how
 
 
