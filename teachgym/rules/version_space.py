@@ -32,7 +32,7 @@ def units_of(concepts: ConceptClass) -> Units:
 def weight_of(units: Units, word: int, examples: Word) -> int:
     """What the instances of one word of examples weigh, in eight look-ups with no branch."""
     if not len(units):
-        return popcount(examples)
+        return popcount(examples)  # type: ignore[no-any-return]
     instances = (examples | examples >> ONE) & _NOES
     instances |= instances >> np.uint64(31)
     total = 0

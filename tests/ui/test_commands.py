@@ -109,3 +109,25 @@ def test_bad_input_gets_one_message(cli, arguments, message):
     finished = cli(*arguments.split())
     assert (finished.status, finished.out, finished.err.count("\n")) == (2, "", 1)
     assert message in finished.err
+
+
+@pytest.mark.parametrize(
+    ("stop", "lower"), [(tg.TimeLimitError("the teaching dimension", 2, 9), 2), (KeyboardInterrupt(), 1)]
+)
+def test_solve_with_no_k_cut_short_still_gives_a_lesson(cli, tmp_path, monkeypatch, stop, lower):
+    def cut_short(*_):
+        raise stop
+
+    monkeypatch.setattr(solve, "teaching_set", cut_short)
+    (tmp_path / "t.csv").write_text("0,0,0\n1,0,0\n0,1,0\n0,0,1\n")
+    arguments, status = ("solve", tmp_path / "t.csv", "--target", 0), 0 if lower == 2 else 130
+    result = json.loads(cli(*arguments, "--json").out)
+    assert (len(result["examples"]), result["error"], result["optimal"], result["shortest"]) == (
+        3,
+        0,
+        False,
+        [lower, 3],
+    )
+    finished = cli(*arguments)
+    assert finished.status == status
+    assert f"not proven the shortest, which has from {lower} to 3" in finished.out

@@ -10,11 +10,12 @@ from rich.text import Text
 
 from teachgym.concepts import ConceptClass
 from teachgym.episode import Move
-from teachgym.errors import InputError
+from teachgym.errors import InputError, TimeLimitError
 from teachgym.names import counted, listing
 from teachgym.rules.version_space import VersionSpace, costs_from
 from teachgym.scenario import Scenario
 from teachgym.solver import Lesson, solve, teaching_set
+from teachgym.solver.dimension import unweighted
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, show, styled, table
 from teachgym.ui.text import error_text, move_text, row_text
@@ -35,22 +36,41 @@ def command(
     if target is None:
         raise InputError(f"say which concept to teach with --target, by name or index: {listing(concepts.names)}")
     honest: Lesson | None
+    shortest = None
     with console(stderr=True).status("Solving") as status:
         if scenario.k is None:
-            lesson = honest = Lesson(teaching_set(concepts, target, time_limit), 0.0, 0, True, 0.0)
-            scenario, interrupted = replace(scenario, k=len(lesson.examples)), False
+            lesson, shortest, interrupted = _shortest(concepts, target, time_limit)
+            scenario, honest = replace(scenario, k=len(lesson.examples)), lesson
         else:
             lesson, interrupted = _solve(scenario, scenario.max_lies, time_limit, status.update)
             honest = None if lesson.lies else lesson
             if honest is None and not interrupted:
                 honest, interrupted = _solve(scenario, 0, time_limit, status.update)
     if as_json:
+        sizes = {"shortest": shortest} if shortest else {}
         about = {"target": target, "target_name": concepts.names[target], "k": scenario.k, "reading": scenario.reading}
-        print_json(_as_json(concepts, lesson) | about | {"honest": honest and _as_json(concepts, honest)})
+        print_json(_as_json(concepts, lesson) | about | {"honest": honest and _as_json(concepts, honest), **sizes})
     else:
         _print(scenario, target, lesson, honest)
+        if shortest and not lesson.optimal:
+            say()
+            say("This lesson is not proven the shortest, which has from {} to {} examples.".format(*shortest))
     if interrupted:
         raise typer.Exit(INTERRUPTED)
+
+
+def _shortest(concepts: ConceptClass, target: int, time_limit: float | None) -> tuple[Lesson, tuple[int, int], bool]:
+    """A lesson with no error, proven bounds on the length of the shortest, and whether Ctrl-C ended the search."""
+    try:
+        examples = teaching_set(concepts, target, time_limit)
+        return Lesson(examples, 0.0, 0, True, 0.0), (len(examples), len(examples)), False
+    except TimeLimitError as error:
+        lower, upper, interrupted = int(error.lower), int(error.upper), False
+    except KeyboardInterrupt:
+        lower, upper, interrupted = min(1, concepts.n_concepts - 1), concepts.n_instances, True
+    greedy = solve(unweighted(concepts), target, concepts.n_instances, max_lies=0)
+    length = len(greedy.examples)
+    return replace(greedy, optimal=length == lower), (lower, min(upper, length)), interrupted
 
 
 def _solve(
@@ -80,7 +100,8 @@ def _as_json(concepts: ConceptClass, lesson: Lesson) -> dict[str, Any]:
 
 
 def _verdict(concepts: ConceptClass, lesson: Lesson) -> str:
-    proof = "proven" if lesson.optimal else f"not proven; lower bound {error_text(concepts, lesson.lower_bound)}"
+    proven = lesson.optimal or not lesson.error
+    proof = "proven" if proven else f"not proven; lower bound {error_text(concepts, lesson.lower_bound)}"
     return f"error {error_text(concepts, lesson.error)} ({proof})"
 
 
