@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.concepts import ConceptClass, Example
+from teachgym.concepts import ConceptClass, Example, as_label, as_labels
 
 Observation = Mapping[str, Any]
 
@@ -62,7 +62,7 @@ class Learner(Agent):
 
     def hypothesis(self) -> NDArray[np.bool_]:
         """`predict` on every instance. It may lie outside the class, and changes no state."""
-        return np.array([self.predict(instance) for instance in range(self.concepts.n_instances)], bool)
+        return np.array([prediction_of(self, instance) for instance in range(self.concepts.n_instances)])
 
 
 class ActiveLearner(Learner):
@@ -83,6 +83,14 @@ class Adversary(Agent):
     def answer(self, instance: int, prediction: bool) -> bool:
         """The instance's label, chosen after the prediction."""
         raise NotImplementedError
+
+
+def prediction_of(learner: Any, instance: int) -> bool:
+    return as_label(learner.predict(instance), "what predict() returns")
+
+
+def hypothesis_of(learner: Any) -> NDArray[np.bool_]:
+    return as_labels(learner.hypothesis(), "each label from hypothesis()")
 
 
 def action_of(instance: int, label: bool) -> int:

@@ -36,6 +36,22 @@ def frozen(array: _Array) -> _Array:
     return array
 
 
+def as_label(value: Any, what: str = "a label") -> bool:
+    """A score such as 0.7 or -1 is refused, as any reading of it would be a guess."""
+    if isinstance(value, int | float | np.number | np.bool_) and value in (0, 1):
+        return bool(value)
+    raise InputError(f"{what} must be True or False, not {value!r}")
+
+
+def as_labels(values: ArrayLike, what: str = "a label") -> NDArray[np.bool_]:
+    """A new array of `as_label` of each value."""
+    given = np.array(values)
+    if given.dtype != bool:
+        for value in given[(given != 0) & (given != 1)].tolist()[:1]:
+            as_label(value, what)
+    return given.astype(bool, copy=False)
+
+
 class ConceptClass:
     """An immutable table of yeses and noes: a row is a hypothesis, a column an instance.
 
@@ -157,9 +173,7 @@ class ConceptClass:
 
     def example(self, instance: Any, label: Any) -> Example:
         """`(instance, label)` as a plain int and bool, once checked."""
-        if not isinstance(label, int | np.integer | np.bool_) or label not in (0, 1):
-            raise InputError(f"a label must be True or False, not {label!r}")
-        return whole_number("an instance", instance, 0, self.n_instances - 1), bool(label)
+        return whole_number("an instance", instance, 0, self.n_instances - 1), as_label(label)
 
     def label(self, row: int, instance: int) -> bool:
         """`matrix[row, instance]`."""
@@ -174,10 +188,10 @@ class ConceptClass:
         return int(self.units @ (self._labelling(hypothesis) != self.labels(self.row(target))))
 
     def _labelling(self, labels: ArrayLike) -> NDArray[np.bool_]:
-        given = np.asarray(labels)
+        given = as_labels(labels)
         if given.shape != (self.n_instances,):
             raise InputError(f"expected a label for each of {self.n_instances} instances, not shape {given.shape}")
-        return given.astype(bool)
+        return given
 
     @cached_property
     def _row_by_name(self) -> dict[str, int]:
@@ -203,6 +217,11 @@ class ConceptClass:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({name: frozen(v) if isinstance(v, np.ndarray) else v for name, v in state.items()})
+
+
+def check_class(concepts: Any) -> None:
+    if not isinstance(concepts, ConceptClass):
+        raise InputError(f"expected a ConceptClass, not a {type(concepts).__name__}: load_class makes one")
 
 
 def _checked_cells(matrix: ArrayLike) -> NDArray[np.bool_]:

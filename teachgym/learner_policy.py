@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from teachgym.agent import Agent, Observation, action_of
+from teachgym.agent import Agent, Observation, action_of, prediction_of
 from teachgym.concepts import ConceptClass
 
 
@@ -23,7 +23,7 @@ class LearnerPolicy(Agent):
         self.observe(observation)
         if "instance" in observation:
             self._pending = int(observation["instance"])
-            return int(self.learner.predict(self._pending))
+            return int(prediction_of(self.learner, self._pending))
         if observation["turns_left"]:
             asks = hasattr(self.learner, "query")
             self._pending = self.learner.query() if asks else self.concepts.draw_instance(self.rng)

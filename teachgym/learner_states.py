@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import example_of
+from teachgym.agent import example_of, hypothesis_of, prediction_of
 from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError
 from teachgym.registry import AgentSpec, require_methods
@@ -58,10 +58,10 @@ class LearnerStates:
 
     def step(self, state: Any, action: int) -> tuple[bool, Hashable]:
         """A round of Predict: the prediction for the example's instance, and the state once the label has followed."""
-        return bool(self._in_state(state).predict(action >> 1)), self.after(state, action)
+        return prediction_of(self._in_state(state), action >> 1), self.after(state, action)
 
     def hypothesis(self, state: Any) -> NDArray[np.bool_]:
-        return np.asarray(self._in_state(state).hypothesis(), bool)
+        return hypothesis_of(self._in_state(state))
 
     def _in_state(self, state: Any) -> Any:
         raise NotImplementedError
@@ -152,7 +152,7 @@ class _Pickles(LearnerStates):
 
     def step(self, state: bytes, action: int) -> tuple[bool, Hashable]:
         learner = self._in_state(state)
-        prediction = bool(learner.predict(action >> 1))
+        prediction = prediction_of(learner, action >> 1)
         learner.learn(*example_of(action))
         return prediction, self._state_of(learner)
 
@@ -198,7 +198,7 @@ class _WatchedPickles(_Pickles):
 
     def _answer(self, state: bytes) -> bytes:
         learner = self._in_state(state)
-        answer = np.asarray(learner.hypothesis(), bool).tobytes()
+        answer = hypothesis_of(learner).tobytes()
         self._state_of(learner)  # it may have made a generator just now
         return answer
 

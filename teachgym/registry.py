@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from teachgym.concepts import ConceptClass
+from teachgym.concepts import ConceptClass, check_class
 from teachgym.errors import InputError
 from teachgym.names import suggestion
 
@@ -86,6 +86,7 @@ AgentLike = str | Factory | Mapping[str, Any] | AgentSpec
 
 def make_agent(agent: AgentLike, concepts: ConceptClass, seed: int | None = None, **parameters: Any) -> Any:
     """Build an agent from its name, "package.module:Class" or "file.py:Class"."""
+    check_class(concepts)
     return AgentSpec.of(agent).using(**parameters).build(concepts, seed)
 
 

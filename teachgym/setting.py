@@ -4,14 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from teachgym.concepts import Target
+from teachgym.concepts import ConceptClass, Target
 from teachgym.errors import InputError, whole_number
 from teachgym.scenario import RANDOM, Scenario, load_class, load_scenario
 
 DEFAULT_SCENARIO = "white-lie"
 MAX_TURNS = 10**6
 
-Source = str | Path | Scenario
+Source = str | Path | Scenario | ConceptClass
 
 
 def setting(
@@ -22,6 +22,8 @@ def setting(
     max_lies: int | None = None,
 ) -> Scenario:
     """Each argument that is not None overrides the scenario."""
+    if isinstance(scenario, ConceptClass):
+        scenario, concepts = None, scenario if concepts is None else concepts
     if scenario is None and concepts is not None:
         chosen = Scenario(name="table", title="A table", description="", concepts=load_class(concepts))
     else:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from teachgym.errors import InputError
+from teachgym.escapes import printable
 from teachgym.storage import check_writable, replacing
-from teachgym.ui.text import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

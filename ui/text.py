@@ -2,7 +2,7 @@
 
 from teachgym.concepts import ConceptClass
 from teachgym.episode import Episode, Move
-from teachgym.escapes import printable as printable
+from teachgym.escapes import printable
 from teachgym.names import counted
 from teachgym.rules.version_space import VersionSpace
 from teachgym.scenario import Scenario

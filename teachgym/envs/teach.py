@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import example_of
+from teachgym.agent import example_of, hypothesis_of
 from teachgym.bits import unpack
 from teachgym.concepts import ConceptClass, Target
 from teachgym.envs.arguments import check_memory, new_batch, target_pool, teach_setting
@@ -142,7 +142,7 @@ class TeachEnv(GameEnv):
         terms = self._batch.terms
         if command not in (RESTART, self._last_action) and not forfeit:
             self.learner.learn(*example_of(command))
-        self._answer = np.array(self.learner.hypothesis(), bool)
+        self._answer = hypothesis_of(self.learner)
         cost = terms.total_units if forfeit else self.concepts.cost(self._answer, self.target)
         charged = self._charged
         if command != RESTART:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.concepts import ConceptClass, Target
+from teachgym.concepts import ConceptClass, Target, check_class
 from teachgym.deadline import Deadline
 from teachgym.errors import TimeLimitError, whole_number
 from teachgym.measures.bounds import Bounds, floor_log2
@@ -19,7 +19,6 @@ from teachgym.measures.recursive import recursive_search
 from teachgym.measures.vc import vc_search
 from teachgym.rules.version_space import VersionSpace
 from teachgym.solver import teaching_dimension, teaching_dimensions
-from teachgym.solver.lessons import check_class
 
 #: The curves end at the teaching dimension or here, unless a larger k is asked for.
 DEFAULT_LAST_K = 20

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.bits import Bits, has, popcount
-from teachgym.concepts import ConceptClass, Target
+from teachgym.concepts import ConceptClass, Target, check_class
 from teachgym.deadline import Deadline
 from teachgym.errors import TimeLimitError, whole_number
 from teachgym.jit import kernel
@@ -14,7 +14,6 @@ from teachgym.measures.bounds import FIRST_PATIENCE, PATIENCE_GROWTH, Bounds
 from teachgym.rules.version_space import Units, narrow, units_of, worst_member
 from teachgym.shares import units_within
 from teachgym.solver import solve
-from teachgym.solver.lessons import check_class
 from teachgym.solver.ranking import Ranking
 from teachgym.solver.search import Search
 

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 
 from teachgym.bits import Bits
-from teachgym.concepts import ConceptClass
+from teachgym.concepts import ConceptClass, check_class
 from teachgym.deadline import Deadline
 from teachgym.errors import InputError, TimeLimitError, whole_number
 from teachgym.measures.bounds import SLICE, Bounds, Decision, close_in, floor_log2
 from teachgym.measures.mistake_trees import OPEN, YES, advance, empty_memo, empty_path
 from teachgym.rules.version_space import VersionSpace
-from teachgym.solver.lessons import check_class
 
 _FIRST_SLOTS = 2**8
 _MEMO_BYTES = 2**26

@@ -14,12 +14,11 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from teachgym.concepts import ConceptClass, Target
+from teachgym.concepts import ConceptClass, Target, check_class
 from teachgym.deadline import Deadline
 from teachgym.errors import InputError, TimeLimitError
 from teachgym.learner_states import VersionSpaces, learner_states
 from teachgym.registry import WORST_CASE, AgentLike
-from teachgym.solver.lessons import check_class
 
 MAX_ROUNDS = 100_000
 MAX_BYTES = 2**30

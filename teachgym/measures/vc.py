@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.bits import NO_LABELS, NONE, ONE, Bits, bit, first_bits, has, lowest, popcount, transposed
-from teachgym.concepts import ConceptClass
+from teachgym.concepts import ConceptClass, check_class
 from teachgym.jit import kernel, subroutine
 from teachgym.measures.bounds import SLICE, Bounds, Decision, close_in, floor_log2, settle
-from teachgym.solver.lessons import check_class
 
 Rows = NDArray[np.uint32]  # (concepts,): permuted so that each cell is a run
 Cells = NDArray[np.uint32]  # (2^d, 2): where runs start and stop. Those after j choices are 2^j to 2^(j + 1) - 1.

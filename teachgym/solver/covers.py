@@ -1,7 +1,8 @@
 """Large teaching sets, as set covers for OR-Tools CP-SAT, whose linear bounds win where many examples are needed."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor, wait
+import time
+from threading import Thread
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,15 +53,18 @@ def _solve_cover(sets: NDArray[np.bool_], deadline: Deadline) -> tuple[list[int]
     solver.parameters.max_time_in_seconds = deadline.remaining
     # Its own Ctrl-C handler would replace Python's for good. In a thread, it leaves this one free to be interrupted.
     solver.parameters.catch_sigint_signal = False
-    with ThreadPoolExecutor(1) as thread:
-        solving = thread.submit(solver.solve, model)
-        try:
-            while not wait([solving], timeout=0.2).done:
-                pass
-        finally:
-            while not wait([solving], timeout=0.01).done:
-                solver.stop_search()
-    if solving.result() not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+    statuses = []
+    # A daemon, so that a second Ctrl-C, which would end the wait below, does not leave the process hanging.
+    solving = Thread(target=lambda: statuses.append(solver.solve(model)), daemon=True)
+    solving.start()
+    try:
+        while solving.is_alive():
+            time.sleep(0.001)
+    finally:
+        while solving.is_alive():
+            solver.stop_search()
+            time.sleep(0.001)
+    if statuses[0] not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return None, 0
     picked = [instance for instance, variable in enumerate(shown) if solver.value(variable)]
     return picked, math.ceil(solver.best_objective_bound - 1e-6)

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import example_of
-from teachgym.concepts import ConceptClass, Example, Target
+from teachgym.concepts import ConceptClass, Example, Target, check_class
 from teachgym.deadline import Deadline
 from teachgym.errors import TimeLimitError, whole_number
 from teachgym.solver.covers import smallest_cover
-from teachgym.solver.lessons import check_class
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.search import SLICE, Search
 from teachgym.solver.team import Team

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from teachgym.agent import action_of, example_of
-from teachgym.concepts import ConceptClass, Example, Target
+from teachgym.concepts import ConceptClass, Example, Target, check_class
 from teachgym.deadline import Deadline
 from teachgym.errors import InputError, whole_number
 from teachgym.solver.greedy import improved
@@ -71,11 +70,6 @@ def lessons_by_k(
 def checked_limits(k: int, max_lies: int | None) -> tuple[int, int]:
     k = whole_number("k", k)
     return k, k if max_lies is None else whole_number("max_lies", max_lies)
-
-
-def check_class(concepts: Any) -> None:
-    if not isinstance(concepts, ConceptClass):
-        raise InputError(f"expected a ConceptClass, not a {type(concepts).__name__}: load_class makes one")
 
 
 def ranking_for(concepts: ConceptClass, target: Target, shown: Iterable[Example] = ()) -> Ranking:

@@ -7,7 +7,7 @@ from typer import Option
 
 from teachgym.episode import Episode
 from teachgym.errors import whole_number
-from teachgym.match import Match, derive_seed
+from teachgym.match import Match, derive_seed, seed_global_generators
 from teachgym.names import counted
 from teachgym.records import Record, save_record
 from teachgym.storage import check_writable
@@ -42,7 +42,8 @@ def command(
         terminal = console(stderr=True)
         quiet = not terminal.is_terminal
         for index in track(range(episodes), "Playing", console=terminal, transient=True, disable=quiet):
-            played.append(match.play(derive_seed(seed, index)))
+            seed_global_generators(episode_seed := derive_seed(seed, index))
+            played.append(match.play(episode_seed))
     except KeyboardInterrupt:
         if not played:
             raise

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from teachgym.agent import hypothesis_of
 from teachgym.episode import Episode
 from teachgym.errors import InputError, TimeLimitError
-from teachgym.match import Match
+from teachgym.match import Match, seed_global_generators
 from teachgym.names import counted
 from teachgym.records import Record
 from teachgym.registry import WORST_CASE, AgentSpec, registered_agents
@@ -35,6 +36,7 @@ class _Mind(NamedTuple):
 
 
 def record_of(match: Match, seed: int) -> Record:
+    seed_global_generators(seed)  # as a tournament does, so that its episodes play again
     teacher = None if match.teacher is None else str(match.teacher)
     return Record(match.scenario, teacher, str(match.learner), (match.play(seed),))
 
@@ -148,5 +150,5 @@ def _minds(learner: Any, owner: str, episode: Episode) -> list[_Mind]:
         if linear:
             now, earlier = np.array(learner.weights), minds[-1].weights if minds else None
             weights = Weights(owner, now, earlier.now if earlier else now, learner.threshold)
-        minds.append(_Mind(np.array(learner.hypothesis(), bool), weights))
+        minds.append(_Mind(hypothesis_of(learner), weights))
     return minds

@@ -10,9 +10,9 @@ from typing import Literal
 import numpy as np
 import pygame
 
+from teachgym.escapes import printable
 from teachgym.ui.show.paint.sprites import surface_of
 from teachgym.ui.show.paint.theme import Colour
-from teachgym.ui.text import printable
 
 Face = Literal["plain", "bold", "heading", "title"]
 
