@@ -48,6 +48,9 @@ def _solve_cover(sets: NDArray[np.bool_], deadline: Deadline) -> tuple[list[int]
     solver.parameters.num_workers = 1
     solver.parameters.linearization_level = 2
     solver.parameters.add_lp_constraints_lazily = False
+    # Of the cuts, only the zero-half ones repay their time on covers.
+    solver.parameters.add_cg_cuts = solver.parameters.add_mir_cuts = False
+    solver.parameters.add_clique_cuts = solver.parameters.add_rlt_cuts = False
     solver.parameters.cp_model_presolve = False
     solver.parameters.cp_model_probing_level = 0
     solver.parameters.max_time_in_seconds = deadline.remaining
