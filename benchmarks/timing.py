@@ -15,7 +15,7 @@ class Row(NamedTuple):
     ratio: float | None = None
 
     def cells(self) -> tuple[str, ...]:
-        ratio = "" if self.ratio is None else f"{self.ratio:,.{2 if self.ratio < 10 else 0}f}x"
+        ratio = "" if self.ratio is None else f"{self.ratio:,.0f}x" if self.ratio >= 10 else f"{self.ratio:#.3g}x"
         return self.case, self.ours, self.peer, self.theirs, ratio
 
 

@@ -1,0 +1,44 @@
+"""Whole commands, as a user waits for them: time and peak memory. Unix only."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+
+from timing import Row, duration, show
+
+# Made by another process, since a child's peak memory starts from its parent's.
+WRITE_TABLE = "import numpy; numpy.save('big.npy', numpy.random.default_rng().random((10**6, 64)) < 0.5)"
+
+
+def run(case: str, command: str, folder: str, rounds: int = 1) -> Row:
+    times = []
+    for _ in range(rounds):
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", "teachgym", *command.split()],
+            cwd=folder,
+            env=os.environ | {"NUMBA_CACHE_DIR": folder},
+            stdout=subprocess.DEVNULL,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        times.append(time.perf_counter() - start)
+        if status:
+            raise subprocess.CalledProcessError(status, command)
+    return Row(case, f"{duration(min(times))}, {usage.ru_maxrss // 1024} MiB")
+
+
+def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([sys.executable, "-c", WRITE_TABLE], cwd=folder, check=True)
+        yield run("`solve white-lie`, the first on a machine", "solve white-lie", folder)
+        yield run("`solve white-lie`, after that", "solve white-lie", folder, 5)
+        yield run("`solve`, 1,000,000 x 64, k = 3", "solve big.npy --target 0 -k 3", folder, 3)
+        yield run("`analyze animals`", "analyze animals", folder, 2)
+        yield run("`reproduce`", "reproduce", folder, 2)
+
+
+if __name__ == "__main__":
+    show(measure())
