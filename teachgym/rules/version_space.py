@@ -7,14 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NONE, ONE, Bits, Word, lowest, members, popcount
+from teachgym.bits import NO_LABELS, NONE, ONE, Bits, Word, lowest, members, popcount
 from teachgym.concepts import ConceptClass, Example, Target, frozen
 from teachgym.jit import kernel, subroutine
 
 # Flat (words, 8, 16): what each subset of four instances weighs. Empty where every instance costs 1.
 Units = NDArray[np.int64]
 
-_NOES = np.uint64(0x5555_5555_5555_5555)
 _subset_sums: weakref.WeakKeyDictionary[ConceptClass, Units] = weakref.WeakKeyDictionary()
 
 
@@ -33,7 +32,7 @@ def weight_of(units: Units, word: int, examples: Word) -> int:
     """What the instances of one word of examples weigh, in eight look-ups with no branch."""
     if not len(units):
         return popcount(examples)  # type: ignore[no-any-return]
-    instances = (examples | examples >> ONE) & _NOES
+    instances = (examples | examples >> ONE) & NO_LABELS
     instances |= instances >> np.uint64(31)
     total = 0
     for four in range(8):

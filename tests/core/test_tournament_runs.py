@@ -146,13 +146,20 @@ def is_running(process):
         return False
 
 
+def hear_ctrl_c():
+    """A shell makes its background jobs ignore it, and their children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @posix_only
 def test_an_interrupted_and_then_killed_run_is_finished_by_the_same_command(tmp_path, gate, baseline):
     file, out = mixed(tmp_path, gate), tmp_path / "out"
     command = [sys.executable, "-m", "teachgym", "tournament", file, "--out", out, "--workers", "1"]
     for stop in (signal.SIGINT, signal.SIGKILL):
         close(gate)
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+        with subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=hear_ctrl_c
+        ) as run:
             wait_for(lambda: stuck_at(gate))
             with pytest.raises(InputError, match="another tournament is running"):
                 run_tournament(file, out)
