@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from teachgym.concepts import Target
+from teachgym.concepts import Target, as_label
 from teachgym.envs.base import Observation, Step
 from teachgym.envs.hidden import HiddenTargetEnv
 from teachgym.episode import Move
@@ -78,7 +78,7 @@ class PredictEnv(HiddenTargetEnv):
     def _label(self, prediction: bool) -> bool:
         if self.adversary is None:
             return self.concepts.label(self._target, self._instance)
-        label = bool(self.adversary.answer(self._instance, prediction))
+        label = as_label(self.adversary.answer(self._instance, prediction), "what answer() returns")
         if not self._version_space.count(self._instance, label):
             raise InputError(f"{self.teacher_spec} gave a label that leaves no concept consistent")
         return label

@@ -34,6 +34,19 @@ def test_a_hypothesis_holds_labels_only(labels):
         tg.ConceptClass([[0, 1]]).error(labels, 0)
 
 
+@pytest.mark.parametrize("value", [0.7, -1, None, "no"])
+def test_an_adversarys_answer_that_is_no_label_is_refused(value):
+    class Vague(tg.Adversary):
+        def pose(self):
+            return 0
+
+        def answer(self, instance, prediction):
+            return value
+
+    with pytest.raises(tg.InputError, match=r"answer\(\) returns must be True or False"):
+        tg.Match("white-lie", Vague, "halving", "predict").play()
+
+
 def test_a_class_can_stand_for_a_scenario():
     assert tg.Match(tg.load_class("white-lie"), k=1, target="ABCDE").play().error == 0.2
 
