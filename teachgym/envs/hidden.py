@@ -19,6 +19,7 @@ class HiddenTargetEnv(GameEnv):
 
     def __init__(self, scenario: Scenario, actions: int, render_mode: str | None, **more: spaces.Space[Any]) -> None:
         super().__init__(scenario, actions, render_mode)
+        self._targets = target_pool(scenario)
         self.observation_space = spaces.Dict(
             {
                 "shown": spaces.MultiBinary(2 * self.concepts.n_instances),
@@ -29,7 +30,7 @@ class HiddenTargetEnv(GameEnv):
         )
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        targets = target_pool(self.scenario, options)
+        targets = target_pool(self.scenario, options) if options else self._targets
         super().reset(seed=seed)
         # The same draw for a fixed target, so that what is drawn next does not depend on it.
         self._target = int(targets[int(self.np_random.random() * len(targets))])

@@ -24,7 +24,6 @@ NODE = np.dtype(
     ],
     align=True,
 )
-Node = Any  # one NODE record
 
 
 class Tree(NamedTuple):
