@@ -242,13 +242,14 @@ def _checked_cells(matrix: ArrayLike) -> NDArray[np.bool_]:
     if cells.dtype == bool:
         return cells
     yes: NDArray[np.bool_] = cells == 1
-    valid = yes | (cells == 0)
-    if not valid.all():
-        row, column = np.unravel_index(valid.argmin(), valid.shape)
-        raise InputError(
-            f"row {row}, instance {column} holds {cells.item(row, column)!r}, not a yes (1) or a no (0); "
-            "load_class reads tables with words or categories"
-        )
+    for block in blocks(*cells.shape):
+        valid = yes[block] | (cells[block] == 0)
+        if not valid.all():
+            row, column = divmod(block.start * cells.shape[1] + int(valid.argmin()), cells.shape[1])
+            raise InputError(
+                f"row {row}, instance {column} holds {cells.item(row, column)!r}, not a yes (1) or a no (0); "
+                "load_class reads tables with words or categories"
+            )
     return yes
 
 

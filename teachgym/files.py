@@ -1,12 +1,14 @@
 """Users' files as text, and TOML files as validated models."""
 
+import io
 import os
 import reprlib
 import stat
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import IO, Any, AnyStr, BinaryIO, TypeVar, get_args
 
 import charset_normalizer
 from pydantic import BaseModel, ValidationError
@@ -14,42 +16,79 @@ from pydantic import BaseModel, ValidationError
 from teachgym.errors import InputError
 from teachgym.names import suggestion
 
-# At a digit and a comma for each cell, this holds the largest table.
 MAX_FILE_BYTES = 2**31
 MAX_TOML_BYTES = 2**23
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_PIECE = 2**18
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def read_bytes(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES, count: int = -1) -> bytes:
-    """The first `count` bytes, or all, of a file that has at most `most`."""
+@contextmanager
+def _opened(path: str | os.PathLike[str], most: int) -> Iterator[BinaryIO]:
+    """A regular file of at most `most` bytes."""
     try:
         status = Path(path).stat()
-        if stat.S_ISREG(status.st_mode) and status.st_size <= most:
-            with Path(path).open("rb") as file:
-                return file.read(count)
+        file = Path(path).open("rb") if stat.S_ISREG(status.st_mode) else None  # noqa: SIM115
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read {os.fspath(path)!r}: {getattr(error, 'strerror', error)}") from None
-    if status.st_size > most:
-        raise InputError(f"{path} has {status.st_size:,} bytes; the limit is {most:,}")
-    raise InputError(f"{path} is {'a folder, ' if stat.S_ISDIR(status.st_mode) else ''}not a regular file")
+    if file is None:
+        raise InputError(f"{path} is {'a folder, ' if stat.S_ISDIR(status.st_mode) else ''}not a regular file")
+    with file:
+        if status.st_size > most:
+            raise InputError(f"{path} has {status.st_size:,} bytes; the limit is {most:,}")
+        yield file
 
 
-def read_text(path: str | os.PathLike[str], encoding: str | None = None, most: int = MAX_FILE_BYTES) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252, or else in `encoding`. Every line ends in a line feed."""
-    # Tables do not look like any language, so nothing is sampled: valid UTF-8 is always taken as UTF-8.
-    match = charset_normalizer.from_bytes(
-        read_bytes(path, most),
-        cp_isolation=[encoding] if encoding else _USUAL_ENCODINGS,
-        steps=1,
-        chunk_size=0,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None or "\0" in (text := str(match)):
+def read_bytes(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES, count: int = -1) -> bytes:
+    """The first `count` bytes, or all, of a file that has at most `most`."""
+    with _opened(path, most) as file:
+        return file.read(count)
+
+
+class TextFile:
+    """A file in UTF-8, UTF-16 or Windows-1252, or else in `encoding`. It is read in pieces, each of whole lines."""
+
+    def __init__(self, path: str | os.PathLike[str], encoding: str | None = None, most: int = MAX_FILE_BYTES) -> None:
+        self._path, self._most = path, most
         tried = repr(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
-        raise UndecodableError(f"{path} cannot be read as text in {tried}")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        self._fault = f"{path} cannot be read as text in {tried}"
+        self._encoding = encoding or self._usual_encoding()
+
+    def _usual_encoding(self) -> str:
+        with _opened(self._path, self._most) as file:
+            telling = next((piece for piece in _pieces(file) if not piece.isascii() or 0 in piece), b"")
+        # UTF-16 needs whole pairs of bytes. Tables look like no language, so valid UTF-8 is always taken as UTF-8.
+        match = charset_normalizer.from_bytes(
+            telling + b" " * (len(telling) % 2),
+            cp_isolation=_USUAL_ENCODINGS,
+            steps=1,
+            chunk_size=0,
+            preemptive_behaviour=False,
+        ).best()
+        if match is None:
+            raise UndecodableError(self._fault)
+        return match.encoding
+
+    def __iter__(self) -> Iterator[str]:
+        with _opened(self._path, self._most) as file:
+            try:
+                with io.TextIOWrapper(file, self._encoding) as text:
+                    for piece in _pieces(text):
+                        if "\0" in piece:
+                            raise UndecodableError(self._fault)
+                        yield piece.removeprefix("\ufeff")
+            except (UnicodeError, LookupError):
+                raise UndecodableError(self._fault) from None
+
+
+def _pieces(file: IO[AnyStr]) -> Iterator[AnyStr]:
+    while piece := file.read(_PIECE):
+        yield piece + file.readline()
+
+
+def read_text(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES) -> str:
+    return "".join(TextFile(path, most=most))
 
 
 class UndecodableError(InputError):

@@ -13,7 +13,8 @@ from teachgym.blocks import blocks
 from teachgym.concepts import check_size
 from teachgym.errors import InputError
 from teachgym.tables.cells import tidy
-from teachgym.tables.grid import Grid, Indices, Vocabulary
+from teachgym.tables.codes import Codes, Indices
+from teachgym.tables.grid import Grid, Vocabulary
 
 
 def read_npy(path: Path) -> NDArray[Any]:
@@ -35,14 +36,14 @@ def read_object(source: Any) -> Grid:
         return _read_columns(source)
     vocabulary = Vocabulary()
     if isinstance(source, list | tuple):
-        codes = _row_codes(source, vocabulary)
+        codes = Codes.collected([_row_codes(source, vocabulary)])
     else:
         array = np.asanyarray(source)
         if array.ndim != 2:
             found = f"shape {array.shape}" if array.ndim else f"type {type(source).__name__}"
             raise InputError(f"a table is a file, a 2-D array, a list of rows or a data frame, but this has {found}")
-        codes = _codes(array, vocabulary)
-    return Grid.of(codes, vocabulary, np.arange(len(codes)))
+        codes = Codes.collected(_codes(array[block], vocabulary) for block in blocks(*array.shape))
+    return Grid.of(codes, vocabulary, codes.rows)
 
 
 def _row_codes(rows: Any, vocabulary: Vocabulary) -> Indices:
@@ -65,19 +66,21 @@ def _read_columns(frame: Any) -> Grid:
     else:
         named = [(name, frame[name]) for name in getattr(frame, "columns", None) or frame.dtype.names]
     vocabulary = Vocabulary()
-    columns: list[Indices] = []
+    columns: list[NDArray[Any]] = []
     for name, column in named:
         array = np.array(column, object) if isinstance(column, list | tuple) else np.asanyarray(column)
         if array.ndim != 1 or (columns and len(array) != len(columns[0])):
             raise InputError(f"the table is ragged: the column {name!r} is not a list with a cell for each row")
-        columns.append(_codes(array[:, None], vocabulary)[:, 0])
-    codes = np.array(columns).T if columns else np.empty((0, 0), np.uint8)
+        columns.append(array)
+    # Each block costs a step for each column, so these are longer than usual.
+    parts = blocks(len(columns[0]) if columns else 0, len(columns) // 64)
+    codes = Codes.collected(np.array([_codes(column[part], vocabulary) for column in columns]).T for part in parts)
     index = getattr(frame, "index", None) if hasattr(frame, "iloc") else None
     # What pandas makes up itself, or leaves behind after a selection, is whole numbers under no name.
     labelled = index is not None and (index.dtype.kind not in "iu" or index.name is not None)
     names = list(map(_label, frame.index)) if labelled else None
     header = [_label(name) for name, _ in named]
-    return Grid.of(codes, vocabulary, np.arange(len(codes)), header=header, names=names)
+    return Grid.of(codes, vocabulary, codes.rows, header=header, names=names)
 
 
 def _label(label: object) -> str:
@@ -85,20 +88,13 @@ def _label(label: object) -> str:
     return tidy(" ".join(map(str, label)) if isinstance(label, tuple) else str(label))
 
 
-def _codes(array: NDArray[Any], vocabulary: Vocabulary) -> Indices:
-    codes: Indices = np.empty(array.shape, np.uint8)
-    for block in blocks(*array.shape):
-        part = array[block]
-        if array.dtype.kind not in "biuf" or np.ma.is_masked(part):
-            found = vocabulary.codes(map(_text, part.ravel().tolist()), part.size)
-        elif ((yes := part == 1) | (part == 0)).all():
-            found = np.asarray(yes).view(np.uint8) + np.uint8(vocabulary["0"])
-        else:
-            values, which = np.unique(np.asarray(part), return_inverse=True)
-            found = vocabulary.codes(map(_text, values.tolist()), len(values))[which]
-        codes = codes.astype(np.min_scalar_type(len(vocabulary)), copy=False)
-        codes[block] = found.reshape(part.shape)
-    return codes
+def _codes(cells: NDArray[Any], vocabulary: Vocabulary) -> Indices:
+    if cells.dtype.kind not in "biuf" or np.ma.is_masked(cells):
+        return vocabulary.codes(map(_text, cells.ravel().tolist()), cells.size).reshape(cells.shape)
+    if ((yes := cells == 1) | (cells == 0)).all():
+        return np.asarray(yes).view(np.uint8) + np.uint8(vocabulary["0"])
+    values, which = np.unique(np.asarray(cells), return_inverse=True)
+    return vocabulary.codes(map(_text, values.tolist()), len(values))[which].reshape(cells.shape)
 
 
 def _text(cell: object) -> str:

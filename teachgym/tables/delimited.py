@@ -7,13 +7,16 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from teachgym.concepts import MAX_CELLS, check_size
 from teachgym.errors import InputError
-from teachgym.tables.grid import Grid, Indices, Vocabulary
+from teachgym.tables.codes import Codes, Indices
+from teachgym.tables.grid import Grid, Vocabulary
 from teachgym.tables.options import option
 from teachgym.tables.splitting import IrregularQuotesError, Lines, split
 
@@ -21,39 +24,45 @@ from teachgym.tables.splitting import IrregularQuotesError, Lines, split
 _DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _SAMPLE_LINES = 100
-_PIECE = 2**18
-# Below this many characters the kernel is not worth loading.
-LARGE = 2**19
 
 
-def read_delimited(text: str, delimiter: str | None, skip: int) -> Grid:
-    if hint := _EXCEL_HINT.match(text):
+def check_cell_count(path: Path) -> None:
+    """Refuse a file that is clearly too large, from the delimiters in a few stretches of it."""
+    size = path.stat().st_size
+    if size > MAX_CELLS:
+        sample = np.memmap(path, np.uint8, "r", shape=(256, size // 256))[:, : 2**14]
+        counts = np.bincount(sample.ravel(), minlength=256)
+        cells = int(counts[list(b"\t;,|")].max()) * size // sample.size
+        if cells > 1.02 * MAX_CELLS:
+            raise InputError(f"the table has about {cells:,} cells; the limit is 2^30 = {MAX_CELLS:,}")
+
+
+def read_delimited(text: Iterable[str], delimiter: str | None, skip: int, large: bool) -> Grid:
+    """`text` gives pieces of whole lines, from the start each time. Only a `large` one is worth loading the kernel."""
+    if hint := _EXCEL_HINT.match(next(iter(text), "")):
         delimiter, skip = delimiter or hint[1], max(skip, 1)
-    start = sum(map(len, itertools.islice(_lines(_pieces(text, 0)), min(skip, len(text)))))
-    sample = list(itertools.islice(filter(str.strip, _lines(_pieces(text, start))), _SAMPLE_LINES))
+    sample = list(itertools.islice(filter(str.strip, _lines(_after(text, skip))), _SAMPLE_LINES))
     if not sample:
         raise InputError(f"nothing is left after skipping {skip:,} lines" if skip else "the file is empty")
     delimiter = _likeliest_delimiter(sample) if delimiter is None else _checked_delimiter(delimiter)
-    if len(text) > MAX_CELLS and (cells := text.count(delimiter)) > 1.01 * MAX_CELLS:
-        raise InputError(f"the table has about {cells:,} cells; the limit is 2^30 = {MAX_CELLS:,}")
-    lines = text.count("\n") + 1
-    if len(text) >= LARGE and delimiter != " " and delimiter.isascii():
+    del sample
+    if large and delimiter != " " and delimiter.isascii():
         with contextlib.suppress(IrregularQuotesError):
             vocabulary = Vocabulary()
-            return _grid(split(_pieces(text, start), delimiter, vocabulary), lines, vocabulary, delimiter, skip)
+            return _grid(split(_after(text, skip), delimiter, vocabulary), vocabulary, delimiter, skip)
     vocabulary = Vocabulary()
-    return _grid(_split_by_csv(_pieces(text, start), delimiter, vocabulary, skip), lines, vocabulary, delimiter, skip)
+    return _grid(_split_by_csv(_after(text, skip), delimiter, vocabulary, skip), vocabulary, delimiter, skip)
 
 
-def _pieces(text: str, start: int) -> Iterator[str]:
-    while start < len(text):
-        stop = text.find("\n", start + _PIECE) + 1 or len(text)
-        yield text[start:stop]
-        start = stop
+def _after(pieces: Iterable[str], skip: int) -> Iterator[str]:
+    """Without the first `skip` lines."""
+    for piece in pieces:
+        *passed, rest = piece.split("\n", min(skip, len(piece)))
+        if not (skip := skip - len(passed)) and rest:
+            yield rest
 
 
 def _lines(pieces: Iterable[str]) -> Iterator[str]:
-    """By pieces, because one StringIO would hold the whole text at four bytes a character."""
     return itertools.chain.from_iterable(map(io.StringIO, pieces))
 
 
@@ -109,32 +118,28 @@ def _split_by_csv(pieces: Iterable[str], delimiter: str, vocabulary: Vocabulary,
         yield codes, np.fromiter(map(len, rows), np.int32, len(rows)), np.array(ends[:-1]) + 1
 
 
-def _grid(batches: Iterable[Lines], most_lines: int, vocabulary: Vocabulary, delimiter: str, skip: int) -> Grid:
-    table: Indices = np.zeros((0, 0), np.uint8)
-    all_lengths, all_lines, height = [], [], 0
-    for codes, lengths, lines in batches:
-        if not len(codes):
-            continue
-        all_lines.append(lines[lengths > 0] + skip)
-        all_lengths.append(lengths := lengths[lengths > 0])
-        top, height, width = height, height + len(lengths), max(table.shape[1], int(lengths.max()))
-        # The names, the header and a title do not count towards the limit.
-        check_size(height - _SAMPLE_LINES, width - 1, "the table, as far as it was read,")
-        if len(vocabulary) > 2**20 + width + 8 * height:
-            raise InputError(f"{height:,} lines hold {len(vocabulary):,} different values: these are measurements")
-        dtype = np.min_scalar_type(len(vocabulary))
-        if (width, dtype) != (table.shape[1], table.dtype):
-            # Rows that are never written take no memory.
-            room = min(most_lines, MAX_CELLS // max(1, width - 1) + _SAMPLE_LINES)
-            so_far, table = table[:top], np.zeros((room, width), dtype)
-            table[:top, : so_far.shape[1]] = so_far
-            del so_far
-        if len(codes) == len(lengths) * width:
-            table[top:height] = codes.reshape(-1, width)
-        else:
-            table[top:height][np.arange(width) < lengths[:, None]] = codes
-    lines, lengths = np.concatenate(all_lines), np.concatenate(all_lengths)
-    grid = Grid.of(table[:height], vocabulary, lines, unit="line", lengths=lengths)
+def _grid(batches: Iterable[Lines], vocabulary: Vocabulary, delimiter: str, skip: int) -> Grid:
+    all_lengths, all_lines = [], []
+
+    def rectangles() -> Iterator[Indices]:
+        height = width = 0
+        for codes, lengths, lines in batches:
+            if not len(codes):
+                continue
+            all_lines.append(lines[lengths > 0] + skip)
+            all_lengths.append(lengths := lengths[lengths > 0])
+            height, width = height + len(lengths), max(width, int(lengths.max()))
+            # The names, the header and a title do not count towards the limit.
+            check_size(height - _SAMPLE_LINES, width - 1, "the table, as far as it was read,")
+            if len(vocabulary) > 2**20 + width + 8 * height:
+                raise InputError(f"{height:,} lines hold {len(vocabulary):,} different values: these are measurements")
+            if len(codes) < len(lengths) * width:
+                ragged, codes = codes, np.zeros(len(lengths) * width, np.int32)
+                codes[(np.arange(width) < lengths[:, None]).ravel()] = ragged
+            yield codes.reshape(-1, width)
+
+    codes = Codes.collected(rectangles())
+    grid = Grid.of(codes, vocabulary, np.concatenate(all_lines), unit="line", lengths=np.concatenate(all_lengths))
     _check_quotes(grid, vocabulary, delimiter)
     return grid
 
@@ -145,5 +150,6 @@ def _check_quotes(grid: Grid, vocabulary: Vocabulary, delimiter: str) -> None:
     delimiters = max(1, int(np.median(grid.lengths)) - 1)
     for text in vocabulary:
         if "\n" in text and delimiter != " " and text.count(delimiter) >= delimiters:
-            row = int((grid.codes == vocabulary[text]).any(axis=1).argmax())
+            holds = (np.arange(len(vocabulary)) == vocabulary[text]).astype(np.uint16)
+            row = int(replace(grid, kinds=holds).kinds_along(1).argmax())
             raise InputError(f"{grid.line_name(row)} opens a quote that it does not close")

@@ -9,7 +9,8 @@ from teachgym.errors import InputError
 from teachgym.names import listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, GAP, MEASURE, MISSING, NO, OTHER, TEXT, WHOLE, YES
-from teachgym.tables.grid import Flags, Grid, Indices, Kinds
+from teachgym.tables.codes import ALL, Flags, Indices
+from teachgym.tables.grid import Grid, Kinds
 from teachgym.tables.layout import TOTAL
 from teachgym.tables.options import option
 
@@ -32,20 +33,19 @@ def refuse_non_categories(grid: Grid, columns: Indices, kinds: Kinds) -> None:
 
 def _fault(grid: Grid, column: int, kinds: int) -> str | None:
     """The start of a message, if the column is no category."""
-    name, cell_kinds = grid.column_name(column), grid.kinds[grid.codes[:, column]]
+    name, cell_kinds = grid.column_name(column), grid.kinds_at(ALL, column)
     given = int(np.count_nonzero(cell_kinds & (GAP | MISSING) == 0))
     codes = [code for code in grid.distinct(column)[0].tolist() if not grid.kinds[code] & (GAP | MISSING)]
     strays = np.flatnonzero(cell_kinds & (TEXT if kinds & WHOLE else TEXT | MEASURE)).tolist()
     # Single letters are often codes, of which some happen to spell a yes or a no.
     lettered = all(len(grid.texts[code]) == 1 and grid.texts[code].isalpha() for code in codes)
     if 0 < len(strays) <= max(1, given // 50) and given > 2 and not lettered:
-        text = grid.texts[grid.codes[strays[0], column]]
+        text = grid.text(strays[0], column)
         others = "numbers" if kinds & WHOLE else "yeses and noes"
         return f"{grid.cell_name(strays[0], column)} holds {text!r} among {others}: mend the cell,"
     if kinds & MEASURE:
         row = int((cell_kinds == MEASURE).argmax())
-        text = grid.texts[grid.codes[row, column]]
-        return f"column {name!r} holds measurements, such as {text!r} in {grid.line_name(row)}:"
+        return f"column {name!r} holds measurements, such as {grid.text(row, column)!r} in {grid.line_name(row)}:"
     if all(re.fullmatch("[01]{3,}", grid.texts[code]) for code in codes):
         return f"column {name!r} holds strings of bits: put a comma between them,"
     if not kinds & TEXT and TOTAL.fullmatch(name):

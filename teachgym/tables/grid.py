@@ -1,5 +1,6 @@
 """A table's cells before they have a meaning, whichever format they came from."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -11,9 +12,8 @@ from teachgym.blocks import blocks
 from teachgym.errors import InputError
 from teachgym.names import listing, suggestion
 from teachgym.tables import cells
+from teachgym.tables.codes import ALL, Choice, Codes, Flags, Indices
 
-Indices = NDArray[np.integer[Any]]
-Flags = NDArray[np.bool_]
 Kinds = NDArray[np.uint16]
 
 # Shared by all readers, so that the bytes of one-character cells are already their codes. 0 is a blank.
@@ -39,7 +39,7 @@ class Grid:
     """Each distinct text is looked at once; the cells themselves are only ever handled as arrays."""
 
     #: (rows, columns): indices into `texts` and `kinds`
-    codes: Indices
+    codes: Codes
     texts: Sequence[str]
     kinds: Kinds
     #: (rows,) and (columns,): the numbers by which the user finds them
@@ -55,57 +55,68 @@ class Grid:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, codes: Indices, texts: Iterable[str], lines: Indices | None = None, **more: Any) -> Self:
+    def of(cls, codes: Codes, texts: Iterable[str], lines: Indices | None = None, **more: Any) -> Self:
         tidied = list(map(cells.tidy, texts))
         kinds = np.fromiter(map(cells.kind, tidied), np.uint16, len(tidied))
-        lines = np.arange(1, len(codes) + 1) if lines is None else lines
-        return cls(codes, tidied, kinds, lines, np.arange(1, codes.shape[1] + 1), **more)
+        lines = codes.rows + 1 if lines is None else lines
+        return cls(codes, tidied, kinds, lines, codes.columns + 1, **more)
 
     @property
     def width(self) -> int:
-        return int(self.codes.shape[1])
+        return len(self.positions)
 
     def __len__(self) -> int:
-        return len(self.codes)
+        return len(self.lines)
+
+    @property
+    def size(self) -> int:
+        return len(self) * self.width
 
     def rows(self, kept: slice | Flags) -> Self:
-        chosen = _selection(kept)
         return replace(
             self,
-            codes=self.codes[chosen],
-            lines=self.lines[chosen],
-            lengths=None if self.lengths is None else self.lengths[chosen],
-            names=_picked(self.names, chosen),
+            codes=self.codes.keeping(rows=kept),
+            lines=self.lines[kept],
+            lengths=None if self.lengths is None else self.lengths[kept],
+            names=_picked(self.names, kept),
         )
 
     def columns(self, kept: slice | Flags) -> Self:
-        chosen = _selection(kept)
-        codes, positions = self.codes[:, chosen], self.positions[chosen]
-        return replace(self, codes=codes, positions=positions, header=_picked(self.header, chosen))
+        codes, positions = self.codes.keeping(columns=kept), self.positions[kept]
+        return replace(self, codes=codes, positions=positions, header=_picked(self.header, kept))
 
     def noting(self, note: str) -> Self:
         return replace(self, notes=(*self.notes, note))
 
+    def kinds_at(self, rows: Choice = ALL, columns: Choice = ALL) -> Kinds:
+        return self.codes.read(rows, columns, self.kinds)
+
     def kinds_along(self, axis: int) -> Kinds:
         """The union of the kinds in each column (axis 0) or row (axis 1)."""
-        union = np.zeros(self.codes.shape[1 - axis], np.uint16)
+        union = np.zeros(len(self) if axis else self.width, np.uint16)
         for block in blocks(len(self), self.width):
-            union[block if axis else slice(None)] |= np.bitwise_or.reduce(self.kinds.take(self.codes[block]), axis)
+            union[block if axis else ALL] |= np.bitwise_or.reduce(self.kinds_at(block), axis)
         return union
 
     def distinct(self, column: int) -> tuple[Indices, Indices]:
         """A column's different codes, ascending, and which of them each row has."""
-        codes = self.codes[:, column].astype(np.intp)
+        codes = self.codes.read(ALL, column)
         if codes.max() > 256 + 4 * len(codes):
             return np.unique(codes, return_inverse=True)
         present = np.bincount(codes) > 0
         return np.flatnonzero(present), (present.cumsum() - 1)[codes]
 
+    def count_distinct(self, column: int) -> int:
+        return len(self.distinct(column)[0])
+
+    def text(self, row: int, column: int) -> str:
+        return self.texts[int(self.codes.read(row, column))]
+
     def row_texts(self, row: int) -> list[str]:
-        return [self.texts[code] for code in self.codes[row].tolist()]
+        return [self.texts[code] for code in self.codes.read(row).tolist()]
 
     def column_texts(self, column: int) -> list[str]:
-        return [self.texts[code] for code in self.codes[:, column].tolist()]
+        return [self.texts[code] for code in self.codes.read(ALL, column).tolist()]
 
     def column_name(self, column: int) -> str:
         return (self.header[column] if self.header else "") or f"c{self.positions[column]}"
@@ -139,15 +150,7 @@ def _folded(name: str) -> str:
     return cells.tidy(name).casefold()
 
 
-def _selection(kept: slice | Flags) -> slice | Indices:
-    """A slice wherever one will do, as it copies nothing."""
-    if isinstance(kept, slice):
-        return kept
-    indices = np.flatnonzero(kept)
-    return slice(indices[0], indices[-1] + 1) if len(indices) and np.ptp(indices) == len(indices) - 1 else indices
-
-
-def _picked(names: Sequence[str] | None, chosen: slice | Indices) -> Sequence[str] | None:
+def _picked(names: Sequence[str] | None, kept: slice | Flags) -> Sequence[str] | None:
     if names is None:
         return None
-    return names[chosen] if isinstance(chosen, slice) else [names[index] for index in chosen.tolist()]
+    return names[kept] if isinstance(kept, slice) else list(itertools.compress(names, kept.tolist()))

@@ -10,10 +10,11 @@ import numpy as np
 from teachgym.errors import InputError
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, GAP, MEASURE, MISSING, NO, OTHER, TEXT, WHOLE, YES
+from teachgym.tables.codes import ALL
 from teachgym.tables.grid import Grid
 from teachgym.tables.options import option
 
-_SAMPLE_CELLS = 2**18
+SAMPLE_CELLS = 2**18
 NAME_HEADING = re.compile(r"(.*[ _.-])?names?|concepts?|hypothes[ie]s|objects?|rules?|nom|nombre", re.IGNORECASE)
 _INDEX_HEADING = re.compile(r"|#|(.*[ _.-])?id|index|row|no\.|nr\.?|unnamed: 0", re.IGNORECASE)
 
@@ -21,15 +22,15 @@ _INDEX_HEADING = re.compile(r"|#|(.*[ _.-])?id|index|row|no\.|nr\.?|unnamed: 0",
 def has_header(grid: Grid) -> bool:
     """Judged by how the cells of the first row compare with the columns below them."""
     first = grid.row_texts(0)
-    body = grid.rows(slice(1, max(20, _SAMPLE_CELLS // grid.width)))
-    body = body.rows((body.codes != grid.codes[0]).any(axis=1))
+    body = grid.rows(slice(1, max(20, SAMPLE_CELLS // grid.width)))
+    body = body.rows((body.codes.read() != grid.codes.read(0)).any(axis=1))
     if not len(body):
-        return bool((grid.kinds[grid.codes[0, 1:]] == TEXT).any())
+        return bool((grid.kinds_at(0)[1:] == TEXT).any())
     kinds = body.kinds_along(0)
-    named = int(grid.width > 1 and kinds[0] & (TEXT | WHOLE) != 0 and 2 * len(np.unique(body.codes[:, 0])) > len(body))
+    named = int(grid.width > 1 and kinds[0] & (TEXT | WHOLE) != 0 and 2 * body.count_distinct(0) > len(body))
     if named and (NAME_HEADING.fullmatch(first[0]) or not first[0]) and all(first[1:]):
         return True
-    present = np.flatnonzero(np.bincount(body.codes[:, kinds & TEXT == 0].ravel()))
+    present = np.flatnonzero(np.bincount(body.codes.read(ALL, kinds & TEXT == 0).ravel()))
     styles = {cells.style(grid.texts[code]) for code in present.tolist() if grid.kinds[code] & (ANSWER | GAP)}
     seen = Counter(_compared(first[c], body, c, int(kinds[c]), styles) for c in range(named, grid.width))
     headings = first[named:]
@@ -97,8 +98,7 @@ def _naming(grid: Grid, column: int) -> Grid:
 
 def _numbers_rows(grid: Grid) -> bool:
     """Whether the first column is a running number, or distinct numbers under a heading such as `id`."""
-    codes = grid.codes[:, 0]
-    if (grid.kinds[codes] & ~np.uint16(WHOLE | YES | NO)).any() or len(np.unique(codes)) < len(codes):
+    if (grid.kinds_at(ALL, 0) & ~np.uint16(WHOLE | YES | NO)).any() or grid.count_distinct(0) < len(grid):
         return False
     numbers = grid.column_texts(0)
     if grid.header and _INDEX_HEADING.fullmatch(grid.header[0]):
@@ -107,10 +107,10 @@ def _numbers_rows(grid: Grid) -> bool:
 
 
 def _likely_names(grid: Grid, categories: set[int]) -> int | None:
-    kinds = grid.rows(slice(max(20, _SAMPLE_CELLS // grid.width))).kinds_along(0)
+    kinds = grid.rows(slice(max(20, SAMPLE_CELLS // grid.width))).kinds_along(0)
     for column, heading in enumerate(grid.header or ()):
         if NAME_HEADING.fullmatch(heading) and grid.positions[column] not in categories:
-            distinct = len(np.unique(grid.codes[:, column]))
+            distinct = grid.count_distinct(column)
             if (kinds[column] & OTHER or kinds[column] == BLANK or distinct == len(grid) > 1) and (
                 not column or 2 * distinct > len(grid)
             ):
@@ -118,7 +118,7 @@ def _likely_names(grid: Grid, categories: set[int]) -> int | None:
     if grid.positions[0] in categories:
         return None
     different = {grid.texts[code].casefold().rstrip(".") for code in grid.distinct(0)[0].tolist()} - {""}
-    share = len(different) / max(1, int(np.count_nonzero(grid.kinds[grid.codes[:, 0]] != BLANK)))
+    share = len(different) / max(1, int(np.count_nonzero(grid.kinds_at(ALL, 0) != BLANK)))
     if kinds[0] & TEXT and grid.header and _INDEX_HEADING.fullmatch(grid.header[0]):
         return 0
     if share <= 0.5 or not kinds[0] & (TEXT | WHOLE):

@@ -4,23 +4,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from teachgym.bits import Bits, pack, words_for
 from teachgym.blocks import blocks
 from teachgym.concepts import check_size
 from teachgym.errors import InputError
 from teachgym.names import counted, listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, CROSS, DASH, GAP, MISSING, NO, OTHER, TICK, WHOLE, YES
+from teachgym.tables.codes import Flags, Indices
 from teachgym.tables.doubts import refuse_mixed_letters, refuse_non_categories, refuse_stray_row
-from teachgym.tables.grid import Flags, Grid, Indices, Kinds
+from teachgym.tables.grid import Grid, Kinds
 from teachgym.tables.options import Missing, option
 
 
 @dataclass(frozen=True)
 class Instances:
-    grid: Grid
-    #: (rows, instances)
-    matrix: Flags
+    """All that outlives the grid, which takes eight times the memory."""
+
+    #: (rows, words): each row's yeses
+    rows: Bits
     names: list[str]
+    row_names: list[str] | None
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -56,20 +61,33 @@ def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instance
         name, starts[column] = grid.column_name(column), len(names)
         names += [f"{name}={value}" for value in by_column[column].values] if column in by_column else [name]
     check_size(len(grid), len(names), "with its categories expanded, the table")
-    matrix = np.zeros((len(grid), len(names)), bool)
     # A cross is a yes, except beside ticks.
     yes = np.where(kinds & TICK, YES | TICK, YES | CROSS).astype(np.uint16) | absent * (missing == "yes")
-    plain = np.flatnonzero(~expanded) if by_column else slice(None)
-    for block in blocks(len(grid), grid.width):
-        answers = grid.kinds.take(grid.codes[block, plain]) & yes[plain] != 0
-        matrix[block, starts[plain] if by_column else plain] = answers
-    for column, category in by_column.items():
-        rows = np.flatnonzero(category.which >= 0)
-        matrix.ravel()[rows * len(names) + starts[column] + category.which[rows]] = True
     if by_column:
         sizes = [f"{grid.column_name(column)} ({len(category.values)})" for column, category in by_column.items()]
         grid = grid.noting(f"expanded {listing(sizes, 6)}")
-    return Instances(grid, matrix, names)
+    notes = grid.notes + ("no header",) * (grid.header is None) + ("no names",) * (grid.names is None)
+    row_names = None if grid.names is None else [name or str(row) for row, name in enumerate(grid.names)]
+    return Instances(_packed(grid, yes, by_column, starts, len(names)), names, row_names, notes)
+
+
+def _packed(grid: Grid, yes: Kinds, categories: dict[int, _Category], starts: Indices, instances: int) -> Bits:
+    """`yes` has the kinds that mean yes in each column, and `starts` its first instance."""
+    rows = np.empty((len(grid), words_for(instances)), np.uint64)
+    plain = np.setdiff1d(np.arange(grid.width), list(categories))
+    # Each block costs a step for each category, so theirs are longer.
+    for block in blocks(len(grid), instances // 32 if categories else instances):
+        answers = grid.kinds_at(block, plain) & yes[plain] != 0
+        if categories:
+            # The spare last cell takes the rows that have none of a category's values.
+            labels = np.zeros((len(answers), instances + 1), bool)
+            labels[:, starts[plain]] = answers
+            for column, category in categories.items():
+                which = category.which[block]
+                labels[np.arange(len(labels)), np.where(which < 0, instances, starts[column] + which)] = True
+            answers = labels[:, :instances]
+        rows[block] = pack(answers)
+    return rows
 
 
 def _absent_kinds(kinds: Kinds, expanded: Flags) -> Kinds:
@@ -85,12 +103,12 @@ def _with_missing_settled(grid: Grid, absent: Kinds, incomplete: Flags, missing:
     """What is left of the grid, and which of its columns that is."""
     gaps = np.zeros(len(grid), np.int64)
     for block in blocks(len(grid), grid.width):
-        gaps[block] = np.count_nonzero(grid.kinds.take(grid.codes[block]) & absent, axis=1)
+        gaps[block] = np.count_nonzero(grid.kinds_at(block) & absent, axis=1)
     count = counted(int(gaps.sum()), "missing value")
     if missing == "error":
         row = int(np.flatnonzero(gaps)[0])
-        column = int(np.flatnonzero(grid.kinds[grid.codes[row]] & absent)[0])
-        text = grid.texts[grid.codes[row, column]]
+        column = int(np.flatnonzero(grid.kinds_at(row) & absent)[0])
+        text = grid.text(row, column)
         raise InputError(
             f"{grid.cell_name(row, column)} {f'holds {text!r}' if text else 'is blank'}, and the table has {count}: "
             f"set {option('missing')} to no, yes, category, drop-rows or drop-columns"
@@ -103,7 +121,7 @@ def _with_missing_settled(grid: Grid, absent: Kinds, incomplete: Flags, missing:
         grid = grid.columns(kept).noting(f"dropped {names} for {count}")
     else:
         grid = grid.noting(f"read {count} as {'a category' if missing == 'category' else missing}")
-    if not grid.codes.size:
+    if not grid.size:
         raise InputError(f"{option('missing', missing)} leaves nothing: every {missing[5:-1]} has a missing value")
     return grid, kept
 
@@ -125,7 +143,9 @@ def _category(grid: Grid, column: int, absent: int, missing: Missing) -> _Catego
     if None in keys and missing == "category":
         places[None] = len(values)
         values.append("?")
-    return _Category(values, np.array([places.get(key, -1) for key in keys], np.int32)[which])
+    return _Category(
+        values, np.array([places.get(key, -1) for key in keys], np.min_scalar_type(-len(values) - 1))[which]
+    )
 
 
 def _order(text: str, kind: int) -> tuple[float, str]:

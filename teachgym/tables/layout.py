@@ -9,8 +9,9 @@ from teachgym.errors import InputError
 from teachgym.names import counted, listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, CROSS, GAP, MEASURE, NO, OTHER, TEXT, TICK, WHOLE, YES
-from teachgym.tables.grid import Flags, Grid
-from teachgym.tables.header import NAME_HEADING, has_header
+from teachgym.tables.codes import ALL, Flags
+from teachgym.tables.grid import Grid
+from teachgym.tables.header import NAME_HEADING, SAMPLE_CELLS, has_header
 from teachgym.tables.options import TableOptions, option
 
 # How far titles and footnotes may reach into a file, in lines.
@@ -23,17 +24,20 @@ TOTAL = re.compile(r"(grand )?(totals?|sum|count|summe|gesamt|somme|totale):?", 
 
 def table_within(grid: Grid, options: TableOptions) -> Grid:
     """The rows that are hypotheses, with the header set apart."""
-    whole, empty = grid, grid.kinds[grid.codes[:, 0]] == BLANK
+    whole, empty = grid, grid.kinds_at(ALL, 0) == BLANK
     empty[empty] = grid.rows(empty).kinds_along(1) == BLANK
     if empty.all():
         raise InputError("the table is empty")
     grid = _without_blank_columns(_without_comments(_without_blank_columns(grid).rows(~empty)))
     if options.skip is None:
         grid = _without_title(grid, options)
-    grid = _with_short_header_aligned(_without_blank_columns(_without_footnotes(grid)))
-    _check_lengths(grid)
-    if options.header or (options.header is None and has_header(grid)):
-        grid = _below_header(grid)
+    grid = _without_blank_columns(_without_footnotes(grid))
+    if options.header is not False and _has_short_header(grid):
+        grid = _below_header(grid.noting("the header has no cell above the first column"), shift=1)
+    else:
+        _check_lengths(grid)
+        if options.header or (options.header is None and has_header(grid)):
+            grid = _below_header(grid)
     if not len(grid):
         raise InputError(f"the table has a header but no rows; if that is a row, set {option('header', False)}")
     grid = _without_totals(grid)
@@ -44,7 +48,7 @@ def table_within(grid: Grid, options: TableOptions) -> Grid:
 
 def _answers_with(grid: Grid, answers: int) -> bool:
     """Whether a column of yeses and noes has such a cell. A name or a heading like `N` does not count."""
-    kinds = grid.kinds[grid.codes[min(1, len(grid) - 1) : 10 * _MARGIN]]
+    kinds = grid.kinds_at(slice(min(1, len(grid) - 1), max(_MARGIN, SAMPLE_CELLS // grid.width)))
     binary = np.count_nonzero(kinds & ANSWER, axis=0) >= np.count_nonzero(kinds & OTHER, axis=0)
     return bool((kinds[:, binary] & answers).any())
 
@@ -65,10 +69,11 @@ def _without_blank_columns(grid: Grid) -> Grid:
 
 def _without_comments(grid: Grid) -> Grid:
     """Lines that start like a comment and are no whole row, as a name or a heading may start with `#` too."""
-    marked = np.fromiter(map(bool, map(_COMMENT.match, grid.texts)), bool, len(grid.texts))[grid.codes[:, 0]]
+    like_comment = np.fromiter(map(bool, map(_COMMENT.match, grid.texts)), bool, len(grid.texts))
+    marked = grid.codes.read(ALL, 0, like_comment)
     if marked.all() or not marked.any():
         return grid
-    comments = (grid.kinds[grid.codes[marked, 1:]] == BLANK).all(axis=1)
+    comments = grid.rows(marked).columns(slice(1, None)).kinds_along(1) <= BLANK
     if grid.lengths is not None:
         comments |= grid.lengths[marked] != np.median(grid.lengths[~marked])
     marked[marked] = comments
@@ -90,7 +95,7 @@ def _without_title(grid: Grid, options: TableOptions) -> Grid:
 
 
 def _first_table_row(grid: Grid) -> int:
-    top = grid.kinds[grid.codes[:_MARGIN]]
+    top = grid.kinds_at(slice(_MARGIN))
     filled = top != BLANK
     used = np.logical_or.accumulate(filled[::-1])[::-1]
     # A header fills every column that is used from there down, except perhaps the first. A title holds no answers.
@@ -119,24 +124,21 @@ def _without_footnotes(grid: Grid) -> Grid:
 
 
 def _is_remark(grid: Grid, row: int) -> bool:
-    kinds = grid.kinds[grid.codes[row]]
+    kinds = grid.kinds_at(row)
     return bool(2 * np.count_nonzero(kinds != BLANK) <= grid.width and not (kinds & ANSWER).any())
 
 
-def _with_short_header_aligned(grid: Grid) -> Grid:
+def _has_short_header(grid: Grid) -> bool:
     """R writes no cell above the names."""
     if grid.lengths is None or len(grid) < 2 or not (grid.lengths[1:] == grid.lengths[0] + 1).all():
-        return grid
-    if np.count_nonzero(grid.kinds[grid.codes[0]] == TEXT) <= grid.lengths[0] / 2:
-        return grid
-    names = grid.codes[1:, 0]
-    named = len(np.unique(names)) == len(names) and (grid.kinds[names] & OTHER).any()
+        return False
+    if grid.width != grid.lengths[1] or np.count_nonzero(grid.kinds_at(0) == TEXT) <= grid.lengths[0] / 2:
+        return False
+    body = grid.rows(slice(1, None))
+    kinds = body.kinds_at(ALL, 0)
     # A heading such as `name` stands over the first column, unless that only numbers the rows.
-    headed = NAME_HEADING.fullmatch(grid.row_texts(0)[0]) and (grid.kinds[names] & TEXT).any()
-    if named and grid.width == grid.lengths[1] and not headed:
-        grid.codes[0], grid.lengths[0] = np.roll(grid.codes[0], 1), grid.lengths[1]
-        return grid.noting("the header has no cell above the first column")
-    return grid
+    headed = NAME_HEADING.fullmatch(grid.text(0, 0)) and (kinds & TEXT).any()
+    return bool(body.count_distinct(0) == len(body) and (kinds & OTHER).any() and not headed)
 
 
 def _check_lengths(grid: Grid) -> None:
@@ -144,7 +146,7 @@ def _check_lengths(grid: Grid) -> None:
     if grid.lengths is None:
         return
     first = int(grid.lengths[0])
-    ragged = (grid.kinds[grid.codes[:, grid.positions > first]] != BLANK).any(axis=1)
+    ragged = grid.columns(grid.positions > first).kinds_along(1) > BLANK
     short = grid.lengths < grid.positions[grid.positions <= first].max(initial=0)
     if short.any():
         ragged |= short & (_answers_with(grid, NO) or not _answers_with(grid, CROSS | TICK))
@@ -156,21 +158,25 @@ def _check_lengths(grid: Grid) -> None:
         )
 
 
-def _below_header(grid: Grid) -> Grid:
-    header = grid.row_texts(0)
+def _below_header(grid: Grid, shift: int = 0) -> Grid:
+    top = grid.codes.read(0)
+    header = [grid.texts[code] for code in np.roll(top, shift).tolist()]
     header[0] = header[0].removeprefix("# ")  # as numpy.savetxt writes it
     body = replace(grid.rows(slice(1, None)), header=header)
-    nameless = body.kinds[body.codes[:2, 0]].tolist() == [BLANK, TEXT]
+    nameless = body.kinds_at(slice(2), 0).tolist() == [BLANK, TEXT]
     if nameless and all(cells.kind(text) & GAP or _UNIT.fullmatch(text) for text in body.row_texts(0)):
         body = _skipping(body, np.arange(len(body)) == 0, "units")
-    again = (body.codes[:, -1] == grid.codes[0, -1]) & (grid.kinds[grid.codes[0]] == TEXT).any()
-    again[again] = (body.codes[again] == grid.codes[0]).all(axis=1)
+    words = np.flatnonzero(grid.kinds[top] == TEXT)
+    if not len(words):
+        return body
+    again = body.codes.read(ALL, words[-1]) == top[words[-1]]
+    again[again] = (body.codes.read(again) == top).all(axis=1)
     return _skipping(body, again, "the header again")
 
 
 def _without_totals(grid: Grid) -> Grid:
     """A last row of sums would turn every column into a category."""
-    last, texts = grid.kinds[grid.codes[-1]], grid.row_texts(-1)
+    last, texts = grid.kinds_at(-1), grid.row_texts(-1)
     labelled = any(map(TOTAL.fullmatch, texts))
     if len(grid) < 2 or not (labelled or (last == WHOLE).any()):
         return grid
@@ -179,8 +185,8 @@ def _without_totals(grid: Grid) -> Grid:
     binary = np.flatnonzero(kinds & OTHER == 0)
     beyond = np.count_nonzero(last[binary] & (WHOLE | MEASURE))
     adds_up = len(binary) and all(
-        cells.value(texts[column]) == str(np.count_nonzero(grid.kinds[above.codes[:, column]] & (YES | CROSS | TICK)))
-        for column in binary
+        cells.value(texts[column]) == str(np.count_nonzero(above.kinds_at(ALL, column) & (YES | CROSS | TICK)))
+        for column in binary.tolist()
     )
     incomplete = ((last == BLANK) & (kinds & NO != 0)).any()
     if (labelled and (beyond or adds_up or incomplete)) or (adds_up and beyond > 1):

@@ -7,22 +7,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.bits import transposed, unpack
 from teachgym.blocks import blocks
 from teachgym.concepts import ConceptClass, check_size
 from teachgym.errors import InputError
-from teachgym.files import UndecodableError, read_bytes, read_text
+from teachgym.files import TextFile, UndecodableError, read_bytes
 from teachgym.names import counted, listing
 from teachgym.tables.arrays import read_npy, read_object
 from teachgym.tables.cells import NO, TEXT, YES
 from teachgym.tables.context import is_context, read_context
-from teachgym.tables.delimited import read_delimited
+from teachgym.tables.delimited import check_cell_count, read_delimited
 from teachgym.tables.grid import Grid
 from teachgym.tables.header import with_names
-from teachgym.tables.instances import instances_of
+from teachgym.tables.instances import Instances, instances_of
 from teachgym.tables.layout import table_within
 from teachgym.tables.options import Columns, TableOptions, option
 from teachgym.tables.workbook import read_workbook
 
+# At eight bytes a cell, this holds the largest table spelt as `FALSE`, and its names.
+MAX_TABLE_BYTES = 2**33
+# Below this many bytes a kernel is not worth loading.
+LARGE = 2**19
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NPY_START = b"\x93NUMPY"
 
@@ -53,24 +58,27 @@ def read_table(source: Any, options: TableOptions) -> Table:
 
 def _read_file(path: Path, options: TableOptions) -> Table:
     """The format is told from the content, whatever the extension."""
-    start = read_bytes(path, count=len(_NPY_START))
-    try:
-        text = "" if start.startswith((_NPY_START, *_WORKBOOK_STARTS)) else read_text(path, options.encoding)
-    except UndecodableError as error:
-        raise InputError(f"{error}: if it is text, name its encoding, as with {option('encoding', 'cp1250')}") from None
+    start = read_bytes(path, MAX_TABLE_BYTES, len(_NPY_START))
     try:
         if start == _NPY_START:
             return _read_object(read_npy(path), options)
-        if start.startswith(_WORKBOOK_STARTS):
-            grid = read_workbook(path, options.sheet, options.skip or 0)
-        elif path.suffix.lower() == ".cxt" or is_context(text):
-            grid = read_context(text)
-        else:
-            grid = read_delimited(text, options.delimiter, options.skip or 0)
-        del text
-        return _as_table(grid if grid.header is not None else table_within(grid, options), options)
+        return _as_table(_instances(_file_grid(path, start, options), options), options.transpose)
+    except UndecodableError as error:
+        raise InputError(f"{error}: if it is text, name its encoding, as with {option('encoding', 'cp1250')}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _file_grid(path: Path, start: bytes, options: TableOptions) -> Grid:
+    if start.startswith(_WORKBOOK_STARTS):
+        return table_within(read_workbook(path, options.sheet, options.skip or 0), options)
+    check_cell_count(path)
+    text = TextFile(path, options.encoding, MAX_TABLE_BYTES)
+    if path.suffix.lower() == ".cxt" or is_context(text):
+        return read_context(text)
+    return table_within(
+        read_delimited(text, options.delimiter, options.skip or 0, path.stat().st_size > LARGE), options
+    )
 
 
 def _read_object(source: Any, options: TableOptions) -> Table:
@@ -78,15 +86,17 @@ def _read_object(source: Any, options: TableOptions) -> Table:
         return Table(ConceptClass(source), ())
     grid = read_object(source).rows(slice(options.skip, None))
     # Without text there is no title or header to find, and no row is blank.
-    if grid.header is None and grid.codes.size:
+    if grid.header is None and grid.size:
         kinds = grid.kinds_along(0)
         if options.header or (kinds & TEXT).any():
             grid = table_within(grid, options)
         elif not options.stated() and (kinds & ~np.uint16(YES | NO) == 0).all():
-            return Table(ConceptClass((grid.kinds == YES)[grid.codes]), ())
+            return Table(ConceptClass(grid.codes.read(meaning=grid.kinds == YES)), ())
         elif options.names is None:
             options = replace(options, names=False)
-    return _as_table(grid, options)
+    instances = _instances(grid, options)
+    del grid
+    return _as_table(instances, options.transpose)
 
 
 def _is_binary(array: NDArray[Any]) -> bool:
@@ -97,8 +107,8 @@ def _is_binary(array: NDArray[Any]) -> bool:
     return array.dtype == bool or all(((part == 0) | (part == 1)).all() for part in parts)
 
 
-def _as_table(grid: Grid, options: TableOptions) -> Table:
-    if not grid.codes.size:
+def _instances(grid: Grid, options: TableOptions) -> Instances:
+    if not grid.size:
         raise InputError("a table needs at least one row and one instance")
     categories, dropped = _positions(grid, options.categories, "categories"), _positions(grid, options.drop, "drop")
     if dropped:
@@ -109,13 +119,15 @@ def _as_table(grid: Grid, options: TableOptions) -> Table:
         grid = with_names(grid, options.names, categories)
     if not grid.width:
         raise InputError(f"no column is left for the instances; if the cells were not split, set {option('delimiter')}")
-    instances = instances_of(grid, categories, options.missing)
-    notes = instances.grid.notes + ("no header",) * (grid.header is None) + ("no names",) * (grid.names is None)
-    given = instances.grid.names
-    row_names = None if given is None else [name or str(row) for row, name in enumerate(given)]
-    if options.transpose:
-        return Table(ConceptClass(instances.matrix.T, names=instances.names, instance_names=row_names), notes)
-    return Table(ConceptClass(instances.matrix, names=row_names, instance_names=instances.names), notes)
+    return instances_of(grid, categories, options.missing)
+
+
+def _as_table(instances: Instances, transpose: bool) -> Table:
+    rows, width = instances.rows, len(instances.names)
+    names: list[list[str] | None] = [instances.row_names, instances.names]
+    if transpose:
+        rows, width, names = transposed(rows, width), len(rows), names[::-1]
+    return Table(ConceptClass(unpack(rows, width), names=names[0], instance_names=names[1]), instances.notes)
 
 
 def _positions(grid: Grid, wanted: Columns, name: str) -> set[int]:

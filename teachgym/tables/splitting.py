@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.jit import kernel, subroutine
-from teachgym.tables.grid import CHARACTERS, Indices, Vocabulary
+from teachgym.tables.codes import Indices
+from teachgym.tables.grid import CHARACTERS, Vocabulary
 
 #: Some lines: the codes of all their cells in a row, how many cells each has, and its number.
 Lines = tuple[Indices, Indices, Indices]

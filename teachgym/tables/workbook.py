@@ -9,8 +9,9 @@ from typing import Any
 from teachgym.errors import InputError
 from teachgym.files import MAX_FILE_BYTES
 from teachgym.names import listing, suggestion
-from teachgym.tables.cells import ANSWER
-from teachgym.tables.grid import Grid, Indices, Vocabulary
+from teachgym.tables.cells import ANSWER, kind, tidy
+from teachgym.tables.codes import Codes, Indices
+from teachgym.tables.grid import Grid, Vocabulary
 from teachgym.tables.options import option
 
 # The reader holds every cell between a sheet's corners, at 32 bytes each, and aborts if it cannot.
@@ -44,16 +45,16 @@ def read_workbook(path: Path, wanted: str | int | None, skip: int) -> Grid:
     texts = ("#N/A" if isinstance(cell, calamine.CellError) else _text(cell) for row in rows for cell in row)
     codes = vocabulary.codes(texts, len(rows) * len(rows[0])).reshape(len(rows), -1)
     notes = (f"read the sheet {sheet.name!r}",) if len(book.sheet_names) > 1 else ()
-    grid = Grid.of(codes, vocabulary, notes=notes)
+    spellings = list(vocabulary)
     for (top, left), (bottom, right) in merged:
-        _spread(grid, codes[top : bottom + 1, left : right + 1])
-    return grid.rows(slice(skip, None))
+        _spread(codes[top : bottom + 1, left : right + 1], spellings)
+    return Grid.of(Codes.collected([codes]), spellings, notes=notes).rows(slice(skip, None))
 
 
-def _spread(grid: Grid, merged: Indices) -> None:
+def _spread(merged: Indices, texts: list[str]) -> None:
     """A merged cell's value holds for all its rows. Only an answer holds across too: text there is a title."""
     if merged.size:
-        merged[:, : None if grid.kinds[merged[0, 0]] & ANSWER else 1] = merged[0, 0]
+        merged[:, : None if kind(tidy(texts[merged[0, 0]])) & ANSWER else 1] = merged[0, 0]
 
 
 def _text(cell: object) -> str:

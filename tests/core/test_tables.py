@@ -1,6 +1,7 @@
 import io
 import pickle
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +15,7 @@ import scipy.sparse
 from teachgym import concepts as concepts_module
 from teachgym.errors import InputError
 from teachgym.scenario import load_class, load_scenario
-from teachgym.tables import delimited
+from teachgym.tables import delimited, reader
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "tables"
 PETS = (SAMPLES / "pets.csv").read_text(encoding="utf-8")
@@ -219,28 +220,26 @@ def test_a_context_may_have_a_name(read, start):
     assert read(start + "1\n2\n3\nx\n.\n", name="context.txt") == "3 | 1:1 2:0"
 
 
-def test_the_kernel_splits_as_the_csv_module_does(monkeypatch):
+def test_the_kernel_splits_as_the_csv_module_does():
     def outcome(text, large):
-        monkeypatch.setattr(delimited, "LARGE", large)
         try:
-            grid = delimited.read_delimited(text, ",", 0)
+            grid = delimited.read_delimited(re.findall(r"(?s).{1,30}[^\n]*\n?", text), ",", 0, large)
         except InputError as error:
             return str(error)
         return [grid.row_texts(row) for row in range(len(grid))], grid.lines.tolist(), grid.lengths.tolist()
 
-    monkeypatch.setattr(delimited, "_PIECE", 30)
     cells = ["", "1", "0", "yes", "yet", " no ", "é", '"a,b"', ' "a ""b"""', '""', '"two\nlines"'] * 8 + ['5"', '"a" ']
     for seed in range(300):
         rng = random.Random(seed)
         text = "\n".join(",".join(rng.choices(cells, k=rng.randrange(6))) for _ in range(rng.randint(1, 9)))
-        assert outcome(text, 0) == outcome(text, 10**9), seed
+        assert outcome(text, True) == outcome(text, False), seed
 
 
 def test_a_large_file(tmp_path):
     matrix = np.random.default_rng(0).random((8000, 40)) < 0.5
     frame = pd.DataFrame(np.where(matrix, "yes", "no"), index=[f"h{row}" for row in range(8000)])
     frame.to_csv(tmp_path / "large.csv")
-    assert (tmp_path / "large.csv").stat().st_size > delimited.LARGE
+    assert (tmp_path / "large.csv").stat().st_size > reader.LARGE
     concepts = load_class(tmp_path / "large.csv")
     assert (concepts.matrix == matrix).all()
     assert concepts.names == tuple(frame.index)
@@ -338,8 +337,8 @@ def test_reading_runs_no_code(read, tmp_path):
 
 def test_an_oversized_or_absent_file_is_refused_unread(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(2**31 + 1)
-    with pytest.raises(InputError, match="has 2,147,483,649 bytes"):
+        file.truncate(2**33 + 1)
+    with pytest.raises(InputError, match="has 8,589,934,593 bytes"):
         load_class(tmp_path / "huge.csv")
     np.lib.format.open_memmap(tmp_path / "huge.npy", "w+", bool, (2**20 + 1, 2**10))
     with pytest.raises(InputError, match="1,048,577 x 1,024 cells"):
