@@ -10,6 +10,7 @@ GAP = BLANK | DASH
 ANSWER = YES | NO | CROSS | TICK
 OTHER = WHOLE | MEASURE | TEXT
 
+CROSSES = "x\u00d7✗✘✕✖❌"
 # The spellings that go together: yeses, then noes.
 _PAIRS = [
     ("1", "0"),
@@ -22,7 +23,7 @@ _KINDS = {
     "": BLANK,
     **dict.fromkeys("-.\u2013\u2014", DASH),
     **dict.fromkeys(["?", "na", "n/a", "n.a", "nan", "null", "<na>", "\\n"], MISSING),
-    **dict.fromkeys("x\u00d7✗✘✕✖❌", CROSS),
+    **dict.fromkeys(CROSSES, CROSS),
     **dict.fromkeys("✓✔✅☑☒√•●*+", TICK),
     "☐": NO,
     **{word: kind for pair in _PAIRS for words, kind in zip(pair, (YES, NO), strict=True) for word in words.split()},

@@ -1,21 +1,20 @@
 """Columns that could be read, but probably not as they were meant. The option `categories` overrules each doubt."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
 from teachgym.errors import InputError
 from teachgym.names import listing
 from teachgym.tables import cells
-from teachgym.tables.cells import ANSWER, GAP, MEASURE, MISSING, NO, OTHER, TEXT, WHOLE, YES
+from teachgym.tables.cells import ANSWER, CROSS, GAP, MEASURE, MISSING, NO, OTHER, TEXT, WHOLE, YES
 from teachgym.tables.codes import ALL, Flags, Indices
 from teachgym.tables.grid import Grid, Kinds
 from teachgym.tables.layout import TOTAL
 from teachgym.tables.options import option
 
 MOST_WORDS, MOST_NUMBERS = 50, 20
-_YES_LETTERS, _NO_LETTERS = "txy", "fn"
+_LETTERS = "yntfx"
 
 
 def refuse_non_categories(grid: Grid, columns: Indices, kinds: Kinds) -> None:
@@ -36,12 +35,14 @@ def _fault(grid: Grid, column: int, kinds: int) -> str | None:
     name, cell_kinds = grid.column_name(column), grid.kinds_at(ALL, column)
     given = int(np.count_nonzero(cell_kinds & (GAP | MISSING) == 0))
     codes = [code for code in grid.distinct(column)[0].tolist() if not grid.kinds[code] & (GAP | MISSING)]
-    strays = np.flatnonzero(cell_kinds & (TEXT if kinds & WHOLE else TEXT | MEASURE)).tolist()
+    worded = any(grid.kinds[code] & ANSWER and grid.texts[code].isalpha() for code in codes)
+    numeric = kinds & WHOLE and (kinds & TEXT or not worded)
+    strays = np.flatnonzero(cell_kinds & (TEXT if numeric else OTHER)).tolist()
     # Single letters are often codes, of which some happen to spell a yes or a no.
     lettered = all(len(grid.texts[code]) == 1 and grid.texts[code].isalpha() for code in codes)
     if 0 < len(strays) <= max(1, given // 50) and given > 2 and not lettered:
         text = grid.text(strays[0], column)
-        others = "numbers" if kinds & WHOLE else "yeses and noes"
+        others = "numbers" if numeric else "yeses and noes"
         return f"{grid.cell_name(strays[0], column)} holds {text!r} among {others}: mend the cell,"
     if kinds & MEASURE:
         row = int((cell_kinds == MEASURE).argmax())
@@ -85,20 +86,15 @@ def refuse_stray_row(grid: Grid, expanded: Flags) -> None:
         )
 
 
-def refuse_mixed_letters(grid: Grid, plain: Flags) -> None:
-    """`t` and `y` in one column may be two values of a category, which reading both as yes would merge."""
-    letters = {letter: 1 << place for place, letter in enumerate(_YES_LETTERS + _NO_LETTERS)}
-    bits = np.zeros(len(grid.texts), np.uint16)
-    for code in np.flatnonzero(grid.kinds & ANSWER).tolist():
-        bits[code] = letters.get(grid.texts[code].lower(), 0)
-    seen = replace(grid, kinds=bits).kinds_along(0)
-    for alike in (_YES_LETTERS, _NO_LETTERS):
-        for column in np.flatnonzero(
-            plain & (np.bitwise_count(seen & sum(map(letters.__getitem__, alike))) > 1)
-        ).tolist():
-            name = grid.column_name(column)
-            found = " and ".join(letter for letter in alike if seen[column] & letters[letter])
-            raise InputError(
-                f"column {name!r} holds {found}, which could mean the same or be a category's values: "
-                f"spell them one way, or set {option('categories', name)}"
-            )
+def refuse_unpaired_answers(grid: Grid, kinds: Kinds, plain: Flags) -> None:
+    """`y` beside `t` or `f` may be two values of a category, and a cross beside `yes` may be a no."""
+    seen = grid.spellings_by_column(_LETTERS)
+    paired = [sum(1 << _LETTERS.index(letter) for letter in pair) for pair in ("yn", "tf", "x")]
+    unpaired = np.all([seen & ~np.uint16(pair) != 0 for pair in paired], axis=0)
+    for column in np.flatnonzero(plain & (unpaired | (kinds == YES | CROSS))).tolist():
+        name, codes = grid.column_name(column), grid.distinct(column)[0].tolist()
+        found = sorted({cells.value(grid.texts[code]) for code in codes if grid.kinds[code] & ANSWER})
+        raise InputError(
+            f"column {name!r} holds {' and '.join(found)}, which could be yeses and noes or a category's values: "
+            f"spell them as one pair, such as y and n, or set {option('categories', name)}"
+        )

@@ -98,6 +98,14 @@ class Grid:
             union[block if axis else ALL] |= np.bitwise_or.reduce(self.kinds_at(block), axis)
         return union
 
+    def spellings_by_column(self, letters: str) -> NDArray[np.uint16]:
+        """For each column, a bit for each of these one-letter answers that it holds, in either case."""
+        bits = np.zeros(len(self.texts), np.uint16)
+        for code in np.flatnonzero(self.kinds & cells.ANSWER).tolist():
+            if len(letter := cells.value(self.texts[code])) == 1 and letter in letters:
+                bits[code] = 1 << letters.index(letter)
+        return replace(self, kinds=bits).kinds_along(0)
+
     def distinct(self, column: int) -> tuple[Indices, Indices]:
         """A column's different codes, ascending, and which of them each row has."""
         codes = self.codes.read(ALL, column)

@@ -1,9 +1,10 @@
 """Whether a table's first row names its columns, and whether a column names its rows."""
 
+import logging
 import re
 from collections import Counter
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from teachgym.tables.codes import ALL
 from teachgym.tables.grid import Grid
 from teachgym.tables.options import option
 
+_LOG = logging.getLogger("teachgym")
 SAMPLE_CELLS = 2**18
 NAME_HEADING = re.compile(r"(.*[ _.-])?names?|concepts?|hypothes[ie]s|objects?|rules?|nom|nombre", re.IGNORECASE)
 _INDEX_HEADING = re.compile(r"|#|(.*[ _.-])?id|index|row|no\.|nr\.?|unnamed: 0", re.IGNORECASE)
@@ -31,15 +33,22 @@ def has_header(grid: Grid) -> bool:
     if named and (NAME_HEADING.fullmatch(first[0]) or not first[0]) and all(first[1:]):
         return True
     present = np.flatnonzero(np.bincount(body.codes.read(ALL, kinds & TEXT == 0).ravel()))
-    styles = {cells.style(grid.texts[code]) for code in present.tolist() if grid.kinds[code] & (ANSWER | GAP)}
-    seen = Counter(_compared(first[c], body, c, int(kinds[c]), styles) for c in range(named, grid.width))
+    answers = {grid.texts[code] for code in present.tolist() if grid.kinds[code] & (ANSWER | GAP)}
+    spelt = _Spellings({*map(cells.style, answers)}, {text.isupper() for text in answers if text.isalpha()})
+    seen = Counter(_compared(first[c], body, c, int(kinds[c]), spelt) for c in range(named, grid.width))
     headings = first[named:]
     distinct = len(set(map(cells.value, headings))) == len(headings)
-    if seen["unlike"] > seen["alike"] or (distinct and len(headings) > 2 and seen["unlike"] + seen["number"] > 1):
+    alike, odd = seen["alike"] + seen["letter"], seen["new"] + seen["number"]
+    if seen["unlike"] > alike or (distinct and len(headings) > 2 and seen["unlike"] + seen["number"] > 1):
         return True
-    if seen["number"] and [*map(cells.value, headings)] in ([*map(str, range(n, n + len(headings)))] for n in (0, 1)):
+    numbering = [*map(cells.value, headings)] in ([*map(str, range(n, n + len(headings)))] for n in (0, 1))
+    if numbering and (seen["number"] or (first == ["0", "1"] and answers.isdisjoint(first))):
         return True
-    if not seen["unlike"] and seen["alike"] >= seen["new"] + seen["number"]:
+    # A letter that fits its column may still be a heading, so it cannot outweigh a cell that does not.
+    might_head = distinct and not seen["alike"] and odd + seen["recased"]
+    if not seen["unlike"] and alike >= odd and not might_head:
+        if first == ["0", "1"]:
+            _LOG.warning(f"teachgym: read '0,1' as a row. If it numbers the columns, set {option('header', True)}.")
         return False
     if seen["new"] == len(headings) > 1 and len(body) > 5:
         return True
@@ -48,24 +57,39 @@ def has_header(grid: Grid) -> bool:
     )
 
 
+class _Spellings(NamedTuple):
+    """How a table writes its answers and gaps."""
+
+    styles: set[str]
+    #: Whether in capitals, or not, or both.
+    capitals: set[bool]
+
+
 def _compared(
-    text: str, body: Grid, column: int, below: int, styles: set[str]
-) -> Literal["alike", "unlike", "number", "new", "blank"]:
-    """A `number` stands over yeses and noes, and a `new` word over other words. Either may be a rare value."""
+    text: str, body: Grid, column: int, below: int, spelt: _Spellings
+) -> Literal["alike", "letter", "recased", "unlike", "number", "new", "blank"]:
+    """A `letter` is alike, and a `recased` one only but for its case.
+
+    A `number` stands over yeses and noes, and a `new` word over other words. Either may be a rare value.
+    """
     kind = WHOLE if re.fullmatch("0[01]+", text) else cells.kind(text)
+    letter = len(text) == 1 and text.isalpha()
     if kind & (GAP | MISSING):
-        return "alike" if kind != BLANK or "" in styles else "blank"
+        return "alike" if kind != BLANK or "" in spelt.styles else "blank"
     if kind & ANSWER and not below & TEXT:
         # A column may well be named `x` or `n`, but hardly `false`.
-        fits = cells.style(text) in styles or len(text) > 1 or (text.isdecimal() and below & WHOLE)
-        return "alike" if fits else "unlike" if styles - {""} else "new"
+        if not (cells.style(text) in spelt.styles or len(text) > 1 or (text.isdecimal() and below & WHOLE)):
+            return "unlike" if spelt.styles - {""} else "new"
+        return "alike" if not letter else "letter" if text.isupper() in spelt.capitals else "recased"
     if kind == WHOLE:
         return "alike" if below & OTHER else "number"
     if not below & (TEXT | kind):
         return "unlike"
     # Case is all that tells the headings A, B, C from the codes a, b, c.
     meaning = str if len(text) == 1 else cells.value
-    return "alike" if kind == MEASURE or meaning(text) in map(meaning, set(body.column_texts(column))) else "new"
+    if kind != MEASURE and meaning(text) not in map(meaning, set(body.column_texts(column))):
+        return "new"
+    return "letter" if letter else "alike"
 
 
 def with_names(grid: Grid, choice: bool | str | int | None, categories: set[int]) -> Grid:

@@ -1,6 +1,6 @@
 """Columns as instances: one for a column of yeses and noes, and one for each value of a category."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from teachgym.names import counted, listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, CROSS, DASH, GAP, MISSING, NO, OTHER, TICK, WHOLE, YES
 from teachgym.tables.codes import Flags, Indices
-from teachgym.tables.doubts import refuse_mixed_letters, refuse_non_categories, refuse_stray_row
+from teachgym.tables.doubts import refuse_non_categories, refuse_stray_row, refuse_unpaired_answers
 from teachgym.tables.grid import Grid, Kinds
 from teachgym.tables.options import Missing, option
 
@@ -42,7 +42,10 @@ def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instance
     expanded = forced | (kinds & OTHER != 0)
     refuse_non_categories(grid, np.flatnonzero(expanded & ~forced), kinds)
     refuse_stray_row(grid, expanded & ~forced)
-    refuse_mixed_letters(grid, ~expanded)
+    if (kinds[~expanded] & CROSS).any() and (kinds[~expanded] & TICK).any():
+        grid = _with_crosses_as_noes(grid, kinds, ~expanded)
+        kinds = grid.kinds_along(0)
+    refuse_unpaired_answers(grid, kinds, ~expanded)
     absent = _absent_kinds(kinds, expanded)
     unspelt = np.flatnonzero(kinds & BLANK & ~absent).tolist()
     if unspelt and (kinds[~expanded] & NO).any():
@@ -61,14 +64,23 @@ def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instance
         name, starts[column] = grid.column_name(column), len(names)
         names += [f"{name}={value}" for value in by_column[column].values] if column in by_column else [name]
     check_size(len(grid), len(names), "with its categories expanded, the table")
-    # A cross is a yes, except beside ticks.
-    yes = np.where(kinds & TICK, YES | TICK, YES | CROSS).astype(np.uint16) | absent * (missing == "yes")
+    yes = np.uint16(YES | TICK | CROSS) | absent * (missing == "yes")
     if by_column:
         sizes = [f"{grid.column_name(column)} ({len(category.values)})" for column, category in by_column.items()]
         grid = grid.noting(f"expanded {listing(sizes, 6)}")
     notes = grid.notes + ("no header",) * (grid.header is None) + ("no names",) * (grid.names is None)
     row_names = None if grid.names is None else [name or str(row) for row, name in enumerate(grid.names)]
     return Instances(_packed(grid, yes, by_column, starts, len(names)), names, row_names, notes)
+
+
+def _with_crosses_as_noes(grid: Grid, kinds: Kinds, plain: Flags) -> Grid:
+    """A cross is a mark, unless it stands beside ticks or the table has no gaps. Then it is a no in every column."""
+    opposed = plain & ((kinds & TICK != 0) | ~(kinds[plain] & GAP).any())
+    seen = np.bitwise_or.reduce(grid.spellings_by_column(cells.CROSSES)[opposed])
+    noes = {cross for place, cross in enumerate(cells.CROSSES) if seen >> place & 1}
+    meant = grid.kinds.copy()
+    meant[[code for code in np.flatnonzero(meant == CROSS).tolist() if cells.value(grid.texts[code]) in noes]] = NO
+    return replace(grid, kinds=meant)
 
 
 def _packed(grid: Grid, yes: Kinds, categories: dict[int, _Category], starts: Indices, instances: int) -> Bits:
@@ -92,7 +104,7 @@ def _packed(grid: Grid, yes: Kinds, categories: dict[int, _Category], starts: In
 
 def _absent_kinds(kinds: Kinds, expanded: Flags) -> Kinds:
     """(columns,): the kinds of cell that are missing values there. Among marks alone, a blank is a no."""
-    spelt = (kinds & NO != 0) | ((kinds & TICK != 0) & (kinds & CROSS != 0))
+    spelt = kinds & NO != 0
     marked = (kinds & GAP != 0) & (kinds & ANSWER != 0) & ~spelt & ~expanded
     unused = (kinds == BLANK) & spelt.any() & ~marked.any()
     dashed = (kinds & DASH != 0) & (kinds & BLANK != 0)

@@ -43,13 +43,15 @@ def table_within(grid: Grid, options: TableOptions) -> Grid:
     grid = _without_totals(grid)
     if options.missing != "drop-rows" and empty.any() and not (grid.kinds_along(0) & (NO | OTHER)).any():
         grid = _with_blank_rows(grid, whole, empty, options)
-    return grid if grid.header else _with_blank_columns(grid, whole)
+    return grid if grid.header else _with_blank_columns(grid, whole, options)
 
 
 def _answers_with(grid: Grid, answers: int) -> bool:
     """Whether a column of yeses and noes has such a cell. A name or a heading like `N` does not count."""
     kinds = grid.kinds_at(slice(min(1, len(grid) - 1), max(_MARGIN, SAMPLE_CELLS // grid.width)))
-    binary = np.count_nonzero(kinds & ANSWER, axis=0) >= np.count_nonzero(kinds & OTHER, axis=0)
+    others = np.count_nonzero(kinds & OTHER, axis=0)
+    others[0] *= 4  # where names stand, any word weighs more
+    binary = np.count_nonzero(kinds & ANSWER, axis=0) >= others
     return bool((kinds[:, binary] & answers).any())
 
 
@@ -83,8 +85,10 @@ def _without_comments(grid: Grid) -> Grid:
 def _without_title(grid: Grid, options: TableOptions) -> Grid:
     start = _first_table_row(grid)
     below = _skipping(grid, np.arange(len(grid)) < start, "a title")
+    if not start or options.header or all(_is_prose(grid, row) for row in range(start)):
+        return below
     # Only where a blank is a no can a name stand alone as a row.
-    if not start or options.header or _answers_with(below, NO) or all(_is_prose(grid, row) for row in range(start)):
+    if _answers_with(below, NO) and (grid.kinds_at(slice(start), slice(1, None)) == BLANK).all():
         return below
     if options.header is None and has_header(_without_blank_columns(below)):
         return below
@@ -118,7 +122,9 @@ def _without_footnotes(grid: Grid) -> Grid:
         set_off = row > 1 and grid.lines[row] - grid.lines[row - 1] > np.median(np.diff(grid.lines[:row]))
         short = grid.lengths is not None and grid.lengths[row] < grid.lengths[:row].min()
         prose, needs_noes = _is_prose(grid, row), _answers_with(grid, NO)
-        if (prose and (set_off or short or needs_noes)) or (set_off and needs_noes):
+        filled = grid.kinds_at(row) != BLANK
+        only_words = not (grid.kinds_at(slice(1, row), filled) & TEXT).any()
+        if (prose and (set_off or short or needs_noes or only_words)) or (set_off and needs_noes and filled.sum() == 1):
             return _skipping(grid, np.arange(len(grid)) >= row, "notes")
     return grid
 
@@ -209,10 +215,26 @@ def _with_blank_rows(grid: Grid, whole: Grid, empty: Flags, options: TableOption
     return replace(kept, header=grid.header, notes=grid.notes)
 
 
-def _with_blank_columns(grid: Grid, whole: Grid) -> Grid:
-    """With no header to vouch for it, a blank column is an instance only where it stands between columns of marks."""
-    between = (grid.positions[0] <= whole.positions) & (whole.positions <= grid.positions[-1])
-    if between.sum() > grid.width and not _answers_with(grid, NO):
-        grid = replace(whole.rows(np.isin(whole.lines, grid.lines)).columns(between), notes=grid.notes)
-    blank = np.setdiff1d(whole.positions, grid.positions).tolist()
+def _has_marks(grid: Grid) -> bool:
+    kinds = grid.kinds_along(0)
+    marked = (kinds & ANSWER != 0) & (kinds & (NO | OTHER) == 0)
+    return bool((marked & ((kinds & BLANK != 0) | (not _answers_with(grid, NO)))).any())
+
+
+def _with_blank_columns(grid: Grid, whole: Grid, options: TableOptions) -> Grid:
+    """With no header to vouch for it, a blank column beside marks may be an instance that no row has, or padding."""
+    reached = whole.positions <= (whole.positions[-1] if grid.lengths is None else grid.lengths.max())
+    if reached.sum() > grid.width and _has_marks(grid):
+        # Before the names it can only be padding, and between other columns only an instance.
+        named = (grid.kinds_at(ALL, 0) & TEXT).any()
+        possible = reached & (whole.positions >= grid.positions[0] * named)
+        between = (grid.positions[0] <= whole.positions) & (whole.positions <= grid.positions[-1])
+        if options.missing == "error" and (outer := whole.positions[possible & ~between].tolist()):
+            raise InputError(
+                f"column {outer[0]} is blank, which could be an instance that no row has: "
+                f"keep it with {option('missing', 'no')}, or skip it with {option('missing', 'drop-columns')}"
+            )
+        kept = whole.rows(np.isin(whole.lines, grid.lines)).columns(possible if options.missing == "no" else between)
+        grid = replace(kept, notes=grid.notes)
+    blank = np.setdiff1d(whole.positions[reached], grid.positions).tolist()
     return grid.noting(f"skipped the blank column{'s' * (len(blank) > 1)} {listing(blank, 5)}") if blank else grid

@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from teachgym import concepts as concepts_module
 from teachgym.errors import InputError
 from teachgym.scenario import load_class, load_scenario
 from teachgym.tables import delimited, reader
+from teachgym.tables.codes import Codes
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "tables"
 PETS = (SAMPLES / "pets.csv").read_text(encoding="utf-8")
@@ -123,6 +125,13 @@ def test_another_way_to_write_the_same_table(read, text):
         (CLEAN, {"transpose": True}, "p q r | a:101 b:011 c:110"),
         ("1,1,1,1\n" + CLEAN, {"skip": 1}, CLEAN_CLASS),
         (CLEAN.replace(",", ":"), {"delimiter": ":"}, CLEAN_CLASS),
+        ("x,,\n,x,\n", {"missing": "no"}, "c1 c2 c3 | 0:100 1:010"),
+        ("x,,\n,x,\n", {"missing": "drop-columns"}, "c1 c2 | 0:10 1:01"),
+        ("name,a,b\np,✓,✗\nq,✗,✗\n", {}, "a b | p:10 q:00"),
+        ("name,a,b\np,✓,✗\nq,✓,✗\n", {}, "a b | p:10 q:10"),
+        ("name,a,b\np,✓,x\nq,✗,\n", {}, "a b | p:11 q:00"),
+        ("0,1\n1.0,1.0\n0.0,1.0\n", {}, "0 1 | 0:11 1:01"),
+        ("a,b\nx,\nx,x\nSource: a survey,\n", {}, "a b | 0:10 1:11"),
         ("a,b\nx,\n,\n,x\n", {"missing": "no"}, "a b | 0:10 1:00 2:01"),
         ("a,b\nx,\n,\n,x\n", {"missing": "drop-rows"}, "a b | 0:10 1:01"),
     ],
@@ -171,6 +180,13 @@ def test_a_missing_value_is_an_error_until_a_rule_is_chosen(read, gap, rule, exp
         ("name,legs\np,4\nq,four\nr,2\n", {}, "holds 'four' among numbers"),
         ("0101\n1100\n0101\n1100\n", {}, "strings of bits"),
         ("name,axis\np,x\nq,y\n", {}, "holds x and y.*--categories axis"),
+        ("name,cap\np,x\nq,f\n", {}, "holds f and x.*--categories cap"),
+        ("name,a\np,yes\nq,✗\n", {}, "holds yes and ✗"),
+        ("name,a,b\np,✓,✗\nq,✗,\n", {}, "line 3 .* is blank"),
+        ("name,a\np,yes\nq,7\nr,no\n", {}, "holds '7' among yeses and noes"),
+        ("x,,\n,x,\n", {}, "column 3 is blank.*--missing no.*--missing drop-columns"),
+        ("animal,y\ncat,Y\nowl,N\n", {}, "line 1 could be a header or a row"),
+        ("t,colour\nt,red\nf,red\nt,blue\nf,blue\n", {}, "line 1 could be a header or a row"),
         ("name,a\np,x\nq,-\nr,\n", {}, "line 4 .* is blank"),
         ("red,small\nblue,large\ngreen,large\n", {"names": False}, "--header.*--no-header"),
         ("size,a\n7,1\n3,0\n12,1\n", {}, "'size' could hold the rows' names or a category.*--names none"),
@@ -211,6 +227,19 @@ def test_the_reading_tells_what_was_skipped_or_assumed(tmp_path):
     ]
 
 
+def test_a_first_row_that_could_number_the_columns_is_pointed_out(read, caplog):
+    assert read("0,1\n1,1\n", header=False) == "c1 c2 | 0:01 1:11"
+    assert "--header" not in caplog.text
+    assert read("0,1\n1,1\n") == "c1 c2 | 0:01 1:11"
+    assert "--header" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_an_accent_far_into_a_file_decides_its_encoding(read, encoding):
+    text = "name,a\n" + "".join(f"{'p' * 99}{row},1\n" for row in range(4000)) + "café,0\n"
+    assert read(text.encode(encoding)).endswith(" café:0")
+
+
 def test_another_encoding_is_given_by_name(read):
     assert read("name,a\nшмыж,1\n".encode("cp1251"), encoding="windows-1251") == "a | шмыж:1"
 
@@ -243,6 +272,47 @@ def test_a_large_file(tmp_path):
     concepts = load_class(tmp_path / "large.csv")
     assert (concepts.matrix == matrix).all()
     assert concepts.names == tuple(frame.index)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".cxt"])
+def test_reading_takes_little_more_than_a_byte_a_cell(tmp_path, suffix):
+    matrix = np.random.default_rng(0).random((8000, 2000)) < 0.5
+    names, headings = [f"h{row}" for row in range(8000)], [f"x{column}" for column in range(2000)]
+    rows = [row.tobytes().decode() for row in np.where(matrix, ord("X"), ord(".")).astype(np.uint8)]
+    lines = {
+        ".csv": [
+            ",".join(["name", *headings]),
+            *(",".join([name, *row]) for name, row in zip(names, rows, strict=True)),
+        ],
+        ".cxt": ["B", "", "8000", "2000", "", *names, *headings, *rows],
+    }
+    path = tmp_path / f"large{suffix}"
+    path.write_text("\n".join(lines[suffix]))
+    load_class(path, transpose=True)
+    tracemalloc.start()
+    concepts = load_class(path, drop="x7")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (concepts.matrix == np.delete(matrix, 7, axis=1)).all()
+    assert peak < 1.5 * matrix.size + 2**24
+
+
+def test_codes_give_back_what_was_collected():
+    for seed in range(100):
+        rng = np.random.default_rng(seed)
+        batches = [rng.zipf(1.1, (rng.integers(1, 400), rng.integers(1, 30))) % 2000 for _ in range(4)]
+        width = max(batch.shape[1] for batch in batches)
+        whole = np.vstack([np.pad(batch, ((0, 0), (0, width - batch.shape[1]))) for batch in batches])
+        rows, columns = rng.random(len(whole)) < rng.choice([0.5, 1]), rng.random(width) < rng.choice([0.5, 1])
+        kept, expected = Codes.collected(batches).keeping(rows, columns), whole[rows][:, columns]
+        assert kept.read().tolist() == expected.tolist(), seed
+        assert kept.read(-1, meaning=-np.arange(2000)).tolist() == (-expected[-1]).tolist(), seed
+
+
+def test_a_file_of_too_many_cells_is_refused_from_a_sample(read, monkeypatch):
+    monkeypatch.setattr(delimited, "MAX_CELLS", 50_000)
+    with pytest.raises(InputError, match="has about 60,0"):
+        read("name,a,b,c\n" + "p,1,0,1\n" * 20_000)
 
 
 def workbook(**sheets):

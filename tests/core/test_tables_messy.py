@@ -16,18 +16,20 @@ SPELLINGS = [("1", "0"), ("yes", "no"), ("true", "false"), ("y", "n"), ("t", "f"
 NAMES = ["cat", "sea lion", "café", "owl, barn", "b", "x", "no. 5", "h1", "h2", 'the "big" one', "AB", "N", "sum"]
 HEADINGS = ["fur", "lays eggs", "a", "x", "y", "n", "größe", "2019", "t", "is it red?", "v1", "wet; cold"]
 CATEGORIES = [["blue", "green", "red"], ["2", "4", "6"]]
+CODES = [[*"bnwy"], [*"bfx"], [*"fy"], [*"nt"], [*"fm"], [*"abc"], ["high", "low", "no"], [*"012"], ["-1", "1"]]
 
 
 def drawn_table(rng, plain):
     """Cells, and the matrix that they stand for. A `plain` table leaves nothing in doubt."""
     height, yes_no = rng.randint(6 if plain else 2, 12), rng.choice(SPELLINGS)
     columns, instances = [], []
-    for _ in range(rng.randint(3 if plain else 1, 6)):
+    for _ in range(rng.randint(3 if plain else 2, 6)):
         answers = [rng.random() < 0.5 for _ in range(height)]
         columns.append([yes_no[not answer] for answer in answers])
         instances.append(answers)
     if height > 5 and rng.random() < 0.4:
-        values = rng.choices(rng.choice(CATEGORIES), k=height)
+        choices = rng.choice(CATEGORIES if plain else CATEGORIES + CODES)
+        values = rng.sample(choices + rng.choices(choices, k=height - len(choices)), height)
         columns.append(values)
         instances += [[value == one for value in values] for one in sorted(set(values))]
     rows = [[rng.choice([cell, cell.upper(), cell.title()]) for cell in row] for row in zip(*columns, strict=True)]
@@ -69,6 +71,21 @@ def test_a_table_with_a_header_and_names_is_read_however_it_is_saved(tmp_path):
         (tmp_path / "t").write_bytes(saved(rng, rows, headed))
         concepts = load_class(tmp_path / "t")
         assert (list(concepts.names), concepts.matrix.tolist()) == (names, matrix.tolist()), seed
+
+
+def test_a_table_that_leaves_things_out_is_read_rightly_or_refused_with_an_option(tmp_path):
+    read = 0
+    for seed in range(1500):
+        rng = random.Random(seed)
+        rows, matrix, headed = drawn_table(rng, plain=False)
+        (tmp_path / "t").write_bytes(saved(rng, rows, headed))
+        try:
+            outcome = load_class(tmp_path / "t").matrix.tolist()
+        except InputError as error:
+            outcome = str(error)
+        assert outcome == matrix.tolist() or "(--" in outcome, seed
+        read += outcome == matrix.tolist()
+    assert read > 1300
 
 
 @pytest.mark.parametrize("sample", ["pets.csv", "marks.csv", "bits.csv", "pets.cxt"])
