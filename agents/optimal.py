@@ -3,7 +3,7 @@ from typing import NamedTuple
 from teachgym.agent import Observation, Teacher, action_of, example_of, shown_examples
 from teachgym.agents.parts.memory import Memory
 from teachgym.concepts import ConceptClass, Example
-from teachgym.errors import InputError
+from teachgym.errors import InputError, NotExactError
 from teachgym.learner_states import learner_states
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.rules.version_space import VersionSpace
@@ -98,8 +98,8 @@ class Optimal(Teacher):
         )
 
 
-def _refusal(learner: AgentSpec, error: InputError) -> InputError:
-    return InputError(
+def _refusal(learner: AgentSpec, error: InputError) -> NotExactError:
+    return NotExactError(
         f"optimal cannot be exact against {learner}: {error}. "
         f"optimal(learner='{WORST_CASE}') gives any learner the lesson that is best for the worst case"
     )

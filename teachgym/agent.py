@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.concepts import ConceptClass, Example, as_label, as_labels
+from teachgym.errors import InputError
 
 Observation = Mapping[str, Any]
 
@@ -31,13 +32,16 @@ class Agent:
         """This episode's random numbers."""
         return np.random.default_rng(self.seed)
 
+    def _unwritten(self, method: str) -> InputError:
+        return InputError(f"{type(self).__name__} has no {method}() method")
+
 
 class Teacher(Agent):
     """Plays Teach."""
 
     def act(self, observation: Observation) -> int:
         """`2 * x + y` to show instance `x` with label `y`, or `self.stop`."""
-        raise NotImplementedError
+        raise self._unwritten("act")
 
     @property
     def stop(self) -> int:
@@ -55,10 +59,10 @@ class Learner(Agent):
     needs_version_space: ClassVar[bool] = True
 
     def predict(self, instance: int) -> bool:
-        raise NotImplementedError
+        raise self._unwritten("predict")
 
     def learn(self, instance: int, label: bool) -> None:
-        raise NotImplementedError
+        raise self._unwritten("learn")
 
     def hypothesis(self) -> NDArray[np.bool_]:
         """`predict` on every instance. It may lie outside the class, and changes no state."""
@@ -70,7 +74,7 @@ class ActiveLearner(Learner):
 
     def query(self) -> int | None:
         """The instance whose label it wants, or None when it is done."""
-        raise NotImplementedError
+        raise self._unwritten("query")
 
 
 class Adversary(Agent):
@@ -78,11 +82,17 @@ class Adversary(Agent):
 
     def pose(self) -> int:
         """The next instance."""
-        raise NotImplementedError
+        raise self._unwritten("pose")
 
     def answer(self, instance: int, prediction: bool) -> bool:
         """The instance's label, chosen after the prediction."""
-        raise NotImplementedError
+        raise self._unwritten("answer")
+
+
+def cannot_forget(agent: Any) -> bool:
+    """Whether it is the user's own and has no `reset` of its own, so that runners build it anew for each episode."""
+    kind = type(agent)
+    return getattr(kind, "reset", None) is Agent.reset and not kind.__module__.startswith("teachgym.")
 
 
 def prediction_of(learner: Any, instance: int) -> bool:

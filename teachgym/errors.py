@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Input that teachgym cannot use. The message names the cause, and commands print it as it is."""
 
 
+class NotExactError(InputError):
+    """The optimal teacher cannot search this learner's states, and will not guess."""
+
+
 class TimeLimitError(TimeoutError):
     """A number was not proven in time. It lies between `lower` and `upper`, both included."""
 

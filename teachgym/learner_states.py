@@ -1,6 +1,7 @@
 """A deterministic learner as a machine over hashable states, for searches that try every order of examples.
 
-Any learner's state is its pickle. A class may declare that less will do, which is far quicker:
+Any learner's state is its pickle, so one that changes a variable of its class or module is refused.
+A class may declare that less will do, which is far quicker:
 
 - `remembers = "version space"`: its answers fit its examples and depend on nothing but the version space, which
   `assume(version_space)` puts in place. It may add `most_mistakes()`, a bound on its mistakes from there on.
@@ -25,10 +26,11 @@ from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError
 from teachgym.registry import AgentSpec, require_methods
 from teachgym.rules.version_space import VersionSpace
+from teachgym.variables import Variables
 
 Outcome = TypeVar("Outcome")
 
-_GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
+GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 _BUILDS_COMPARED = 20
 
 
@@ -148,7 +150,9 @@ class _Pickles(LearnerStates):
         self._name = name
         self._constants: dict[int, Any] = {}
         # An object and its copy can pickle differently, and every later state comes from a copy.
-        self.start = self._state_of(self._in_state(self._state_of(learner)))
+        self.start = self._pickled(self._in_state(self._pickled(learner, self._constant_id)), self._constant_id)
+        self._shared = Variables({str(key): value for key, value in self._constants.items()}, by_name=True)
+        self._steps = 0
 
     def step(self, state: bytes, action: int) -> tuple[bool, Hashable]:
         learner = self._in_state(state)
@@ -156,11 +160,26 @@ class _Pickles(LearnerStates):
         learner.learn(*example_of(action))
         return prediction, self._state_of(learner)
 
+    def hypothesis(self, state: bytes) -> NDArray[np.bool_]:
+        answer = super().hypothesis(state)
+        self._refuse_shared_state()
+        return answer
+
     def _in_state(self, state: bytes) -> Any:
         return _Unpickler(state, self._constants).load()
 
     def _state_of(self, learner: Any) -> bytes:
+        self._refuse_shared_state()
         return self._pickled(learner, self._constant_id)
+
+    def _refuse_shared_state(self) -> None:
+        """No pickle holds what a learner keeps in its class or module, so there all lines of play would mix."""
+        self._steps += 1
+        for name in self._shared.changed(thorough=self._steps.bit_count() == 1):
+            raise InputError(
+                f"{self._name} changes {name}, which all its copies share: keep that in `self`, and set it up in "
+                "reset(). A cache belongs behind functools.cache"
+            )
 
     def _pickled(self, learner: Any, constant_id: Callable[[Any], int | None]) -> bytes:
         file = io.BytesIO()
@@ -182,8 +201,9 @@ class _Pickles(LearnerStates):
 
 class _WatchedPickles(_Pickles):
     def __init__(self, learner: Any, concepts: ConceptClass, name: str, fresh: Callable[[], Any]) -> None:
+        others = [fresh() for _ in range(_BUILDS_COMPARED)]
         super().__init__(learner, concepts, name)
-        starts = {self._pickled(fresh(), lambda value: self._constant_id(value) and 0) for _ in range(_BUILDS_COMPARED)}
+        starts = {self._pickled(other, lambda value: self._constant_id(value) and 0) for other in others}
         if len(starts) > 1:
             raise self._random("it starts differently each time")
 
@@ -209,7 +229,7 @@ class _WatchedPickles(_Pickles):
         return outcome
 
     def _constant_id(self, value: Any) -> int | None:
-        if isinstance(value, _GENERATORS):
+        if isinstance(value, GENERATORS):
             raise self._random("it holds a random generator")
         return super()._constant_id(value)
 

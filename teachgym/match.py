@@ -1,13 +1,14 @@
 """Episodes between two agents."""
 
 import hashlib
+import pickle
 import random
 import sys
 from typing import Any, get_args
 
 import numpy as np
 
-from teachgym.agent import Teacher
+from teachgym.agent import Teacher, cannot_forget
 from teachgym.concepts import Target
 from teachgym.envs.base import GameEnv
 from teachgym.envs.predict import BY_WEIGHT, PredictEnv
@@ -40,6 +41,13 @@ def seed_global_generators(seed: int) -> None:
         torch.default_generator.manual_seed(seed)
 
 
+def global_generators() -> Any:
+    """Their state, to compare."""
+    numpys = pickle.dumps(np.random.get_state(legacy=False))  # noqa: NPY002
+    torch = sys.modules.get("torch")
+    return random.getstate(), numpys, torch and torch.get_rng_state().numpy().tobytes()
+
+
 class Match:
     """A teacher and a learner on one scenario. `overrides` are `concepts`, `k`, `target` and `max_lies`."""
 
@@ -64,24 +72,32 @@ class Match:
         self.seeds_environment = True
         self.env: GameEnv
         if self.teacher is None:
-            self.env, self.player = QueryEnv(self.scenario), self._playing_learner()
+            self.env = QueryEnv(self.scenario)
         elif game == "predict":
-            self.env, self.player = PredictEnv(self.scenario, teacher=self.teacher), self._playing_learner()
+            self.env = PredictEnv(self.scenario, teacher=self.teacher)
         else:
             self.env = TeachEnv(self.scenario, learner=self.learner)
-            self.player = self.teacher.against(self.learner).build(self.scenario.concepts, 0)
-            require_methods(self.player, self.teacher, "the teacher in Teach", "reset", "act")
+        self.player = self._new_player()
 
     def play(self, seed: int = 0, target: Target | None = None) -> Episode:
         """One episode. The seed alone decides the target and the draws, whoever the agents are."""
         options = None if target is None else {"target": target}
         environment_seed = derive_seed(seed, "environment") if self.seeds_environment else None
         observation, _ = self.env.reset(seed=environment_seed, options=options)
+        if cannot_forget(self.player.learner if isinstance(self.player, LearnerPolicy) else self.player):
+            self.player = self._new_player()
         self.player.reset(self.scenario.concepts, derive_seed(seed, "player"))
         over = False
         while not over:
             observation, _, over, _, _ = self.env.step(self.player.act(observation))
         return self.env.episode
+
+    def _new_player(self) -> Any:
+        if self.teacher is None or self.game != "teach":
+            return self._playing_learner()
+        teacher = self.teacher.against(self.learner).build(self.scenario.concepts, 0)
+        require_methods(teacher, self.teacher, "the teacher in Teach", "reset", "act")
+        return teacher
 
     def _playing_learner(self) -> Any:
         if self.learner.source == WORST_CASE:

@@ -58,10 +58,9 @@ class AgentSpec:
     def factory(self) -> Factory:
         if not isinstance(self.source, str):
             return self.source
-        names = registered_agents()
-        place, _, attribute = names.get(self.source, self.source).rpartition(":")
+        place, _, attribute = registered_agents().get(self.source, self.source).rpartition(":")
         if not place:
-            raise InputError(f"unknown agent {self.source!r}: {suggestion(self.source, names)}")
+            raise unknown_agent(self.source)
         factory: Factory | None = getattr(_load(place), attribute, None)
         if not callable(factory):
             raise InputError(f"{place} has no agent class called {attribute!r}")
@@ -94,6 +93,11 @@ def registered_agents() -> Mapping[str, str]:
     """Each built-in agent's name and import path."""
     names: Mapping[str, str] = importlib.import_module("teachgym.agents").REGISTRY
     return names
+
+
+def unknown_agent(name: str) -> InputError:
+    hint = "name its class too, as in file.py:Class" if ".py" in name else suggestion(name, registered_agents())
+    return InputError(f"unknown agent {name!r}: {hint}")
 
 
 def require_methods(agent: Any, spec: AgentSpec, seat: str, *methods: str) -> None:

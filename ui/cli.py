@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import sys
+import traceback
 from collections.abc import Sequence
 
 import typer
@@ -10,6 +11,9 @@ import typer
 from teachgym.errors import InputError, TimeLimitError
 from teachgym.ui import commands
 from teachgym.ui.terminal import complain
+from teachgym.users_code import describe, users_frames
+
+_FRAMES = 10
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -31,3 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except (InputError, TimeLimitError) as error:
         complain(str(error))
         sys.exit(2)
+    except Exception as error:
+        # A fault in the user's agent shows their own lines alone.
+        if not (frames := users_frames(error)):
+            raise
+        complain("".join([describe(error), "\n", *traceback.StackSummary.extract(frames[-_FRAMES:]).format()]).rstrip())
+        sys.exit(1)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from teachgym.agent import cannot_forget
 from teachgym.concepts import Target, as_label
 from teachgym.envs.base import Observation, Step
 from teachgym.envs.hidden import HiddenTargetEnv
@@ -62,6 +63,8 @@ class PredictEnv(HiddenTargetEnv):
     def _begin(self) -> None:
         self._instance = 0
         if self.adversary is not None:
+            if cannot_forget(self.adversary):
+                self.adversary = self.teacher_spec.build(self.concepts, 0)
             self.adversary.reset(self.concepts, int(new_stream(self.np_random)))
         if self._turns_left:
             self._pose()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import example_of, hypothesis_of
+from teachgym.agent import cannot_forget, example_of, hypothesis_of
 from teachgym.bits import unpack
 from teachgym.concepts import ConceptClass, Target
 from teachgym.envs.arguments import check_memory, new_batch, target_pool, teach_setting
@@ -71,6 +71,8 @@ class TeachEnv(GameEnv):
             self.concepts = ConceptClass(unpack(self._batch.tables[0], self._last_action)[:, 1::2])
             self.scenario = replace(self.scenario, concepts=self.concepts)
         if self.learner is not None:
+            if cannot_forget(self.learner):
+                self.learner = self.learner_spec.build(self.concepts, 0)
             self.learner.reset(self.concepts, int(new_stream(self.np_random)))
             self._charged = 0
         self._started = True

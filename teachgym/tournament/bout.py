@@ -8,14 +8,13 @@ import numpy as np
 from teachgym.concepts import ConceptClass
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.episode import Episode, GameName
-from teachgym.errors import InputError
-from teachgym.match import Match, seed_global_generators
+from teachgym.errors import NotExactError
+from teachgym.match import Match, global_generators, seed_global_generators
 from teachgym.registry import WORST_CASE, AgentSpec
 from teachgym.scenario import Scenario
 from teachgym.tournament.clock import LENT, Clock
 from teachgym.tournament.layout import Side
 from teachgym.tournament.seats import Contender, Seat, on_loan
-from teachgym.tournament.variables import global_generators
 
 _LARGEST_MATRIX = 2**26
 
@@ -30,13 +29,15 @@ class Bout:
         self, scenario: Scenario, game: GameName, contenders: dict[Side, Contender], clock: Clock, limit: float
     ) -> None:
         self._scenario, self._contenders, self._clock, self._limit = scenario, contenders, clock, limit
-        #: Whether the teacher refused to be told its learner, and so plays as if against the worst case.
+        #: Whether the teacher could not be exact against its learner, and played the last episode for the worst case.
         self.untold = False
+        self._untold_targets: set[int | None] = set()
         self.seats: dict[Side, Seat] = {}
         # The learner comes first, so that a teacher never answers for one that cannot be built.
         for side in sorted(contenders, reverse=True):
             if not _part_of_the_rules(contenders[side].spec, side, game):
                 self.seats[side] = self._seat(side, game)
+        self._first_choice = self.seats.get(Side.TEACHER), self.untold
         self.match = Match(scenario, self._spec(Side.TEACHER), self._spec(Side.LEARNER), game)
         self.strangers = [seat for seat in self.seats.values() if not seat.contender.builtin]
         learner = self.seats.get(Side.LEARNER)
@@ -56,6 +57,29 @@ class Bout:
 
     def play(self, seed: int, target: int | None, watch: bool) -> tuple[Episode, bool]:
         """An episode and, if told to `watch`, whether chance had a part in it."""
+        if target not in self._untold_targets:
+            try:
+                self._seat_teacher(*self._first_choice)
+                return self._play(seed, target, watch)
+            except NotExactError:
+                if self._clock.dials[LENT] or not self._contenders[Side(self._clock.last_mover)].builtin:
+                    raise
+                self._clock.clear()
+                self.restore(thorough=True)
+                self._untold_targets.add(target)
+        self._seat_teacher(self._untold_teacher, True)
+        return self._play(seed, target, watch)
+
+    @cached_property
+    def _untold_teacher(self) -> Seat:
+        return Seat(self._contenders[Side.TEACHER], Side.TEACHER, self._clock, self._limit, self._scenario.concepts)
+
+    def _seat_teacher(self, seat: Seat | None, untold: bool) -> None:
+        if seat is not None and seat is not self.seats[Side.TEACHER]:
+            self.seats[Side.TEACHER] = self.match.player = seat
+        self.untold = untold
+
+    def _play(self, seed: int, target: int | None, watch: bool) -> tuple[Episode, bool]:
         for seat in self.seats.values():
             seat.seconds = 0.0
         if self.strangers:
@@ -95,11 +119,11 @@ class Bout:
                 if learner.builtin
                 else on_loan(learner, self._clock, self._scenario.concepts),
             )
-        except InputError:
+        except NotExactError:
             if self._clock.dials[LENT]:
                 raise
             self.untold = True
-            return Seat(*common)
+            return self._untold_teacher
 
     def _spec(self, side: Side) -> Any:
         if side in self.seats:

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from teachgym.errors import InputError
-from teachgym.names import suggestion
-from teachgym.registry import AgentSpec, registered_agents
+from teachgym.registry import AgentSpec, registered_agents, unknown_agent
 from teachgym.tournament.definition import as_table, located
 from teachgym.tournament.fingerprint import digest, fingerprint
 from teachgym.tournament.packing import pack
@@ -111,9 +110,8 @@ def _files(spec: AgentSpec, folder: Path, sources: Sources) -> Iterator[Path]:
         found: set[Path] = set()
         sources.add_module(spec.source.rpartition(":")[0], folder, found)
         yield from found
-    elif isinstance(spec.source, str) and spec.source not in (known := registered_agents()):
-        hint = "name its class too, as in file.py:Class" if ".py" in spec.source else suggestion(spec.source, known)
-        raise InputError(f"unknown agent {spec.source!r}: {hint}")
+    elif isinstance(spec.source, str) and spec.source not in registered_agents():
+        raise unknown_agent(spec.source)
     for name, value in spec.parameters.items():
         if _names_file(name, value):
             yield from files_at(Path(value)) if Path(value).exists() else ()  # it may be one to write

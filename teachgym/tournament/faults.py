@@ -1,21 +1,15 @@
 """Whose fault a lost episode is, and why, in words that are the same on every worker."""
 
 import signal
-import traceback
-from pathlib import Path
 from time import perf_counter
 
-from teachgym import agent
 from teachgym.episode import Episode
-from teachgym.errors import InputError
 from teachgym.scenario import Scenario
 from teachgym.tournament.clock import LENT, LIMIT, MOVER, Clock, Overtime
 from teachgym.tournament.entrants import without_addresses
 from teachgym.tournament.layout import Side
 from teachgym.tournament.outcomes import Fault, Status
-from teachgym.tournament.sources import is_users
-
-_LONGEST_REASON = 400
+from teachgym.users_code import describe
 
 
 def broke_rules(scenario: Scenario, episode: Episode) -> Fault:
@@ -37,18 +31,6 @@ def raised(error: BaseException, clock: Clock, prefix: str) -> Fault:
     culprit = Side.LEARNER if clock.dials[LENT] else Side(clock.last_mover)
     reason = without_addresses(describe(error).replace(prefix, ""))
     return Fault(status, culprit, reason)
-
-
-def describe(error: BaseException) -> str:
-    text = str(error) if isinstance(error, InputError) else traceback.format_exception_only(error)[-1]
-    text = " ".join(text.encode(errors="backslashreplace").decode().split())[:_LONGEST_REASON]
-    frames = list(traceback.walk_tb(error.__traceback__))
-    if isinstance(error, NotImplementedError) and frames[-1][0].f_globals is vars(agent):
-        return f"it has no {frames[-1][0].f_code.co_name}() method"
-    for frame, line in reversed(frames):
-        if is_users(frame.f_globals.get("__name__", "builtins")):
-            return f"{text} ({Path(frame.f_code.co_filename).name}, line {line})"
-    return text
 
 
 def timed_out(dials: "memoryview[float]") -> Fault:

@@ -58,18 +58,19 @@ def plan_of(tournament: Tournament) -> Plan:
     for name in ("game", "seed", "episodes", "time_limit", "regret_time_limit"):
         ingredients[name] = str(getattr(tournament, name))
     entrants: dict[Side, list[Entrant]] = {}
+    complaints = []
     for side, kind, entries in ((Side.TEACHER, "teachers", teachers), (Side.LEARNER, "learners", learners)):
-        entered, complaints = [], []
+        entered = []
         for entry in entries:
             try:
                 entered.append(enter(entry, tournament.folder, sources))
             except InputError as error:
                 complaints.append(str(error))
-        refuse_entrants(complaints)
         entrants[side] = _sorted(kind, [entrant for entrant, _ in entered])
         ingredients[kind] = str([entrant.label for entrant in entrants[side]])
         for name, value in (item for _, digests in entered for item in digests.items()):
             ingredients[name] = digest(f"{ingredients.get(name, '')}{value}".encode())
+    refuse_entrants(complaints)
     ingredients["files"] = str(sorted(map(str, tournament.files)))
     for typed in tournament.files:
         files = files_at(located(tournament.folder, typed))

@@ -35,6 +35,8 @@ from teachgym.tournament.outcomes import (
 )
 from teachgym.tournament.plan import Plan
 from teachgym.tournament.seats import Contender
+from teachgym.users_code import describe
+from teachgym.variables import Known
 
 #: A batch ends after this many seconds, which bounds what a crash makes a worker play again.
 BATCH_SECONDS = 0.25
@@ -52,6 +54,7 @@ class Referee:
         self._plan, self._layout, self._clock = plan, plan.layout, clock
         self._prefix = plan.sources.install(spare)
         self._unpickled: list[Contender] = []
+        self._known: Known = {}
         self._contender = lru_cache(None)(self._load)
         self._bout = lru_cache(8)(self._new_bout)
         self._targets = lru_cache(8)(self._shuffled_targets)
@@ -79,7 +82,7 @@ class Referee:
     def play(self, stretch: Stretch, last: Fault | None = None) -> Batch:
         """Play for a moment. `last` is how the stretch's last episode ended in a worker that did not survive it."""
         pairing, start, stop = stretch
-        began, rows = perf_counter(), list[Row]()
+        began, rows, closely_watched = perf_counter(), list[Row](), self._closely_watched(pairing)
         reasons: dict[int, str] = {}
         worst: list[Sample] = []
         label, targets = self._layout.events[pairing.scenario].label, self._targets(pairing.scenario)
@@ -101,7 +104,8 @@ class Referee:
                 rows.append((*played, fault.status, fault.culprit) if fault else (*played, *_NO_FAULT))
             if last is None and perf_counter() - began > BATCH_SECONDS:
                 break
-        if self._restore(pairing) and len(rows) > 1:
+        self._restore(pairing)
+        if self._closely_watched(pairing) > closely_watched and len(rows) > 1:
             # A large variable changed unseen. From now on it is restored after each episode.
             return self.play(stretch, last)
         return Batch(pairing, start, np.array(rows, OUTCOME), Remarks(reasons, worst), perf_counter() - began)
@@ -155,11 +159,12 @@ class Referee:
             learner.variables.restore()
         return error
 
-    def _restore(self, pairing: Pairing) -> bool:
-        changed = False
+    def _restore(self, pairing: Pairing) -> None:
         for contender in self._contenders(pairing).values():
-            changed |= contender.variables.restore(thorough=True)
-        return changed
+            contender.variables.restore(thorough=True)
+
+    def _closely_watched(self, pairing: Pairing) -> int:
+        return sum(contender.variables.closely_watched for contender in self._contenders(pairing).values())
 
     def _contenders(self, pairing: Pairing) -> dict[Side, Contender]:
         seated = (side for side, entrants in self._plan.entrants.items() if entrants)
@@ -170,10 +175,10 @@ class Referee:
         seed_global_generators(0)
         try:
             contender: Contender = self._clock.call(
-                REFEREE, _LOAD_SECONDS, lambda: Contender(entrant.spec(self._prefix), entrant.builtin)
+                REFEREE, _LOAD_SECONDS, lambda: Contender(entrant.spec(self._prefix), entrant.builtin, self._known)
             )[0]
         except BaseException as error:
-            raise InputError(faults.describe(error).replace(self._prefix, "")) from None
+            raise InputError(describe(error).replace(self._prefix, "")) from None
         if entrant.text is None:
             # Unpickling a class anew gives it new methods and variables, also for other entrants that share it.
             for other in self._unpickled:

@@ -30,6 +30,9 @@ _ATTEMPTS = 3
 # Sent from outside, as a rule: by a person, a batch system or a machine short of memory.
 _OUTSIDE_SIGNALS = {-getattr(signal, name) for name in ("SIGKILL", "SIGTERM", "SIGHUP") if hasattr(signal, name)}
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+# Without this, a `random.py` in the working folder would stand in for Python's own while a process starts.
+_SAFE_PATH = {"PYTHONSAFEPATH": "1"}
+_ENVIRONMENT = threading.Lock()
 
 
 class _Lost(Exception):
@@ -79,6 +82,17 @@ def _close_all(by_thread: "dict[int, Sandbox]", stopping: threading.Event) -> No
         sandbox.stop()
 
 
+def _start_trackers() -> None:
+    """These processes clean up after a kill. They take no environment but this one's."""
+    with _ENVIRONMENT, ExitStack() as undo:
+        for name in _SAFE_PATH.keys() - os.environ.keys():
+            os.environ[name] = _SAFE_PATH[name]
+            undo.callback(os.environ.pop, name)
+        loky_tracker.ensure_running()
+        if os.name == "posix":
+            resource_tracker.ensure_running()
+
+
 class Sandbox:
     def __init__(self, packed_plan: bytes, release: str, stopping: threading.Event) -> None:
         self._packed_plan, self._release = packed_plan, release
@@ -117,6 +131,7 @@ class Sandbox:
     def _start(self) -> None:
         if self._stopping.is_set():
             raise CancelledError
+        _start_trackers()
         stack = self._running = ExitStack()
         spare = stack.enter_context(tempfile.TemporaryDirectory(prefix="teachgym-", ignore_cleanup_errors=True))
         # The tracker is a process of its own, which removes the folder if this one is killed.
@@ -129,12 +144,11 @@ class Sandbox:
         self._dials[clock.EPISODE] = -1
         lifeline, _ = map(stack.enter_context, multiprocessing.Pipe(duplex=False))
         environment = {name: os.environ.get(name, "1") for name in _THREAD_VARIABLES}
-        environment |= {"PYTHONHASHSEED": "0", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
+        environment |= _SAFE_PATH | {"PYTHONHASHSEED": "0", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
         self._pool = loky.ProcessPoolExecutor(1, initializer=worker.start, initargs=(memory, lifeline), env=environment)
         stack.callback(self._pool.shutdown, kill_workers=True)
         if hasattr(signal, "pthread_sigmask"):
             # Children inherit this thread's mask, so Ctrl-C cannot reach one that is still starting.
-            resource_tracker.ensure_running()
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         # Dask's workers are daemons, which may have no children lest these outlive them. Ours cannot.
         multiprocessing.current_process().daemon = False

@@ -2,41 +2,38 @@
 
 import copy
 import functools
-import random
 import sys
 from collections.abc import Callable
 from time import perf_counter, process_time
 from typing import Any
 
-import numpy as np
-
 from teachgym.concepts import ConceptClass
-from teachgym.match import seed_global_generators
+from teachgym.learner_states import GENERATORS
+from teachgym.match import global_generators, seed_global_generators
 from teachgym.registry import AgentSpec, Factory
 from teachgym.tournament.clock import LENT, Clock
 from teachgym.tournament.layout import Side
-from teachgym.tournament.sources import is_users, users_modules
-from teachgym.tournament.variables import Variables, copies_faithfully, global_generators
+from teachgym.users_code import is_users, users_modules
+from teachgym.variables import Known, Variables, copies_faithfully
 
 #: Building an agent may take this many seconds, even where a move may not.
 BUILD_SECONDS = 10.0
 # An agent that takes longer than this to build is copied instead.
 _SLOW_BUILD_SECONDS = 0.005
 _MOVES = ("reset", "act", "learn", "predict", "hypothesis", "query", "pose", "answer")
-_GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 
 
 class Contender:
     """An entrant's code, loaded in a worker."""
 
-    def __init__(self, spec: AgentSpec, builtin: bool) -> None:
-        self.spec, self.builtin = spec, builtin
+    def __init__(self, spec: AgentSpec, builtin: bool, known: Known) -> None:
+        self.spec, self.builtin, self._known = spec, builtin, known
         # Among the variables, because a partial, a bound method or a parameter can hold state too.
         self.recipe: dict[str, Any] = {"factory": spec.factory(), "parameters": tuple(spec.parameters.items())}
         self.note_variables()
 
     def note_variables(self) -> None:
-        self.variables = Variables({} if self.builtin else self.recipe)
+        self.variables = Variables({} if self.builtin else self.recipe, self._known)
         self._modules = users_modules() if self.variables.one_way else {}
 
     def load_anew(self) -> Factory:
@@ -75,13 +72,14 @@ class Seat:
         if start is not None and process_time() - start > _SLOW_BUILD_SECONDS:
             if self._timed_build(self._copy_is_faithful):
                 self._original = self.agent
+            self.contender.variables.restore(thorough=True)
             self.renew()
 
     def uses_chance(self) -> bool:
         if getattr(self.agent, "deterministic", False):
             return False
         held = getattr(self.agent, "__dict__", {}).values()
-        return self.contender.builtin or any(isinstance(value, _GENERATORS) for value in held)
+        return self.contender.builtin or any(isinstance(value, GENERATORS) for value in held)
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(self.agent, name)
@@ -108,7 +106,7 @@ class Seat:
     def _copy_is_faithful(self) -> bool:
         """A copy would miss the variables that building sets, and share those that cannot be put back."""
         variables = self.contender.variables
-        return not (variables.restore(thorough=True) or variables.one_way) and copies_faithfully(self.agent)
+        return not (variables.changed(thorough=True) or variables.one_way) and copies_faithfully(self.agent)
 
 
 def on_loan(learner: Contender, clock: Clock, concepts: ConceptClass) -> AgentSpec:

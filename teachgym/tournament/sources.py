@@ -3,51 +3,19 @@
 import ast
 import itertools
 import os
-import site
 import sys
-import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import spec_from_file_location
 from pathlib import Path
-from types import ModuleType
 from typing import NamedTuple
 
 from teachgym.errors import InputError
 from teachgym.files import read_bytes
+from teachgym.users_code import is_installed
 
 _MOST_FILES, _MOST_BYTES = 10_000, 2**30
-
-
-def is_users(module: str) -> bool:
-    """Whether a loaded module is neither installed nor part of teachgym or Python."""
-    package = module.partition(".")[0]
-    if module == "__main__" or (module not in sys.modules and package not in sys.modules):
-        return True
-    file = getattr(sys.modules.get(module), "__file__", None)
-    # Some of torch's modules give a made-up file name.
-    return (
-        package != "teachgym" and isinstance(file, str) and Path(file).is_absolute() and not _is_installed(Path(file))
-    )
-
-
-def users_modules() -> dict[str, ModuleType]:
-    """Those that the user's code has imported."""
-    loaded = sys.modules.copy().items()
-    return {name: module for name, module in loaded if is_users(name) and module.__name__ == name != "__main__"}
-
-
-@cache
-def _is_installed(path: Path) -> bool:
-    return any(map(path.resolve().is_relative_to, _library_folders()))
-
-
-@cache
-def _library_folders() -> list[Path]:
-    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return [Path(folder).resolve() for folder in folders]
 
 
 @dataclass
@@ -123,9 +91,9 @@ class _Pinned(NamedTuple):
 def _users_roots(package: str, folder: Path | None) -> list[Path]:
     """Where to look for a package. An agent's own folder comes first, but hides nothing that is installed."""
     entries = [Path(entry).resolve() for entry in sys.path]
-    if PathFinder.find_spec(package, [str(entry) for entry in entries if _is_installed(entry)]):
-        return list(itertools.takewhile(lambda entry: not _is_installed(entry), entries))
-    return [*filter(None, [folder]), *itertools.filterfalse(_is_installed, entries)]
+    if PathFinder.find_spec(package, [str(entry) for entry in entries if is_installed(entry)]):
+        return list(itertools.takewhile(lambda entry: not is_installed(entry), entries))
+    return [*filter(None, [folder]), *itertools.filterfalse(is_installed, entries)]
 
 
 def files_at(path: Path) -> list[Path]:

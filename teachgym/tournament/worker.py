@@ -33,6 +33,7 @@ def start(memory: SharedMemory, lifeline: Connection) -> None:
     if sys.platform == "linux":
         # The kernel can do it even while C code holds the interpreter's lock.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    del os.environ["PYTHONSAFEPATH"]  # it was for starting this process, not for any that an agent starts
     os.dup2(2, 1)  # what agents print must not mix with results
     sys.stdout = sys.stderr
     _clock = Clock(memory)

@@ -43,7 +43,7 @@ def test_other_forfeits_have_their_reasons(failing_teachers):
     forfeits = {standing.label: standing.forfeits for standing in failing_teachers.teachers}
     always = dict.fromkeys(["Liar", "Unbuildable", "Misspelt"], 6)
     assert forfeits == dict.fromkeys(FAILURES, 1) | always | {"Quitter": 0, "Compiled": 0}
-    assert len(episodes(failing_teachers.folder, teacher="Misspelt", reason="it has no act() method")) == 6
+    assert len(episodes(failing_teachers.folder, teacher="Misspelt", reason="Misspelt has no act() method")) == 6
 
 
 def test_compilation_is_not_timed(failing_teachers):

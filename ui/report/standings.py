@@ -70,7 +70,12 @@ def notes(results: Results) -> list[str]:
     if any(0 < standing.regret_episodes < standing.episodes for standing in (*results.teachers, *results.learners)):
         lines.append("* Regret covers only the episodes whose optimum is proven.")
     if any(map(_weighting_shows, (*results.teachers, *results.learners))):
-        lines.append("Intervals and gaps weigh all targets alike, and the mean error weighs all episodes alike.")
+        lines.append(
+            "Some targets came up more often than others. Intervals and gaps correct for that; the mean error does not."
+        )
+    intervals = (standing.expected_error for standing in (*results.teachers, *results.learners))
+    if any(interval and interval.low == interval.high for interval in intervals):
+        lines.append("= marks an exact figure: every target was played, and nothing was left to chance.")
     untold = {(pairing.teacher, pairing.learner) for pairing, result in results.pairings.items() if result.untold}
     lines += (
         f"{layout.teachers[teacher]} cannot be exact against {layout.learners[learner]}, "
