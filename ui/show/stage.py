@@ -50,9 +50,14 @@ def draw_quiz(canvas: Canvas, box: Box, position: Position, answers: bool = True
     top, box = box.cut_top(50, 10)
     widgets.question(canvas, top.inset(box.w * 0.06, 0), scenario.quiz.question)
     if answers and n <= _MOST_ANSWERS:
-        row, box = box.cut_top(40, 12)
-        widgets.rail(canvas, row)
-        for instance, place in enumerate(row.columns(n, 12)):
+        longest = max(len(wording.subject(scenario, instance)) for instance in range(n))
+        lines = 1 if widgets.answer_width(longest) <= box.w / n or n == 1 else 2
+        top, box = box.cut_top(40 if lines == 1 else 94, 12)
+        places = []
+        for row in top.rows(lines, 6):
+            widgets.rail(canvas, row)
+            places += row.columns(-(-n // lines), 12)
+        for instance, place in enumerate(places[:n]):
             right = position.truth is not None and bool(position.truth[instance])
             skin, mark = theme.RIGHT if right else theme.PLAIN, "" if position.truth is None else marks.sign(right)
             canvas.lozenge(place, skin)

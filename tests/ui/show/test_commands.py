@@ -81,7 +81,8 @@ def test_with_no_display_it_points_to_save(cli, monkeypatch, arguments):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "text"), [(["play", "two-bits"], "with Ten rules on two bits"), (["replay", "subset-trap"], "Saturn")]
+    ("arguments", "text"),
+    [(["play", "two-bits"], "with “Ten rules on two bits”"), (["replay", "subset-trap"], "Saturn")],
 )
 def test_the_window_opens_and_runs_until_it_is_closed(cli, monkeypatch, arguments, text):
     tick, seen = App.tick, []

@@ -105,12 +105,29 @@ def lines(monkeypatch):
 
 
 def test_a_long_question_wraps_and_a_long_statement_keeps_its_verdict(play, lines):
-    quiz = Quiz(question=f"{LONG * 3}or not?", answers=dict.fromkeys("ABCDE", "W" * 60))
+    quiz = Quiz(question=f"{LONG * 3}or not?", answers=dict.fromkeys("ABCDE", "W" * 40))
     player = play(replace(tg.load_scenario("white-lie"), quiz=quiz), (800, 600))
     player.press("a", "0", "7")
     player.settle()
     assert any(line.endswith("or not?") for line in lines)
     assert any(line.startswith("W") and line.endswith("… is wrong") for line in lines)
+
+
+@pytest.mark.parametrize("letters", ["ABCD", "ABCDEF"])
+def test_answers_of_sixty_characters_are_shown_whole(play, lines, letters):
+    answer = "The null hypothesis is rejected in about 3% of all the tests"
+    quiz = Quiz(question="What does it mean?", answers=dict.fromkeys(letters, answer))
+    concepts = tg.ConceptClass(np.eye(len(letters)), names=letters, instance_names=letters)
+    player = play(Scenario("p", "p", "", concepts, k=1, target=1, quiz=quiz), (1024, 768))
+    player.press("a", "0")
+    lines.clear()
+    lettering.block.cache_clear()
+    for key in "14":
+        player.press(key)
+        player.settle()
+        assert not player.collisions()
+    assert any(line.endswith("tests") for line in lines)
+    assert not [line for line in lines if "…" in line]
 
 
 def test_a_word_shrinks_before_it_is_broken(lines):

@@ -40,7 +40,7 @@ def _opening(start: Position) -> Iterator[Beat]:
     assert truth is not None
     assert start.target is not None
     if scenario.quiz:
-        right = [wording.short(wording.subject(scenario, int(x))) for x in truth.nonzero()[0]]
+        right = [wording.mention(scenario, int(x)) for x in truth.nonzero()[0]]
         known = "that every answer is right" if truth.all() else f"what is right: {listing(right, 4) or 'none of them'}"
     else:
         known = f"the truth: {wording.named(scenario, start.target)}"

@@ -31,6 +31,12 @@ def subject(scenario: Scenario, instance: int) -> str:
     return instance_text(scenario.concepts, instance)
 
 
+def mention(scenario: Scenario, instance: int) -> str:
+    """An instance within a sentence. A long answer goes by its letter."""
+    text = subject(scenario, instance)
+    return (len(text) > _LONGEST_NAME and letter(scenario, instance)) or short(text)
+
+
 def verdict(scenario: Scenario, label: bool) -> str:
     return ("right" if label else "wrong") if scenario.quiz else yes_no(label)
 
@@ -40,7 +46,7 @@ def predicate(scenario: Scenario, label: bool) -> str:
 
 
 def statement(scenario: Scenario, move: Move) -> str:
-    return short(subject(scenario, move.instance)) + predicate(scenario, move.label)
+    return mention(scenario, move.instance) + predicate(scenario, move.label)
 
 
 def quoted(scenario: Scenario, moves: Iterable[Move]) -> str:

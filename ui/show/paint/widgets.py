@@ -95,6 +95,11 @@ def question(canvas: Canvas, box: Box, text: str, size: float = 23, alpha: float
     canvas.text(text, box.inset(box.h * 0.7, 4), size, face="bold", align=CENTRE, alpha=alpha)
 
 
+def answer_width(characters: int) -> float:
+    """About what an answer's lozenge needs for its text to fit on one line."""
+    return 100 + 7.6 * characters
+
+
 def answer_text(
     canvas: Canvas, box: Box, letter: str, text: str, skin: Skin, mark: str = "", alpha: float = 1.0
 ) -> None:
@@ -105,6 +110,8 @@ def answer_text(
     if mark:
         place, inside = inside.cut_right(size * (0.5 + 0.5 * len(mark)), 2)
         canvas.text(mark, place, size if len(mark) == 1 else size * 0.72, skin.ink, "bold", 1, alpha)
+    if len(text) * size * 0.45 > inside.w:
+        size = min(size, box.h * 0.38)  # small enough to wrap
     canvas.text(text, inside, size, skin.ink, alpha=alpha)
 
 

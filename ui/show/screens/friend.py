@@ -141,7 +141,7 @@ class Friend(Screen):
         truth, n = call.position.truth, scenario.concepts.n_instances
         assert truth is not None
         longest = max(len(wording.subject(scenario, x)) for x in range(0, n, max(n // 16, 1)))
-        names = 112 if longest <= 8 and not scenario.quiz else 164
+        names = 112 if longest <= 8 and not scenario.quiz else 164 if longest <= 24 else 244
         heads, box = box.cut_top(20, 2)
         pitch = min(box.h / n, 52) if box.h / n >= 33 else box.h / (box.h // 36)
         heads = heads.cut_right(16 * (n * pitch > box.h + 1))[1]

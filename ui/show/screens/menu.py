@@ -35,7 +35,7 @@ class Menu(Screen):
         canvas.text(motto, tagline.cut_top(40)[0], 26, ICE, align=CENTRE, alpha=ease(self.age, 0.2, 0.8))
         if app.compiling:
             canvas.text(COMPILING, canvas.area.cut_top(30)[0], 17, ICE, align=CENTRE)
-        about = f" with {app.own[0].title}" if app.own else ""
+        about = f" with “{app.own[0].title.rstrip('?')}”" if app.own else ""
         widgets.question(canvas, asked.at_most(940, 76), f"What would you like to do{about}?", 28)
         kept = app.progress.kept
         stars = sum(kept.stars.get(level_key(level), 0) for level in self._levels)

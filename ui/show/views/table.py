@@ -67,8 +67,10 @@ def _columns(canvas: Canvas, box: Box, scene: Scene) -> _Columns:
     concepts = scene.position.concepts
     sample = concepts.distinct[:: max(concepts.n_concepts // 16, 1)].tolist()
     longest = max(len(wording.row_name(scene.position.scenario, row)) for row in sample)
-    name = min(max(34 + 12 * longest, 84), box.w * 0.27)
-    room = box.w - name - 30 - (min(box.w * 0.3, 230) if concepts.n_instances <= 8 else 76)
+    name = min(max(34 + 12 * longest, 84), box.w * (0.4 if concepts.n_instances <= 6 else 0.27))
+    # Long names take their room from the error's bar.
+    errors = max(min(box.w * 0.3, box.w * 0.57 - name, 230), 76) if concepts.n_instances <= 8 else 76
+    room = box.w - name - 30 - errors
     count = min(concepts.n_instances, int(room / _LEAST_CELL))
     # Each move starts with its own instance on show.
     moves = scene.position.moves
