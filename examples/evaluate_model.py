@@ -9,12 +9,13 @@ import teachgym as tg
 
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 parser.add_argument("model", help="a file that train_ppo.py saved; loading it runs its code")
-parser.add_argument("task", help="a suite task, a scenario's name or a scenario file")
+parser.add_argument("task", help="a suite task, a scenario or a table")
+parser.add_argument("-k", type=int, help="the turns in an episode, for a table or a scenario")
 given = parser.parse_args()
 
 try:
-    print("policy ", tg.evaluate({"name": "policy", "path": given.model}, given.task))
+    print("policy ", tg.evaluate({"name": "policy", "path": given.model}, given.task, k=given.k))
     for teacher in ("random", "greedy", "honest", "optimal"):
-        print(f"{teacher:7}", tg.evaluate(teacher, given.task))
+        print(f"{teacher:7}", tg.evaluate(teacher, given.task, k=given.k))
 except tg.InputError as error:
-    parser.error(str(error))
+    parser.error(f"{error}\nAny options for a table go in a scenario file." if "(--" in str(error) else str(error))

@@ -54,7 +54,7 @@ if __name__ == "__main__":
             task = {"scenario": tg.load_scenario(given.task), "k": given.k}
             test = gym.make("teachgym/Teach-v0", **task)
     except tg.InputError as error:
-        parser.error(str(error))
+        parser.error(f"{error}\nAny options for a table go in a scenario file." if "(--" in str(error) else str(error))
 
     model = new_model(task, given.seed).learn(given.steps)
     if given.save:

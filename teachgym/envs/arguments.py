@@ -1,5 +1,6 @@
 """From an environment's arguments to the games that it runs."""
 
+import difflib
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from teachgym.setting import Source, setting, target_row, turns
 
 MAX_BYTES = 2**32
 MAX_LOOPED_ENVS = 2**14
+_FIXED = ("scenario", "concepts", "k", "max_lies", "learner", "teacher", "tasks")
 
 
 def teach_setting(
@@ -48,6 +50,10 @@ def autoreset(given: AutoresetMode | str) -> AutoresetMode:
 
 def target_pool(scenario: Scenario, options: dict[str, Any] | None = None, dealt: bool = False) -> NDArray[np.intp]:
     """The rows from which a reset with these options draws its target."""
+    # Any other key may be meant for a wrapper.
+    for key in (options or {}).keys() - {"target"}:
+        if key in _FIXED or difflib.get_close_matches(str(key).lower(), ["target"]):
+            raise InputError(f"reset() takes the option 'target', not {key!r}: all else is fixed by gym.make")
     row = target_row(scenario, options.get("target") if options else None)
     if dealt and row is not None:
         raise InputError("generated tasks bring their own target: leave it out of the options")

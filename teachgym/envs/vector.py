@@ -112,15 +112,35 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
 
     def action_masks(self) -> Flags:
         """(environments, actions): which actions do not forfeit."""
-        if not self._started:
-            raise ResetNeeded("no episode has begun: call reset()")
+        self._require_start()
         cells = self._advance(np.full(self.num_envs, WAIT), self._targets).cells
         return cells[self._batch.planes[2]].reshape(self.num_envs, -1).view(bool)
+
+    def call(self, name: str) -> tuple[Any, ...]:
+        """As in Gymnasium's own vector environments: an attribute of each environment, or a method's result."""
+        if name == "action_masks":
+            return tuple(self.action_masks())
+        if name in ("target", "turns_left", "lies_left"):
+            self._require_start()
+            return tuple(self._batch.games[name].tolist())
+        shared: Info = {"k": self._batch.terms.k, "tasks": self.tasks, "views": self.views, "render_mode": None}
+        shared |= {"observation_space": self.single_observation_space, "action_space": self.single_action_space}
+        if self.tasks is None:
+            shared |= {"concepts": self.concepts, "scenario": self.scenario}
+        if name not in shared:
+            raise AttributeError(f'these environments have no {name!r} of their own: pass vectorization_mode="sync"')
+        return (shared[name],) * self.num_envs
+
+    get_attr = call
 
     @property
     def targets(self) -> NDArray[np.intp]:
         """Each environment's target row."""
         return self._batch.games["target"].astype(np.intp)
+
+    def _require_start(self) -> None:
+        if not self._started:
+            raise ResetNeeded("no episode has begun: call reset()")
 
     def _accept(self, actions: Any) -> NDArray[np.int64]:
         given = np.asarray(actions)

@@ -10,6 +10,8 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.agent import Teacher, cannot_forget
+from teachgym.concepts import ConceptClass
 from teachgym.envs.teach import TeachEnv
 from teachgym.errors import InputError, whole_number
 from teachgym.match import derive_seed
@@ -25,6 +27,7 @@ from teachgym.scenario import Scenario, builtin_scenarios
 MAX_EPISODES = 10**7
 
 _OUTCOMES = ("regret", "error", "needless_lie", "missed_lie", "forfeit")
+_NAMED = (str, Mapping, AgentSpec, type)
 
 
 @dataclass(frozen=True)
@@ -51,20 +54,25 @@ class Evaluation:
 
 
 def evaluate(
-    policy: Any, tasks: Any = None, episodes: int = 200, seed: int = 0, time_limit: float | None = None
+    policy: Any,
+    tasks: Any = None,
+    episodes: int = 200,
+    seed: int = 0,
+    time_limit: float | None = None,
+    k: int | None = None,
 ) -> Evaluation:
     """Play `episodes` of each task. With one seed, every policy meets the same classes and targets.
 
     `policy` is a function from observation to action, an SB3 model, or a teacher: built, or named as for `make_agent`.
-    `tasks` is one or several of: a suite task, which is played on its test split, or its name; a scenario; a generator;
-    a Teach-v0 environment. The default is the whole suite.
+    `tasks` is one or several of: a suite task, which is played on its test split, or its name; a scenario or a class; a
+    generator; a Teach-v0 environment. The default is the whole suite. `k` is for scenarios and classes.
     """
     episodes = whole_number("episodes", episodes, 1, MAX_EPISODES)
     seed = whole_number("seed", seed)
     outcomes: dict[str, NDArray[np.float64]] = {}
-    for place, (name, env) in enumerate([_environment(task) for task in _listed(tasks)]):
+    for place, (name, env) in enumerate([_environment(task, k) for task in _listed(tasks)]):
         label = f"{name} ({place + 1})" if name in outcomes else name
-        outcomes[label] = _play(policy, RecordRegret(env, time_limit), episodes, derive_seed(seed, label))
+        outcomes[label] = _play(policy, RecordRegret(_as_seen_by(policy, env), time_limit), episodes, seed)
     by_task = {name: _summary(outcome[None]) for name, outcome in outcomes.items()}
     return replace(_summary(np.stack(list(outcomes.values()))), by_task=by_task)
 
@@ -78,27 +86,36 @@ def _listed(tasks: Any) -> list[Any]:
     return listed
 
 
-def _environment(task: Any) -> tuple[str, gymnasium.Env[Any, Any]]:
-    if isinstance(task, str) and task in suite():
+def _environment(task: Any, k: int | None) -> tuple[str, gymnasium.Env[Any, Any]]:
+    if isinstance(task, str) and task in suite() and (k is None or task not in builtin_scenarios()):
         task = suite()[task]
     elif isinstance(task, str) and not Path(task).exists() and task not in (scenarios := builtin_scenarios()):
         hint = suggestion(task, [*suite(), *scenarios])
         raise InputError(f"no suite task, scenario or file is named {task!r}: {hint}")
-    if isinstance(task, Task):
+    if isinstance(task, str | Path | Scenario | ConceptClass):
+        task = TeachEnv(task, k=k)
+    elif k is not None:
+        raise InputError("suite tasks, generators and environments have their own k: leave it out")
+    elif isinstance(task, Task):
         return task.name, TeachEnv(**task.arguments("test"))
-    if isinstance(task, TaskGenerator):
+    elif isinstance(task, TaskGenerator):
         task = TeachEnv(tasks=task)
-    elif isinstance(task, str | Path | Scenario):
-        task = TeachEnv(task)
     elif not isinstance(task, gymnasium.Env):
         raise InputError(f"a task is a suite task, a scenario, a generator or a Teach-v0 environment, not {task!r}")
     return teach_env(task).scenario.name, task
 
 
+def _as_seen_by(policy: Any, env: gymnasium.Env[Any, Any]) -> gymnasium.Env[Any, Any]:
+    """Teachers read Teach-v0's own observation, so they play inside wrappers that reshape it."""
+    game = teach_env(env)
+    reshaped = not isinstance(env.observation_space, gymnasium.spaces.Dict)
+    return game if reshaped and isinstance(policy, (*_NAMED, Teacher)) else env
+
+
 def _player(policy: Any, env: gymnasium.Env[Any, Any]) -> tuple[Callable[..., Any] | None, Callable[[Any], Any]]:
     """What to call before each episode, if anything, and what to call for each move."""
     game = teach_env(env)
-    if isinstance(policy, str | Mapping | AgentSpec | type):
+    if isinstance(policy, _NAMED):
         spec = AgentSpec.of(policy)
         policy = spec.against(game.learner_spec).build(game.concepts, 0)
         require_methods(policy, spec, "a teacher", "reset", "act")
@@ -126,6 +143,8 @@ def _play(policy: Any, env: RecordRegret, episodes: int, seed: int) -> NDArray[n
     outcomes = np.empty((episodes, len(_OUTCOMES)))
     for episode in range(episodes):
         observation, info = env.reset(seed=derive_seed(seed, episode, "environment"))
+        if isinstance(policy, _NAMED) and cannot_forget(getattr(act, "__self__", None)):
+            prepare, act = _player(policy, env)
         if prepare is not None:
             prepare(game.concepts, derive_seed(seed, episode, "player"))
         over = False

@@ -110,6 +110,15 @@ def test_the_examples_find_the_white_lie(monkeypatch, capsys, tmp_path):
 
 
 @training
+def test_the_examples_take_a_users_table(monkeypatch, capsys, tmp_path):
+    table = ROOT / "tests" / "samples" / "tables" / "pets.csv"
+    run_example(monkeypatch, "train_ppo.py", table, "-k", 2, "--steps", 2_000, "--save", tmp_path / "model.zip")
+    trained_regret = capsys.readouterr().out.split()[2]
+    run_example(monkeypatch, "evaluate_model.py", tmp_path / "model.zip", table, "-k", 2)
+    assert f"policy  regret {trained_regret}" in capsys.readouterr().out
+
+
+@training
 @pytest.mark.parametrize(("name", "steps"), [("one-lie", 40_000), ("plan-ahead", 60_000), ("new-classes", 30_000)])
 def test_ppo_beats_greedy(name, steps):
     assert tg.evaluate(trained(name, steps), name).interval[1] < tg.evaluate("greedy", name).interval[0]

@@ -72,3 +72,15 @@ def test_a_policy_sees_what_the_callers_wrappers_make():
 def test_bad_arguments(arguments, message):
     with pytest.raises(tg.InputError, match=message):
         tg.evaluate(*arguments)
+
+
+def test_a_seed_gives_the_same_episodes_however_the_task_is_given():
+    concepts = tg.load_class("animals")
+    scenario = TeachEnv("animals", k=2, target="random").scenario
+    env = TeachEnv(concepts=concepts, k=2)
+    results = [tg.evaluate("greedy", task, 40) for task in (scenario, env, FlattenObservation(env))]
+    results.append(tg.evaluate("greedy", concepts, 40, k=2))
+    assert len({(result.mean_error, result.interval) for result in results}) == 1
+    assert results[0].interval[0] < results[0].interval[1]
+    with pytest.raises(tg.InputError, match="have their own k"):
+        tg.evaluate("greedy", env, k=3)

@@ -176,3 +176,23 @@ def test_bad_resets(arguments, message):
 def test_bad_arguments_are_refused_at_once(arguments, message):
     with pytest.raises(tg.InputError, match=message):
         gym.make_vec(ID, **arguments)
+
+
+@pytest.mark.parametrize("name", ["action_masks", "target", "turns_left", "lies_left", "k", "action_space"])
+def test_call_and_get_attr_answer_as_the_loop_does(name):
+    answers = []
+    for mode in ("vector_entry_point", "sync"):
+        envs = gym.make_vec(ID, 5, mode, scenario="animals", target="random", k=3)
+        envs.reset(seed=0)
+        envs.step(np.arange(5))
+        answers += [envs.call(name), envs.get_attr(name)]
+    assert all(np.array_equal(answer, answers[-1]) for answer in answers)
+
+
+@pytest.mark.parametrize("make", [gym.make, gym.make_vec])
+@pytest.mark.parametrize("key", ["taget", "Target", "targets", "k"])
+def test_a_reset_option_that_would_do_nothing_is_refused(make, key):
+    env = make(ID)
+    with pytest.raises(tg.InputError, match=f"not '{key}'"):
+        env.reset(options={key: 1})
+    env.reset(options={"for a wrapper": 1})
