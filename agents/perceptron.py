@@ -1,7 +1,6 @@
 from teachgym.agents.parts.linear import FeatureLearner, LinearThreshold
-from teachgym.agents.parts.parameters import flag
 from teachgym.agents.parts.sparse import Floats, Indices
-from teachgym.concepts import ConceptClass
+from teachgym.concepts import ConceptClass, as_label
 
 
 class SparsePerceptron(LinearThreshold):
@@ -9,7 +8,7 @@ class SparsePerceptron(LinearThreshold):
 
     def __init__(self, n_features: int, bias: bool = True) -> None:
         super().__init__(n_features, weight=0.0)
-        self.bias = flag("bias", bias)
+        self.bias = as_label(bias, "bias")
 
     def update(self, active: Indices, values: Floats | float, label: bool) -> None:
         sign = 1 if label else -1

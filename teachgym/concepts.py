@@ -21,6 +21,7 @@ MAX_CELLS = 2**30
 Example = tuple[int, bool]
 Target = int | np.integer[Any] | str
 
+_NUMBERS = int | float | np.number | np.bool_
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
@@ -38,7 +39,7 @@ def frozen(array: _Array) -> _Array:
 
 def as_label(value: Any, what: str = "a label") -> bool:
     """A score such as 0.7 or -1 is refused, as any reading of it would be a guess."""
-    if isinstance(value, int | float | np.number | np.bool_) and value in (0, 1):
+    if isinstance(value, _NUMBERS) and value in (0, 1):
         return bool(value)
     raise InputError(f"{what} must be True or False, not {value!r}")
 

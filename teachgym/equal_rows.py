@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from teachgym.bits import NONE, Bits, readable
 from teachgym.jit import kernel, subroutine
+from teachgym.rules.draws import scramble
 
 
 @subroutine
@@ -29,8 +30,7 @@ def _probe_all(rows: Bits, slots: NDArray[np.int32], firsts: NDArray[np.intp]) -
     for row in range(len(rows)):
         hashed = NONE
         for word in range(rows.shape[1]):
-            hashed = (hashed ^ rows[row, word] ^ rows[row, word] >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15)
-            hashed ^= hashed >> np.uint64(32)
+            hashed = scramble(hashed ^ rows[row, word])
         slot = np.int64(hashed) & (len(slots) - 1)
         while slots[slot] >= 0 and not _equal(rows, row, rows, slots[slot]):
             slot = (slot + 1) & (len(slots) - 1)

@@ -55,7 +55,7 @@ def _fingerprint(name: str) -> int:
 
 @cache
 def _explain_wait() -> None:
-    logging.getLogger("teachgym").warning("teachgym: compiling for this machine. It takes some seconds, once.")
+    logging.getLogger("teachgym").warning("teachgym: compiling for this job. It takes some seconds, once.")
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -92,6 +92,11 @@ class Match:
             observation, _, over, _, _ = self.env.step(self.player.act(observation))
         return self.env.episode
 
+    @property
+    def labels(self) -> tuple[str | None, str]:
+        """The teacher and the learner, as a record names them."""
+        return None if self.teacher is None else str(self.teacher), str(self.learner)
+
     def _new_player(self) -> Any:
         if self.teacher is None or self.game != "teach":
             return self._playing_learner()

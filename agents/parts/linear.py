@@ -7,9 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from teachgym.agent import Learner
 from teachgym.agents.parts.memory import Memory
-from teachgym.agents.parts.parameters import flag
 from teachgym.agents.parts.sparse import Floats, Indices, SparseRows, SparseVector, one_hot_rows, read_rows, read_vector
-from teachgym.concepts import MAX_CELLS, ConceptClass
+from teachgym.concepts import MAX_CELLS, ConceptClass, as_label, as_labels
 from teachgym.errors import InputError, whole_number
 from teachgym.jit import kernel
 
@@ -40,10 +39,7 @@ class LinearThreshold:
 
     def learn(self, vector: SparseVector, label: bool) -> bool:
         """Take one example, and say whether it was a mistake."""
-        if label not in (False, True):
-            raise InputError(f"a label must be True or False, not {label!r}")
-        active, values = read_vector(vector, self.boolean)
-        return self.correct(active, values, bool(label))
+        return self.correct(*read_vector(vector, self.boolean), as_label(label))
 
     def predict_many(self, vectors: Any) -> NDArray[np.bool_]:
         """A prediction for each row of an array or a SciPy sparse matrix."""
@@ -51,10 +47,10 @@ class LinearThreshold:
 
     def learn_many(self, vectors: Any, labels: ArrayLike) -> NDArray[np.bool_]:
         """Take the rows of an array or a SciPy sparse matrix in order, and say which were mistakes."""
-        rows, given = read_rows(vectors, self.n_features, self.boolean), np.asarray(labels)
-        if given.shape != (len(rows.starts) - 1,) or not np.isin(given, (0, 1)).all():
+        rows, truth = read_rows(vectors, self.n_features, self.boolean), as_labels(labels)
+        if truth.shape != (len(rows.starts) - 1,):
             raise InputError(f"labels needs a True or False for each of the {len(rows.starts) - 1:,} vectors")
-        truth, mistaken, row = given.astype(bool), np.zeros(len(given), bool), -1
+        mistaken, row = np.zeros(len(truth), bool), -1
         while (row := self._scan(rows, truth, row + 1, checking=True)) >= 0:
             mistaken[row] = self.correct(*rows.vector(row), bool(truth[row]))
         return mistaken
@@ -89,7 +85,7 @@ class FeatureLearner(Learner):
     needs_version_space = False
 
     def __init__(self, concepts: ConceptClass, seed: int | None = None, one_hot: bool = False) -> None:
-        self.one_hot = flag("one_hot", one_hot)
+        self.one_hot = as_label(one_hot, "one_hot")
         self._vectors: Memory[SparseRows] = Memory()
         super().__init__(concepts, seed)
 

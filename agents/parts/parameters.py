@@ -11,9 +11,3 @@ def number_above(name: str, value: Any, bound: float) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real) or not bound < float(value) < math.inf:
         raise InputError(f"{name} must be a number above {bound}, not {value!r}")
     return float(value)
-
-
-def flag(name: str, value: Any) -> bool:
-    if value not in (False, True):
-        raise InputError(f"{name} must be True or False, not {value!r}")
-    return bool(value)

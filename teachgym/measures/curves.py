@@ -14,10 +14,9 @@ from teachgym.measures.bounds import FIRST_PATIENCE, PATIENCE_GROWTH, Bounds
 from teachgym.rules.version_space import Units, narrow, units_of, worst_member
 from teachgym.shares import units_within
 from teachgym.solver import solve
+from teachgym.solver.lessons import LONGEST_CURVE
 from teachgym.solver.ranking import Ranking
 from teachgym.solver.search import Search
-
-MAX_K = 10**6
 
 _LONGEST_GREEDY = 24
 _QUICK_SEARCH = 2**20
@@ -53,7 +52,7 @@ class CurveSearch:
         honest: "CurveSearch | None" = None,
     ) -> None:
         check_class(concepts)
-        self._concepts, self._honest, self._last_k = concepts, honest, whole_number("k", k, 0, MAX_K)
+        self._concepts, self._honest, self._last_k = concepts, honest, whole_number("k", k, 0, LONGEST_CURVE)
         self._max_lies = None if max_lies is None else whole_number("max_lies", max_lies)
         self._targets = concepts.distinct if target is None else np.array([concepts.row(target)])
         ks, total = min(k, concepts.n_instances, concepts.n_concepts - 1) + 1, concepts.total_units

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from teachgym.bits import NONE, Bits, bit, lowest, popcount, words_for
 from teachgym.jit import kernel, subroutine
+from teachgym.rules.draws import scramble
 
 NO, YES, OPEN = 0, 1, -1
 
@@ -18,7 +19,6 @@ NO, YES, OPEN = 0, 1, -1
 _SIZE, _WORDS, _EXAMPLE, _SECOND, _SLOT = range(5)
 # A row of the memo is a key, then the deepest tree found and the shallowest ruled out. 0 stands for none.
 _FOUND, _RULED_OUT = -2, -1
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Path(NamedTuple):
@@ -100,9 +100,8 @@ def _make_key(path: Path, depth: int, slots: int) -> None:
         for instance in range(64 * word, min(64 * word + 64, len(balance))):
             disputed |= bit(instance) if balance[np.uint32(instance)] else NONE
         key[word] = disputed
-        mixed = (mixed * _MIXER ^ disputed) * _MIXER
-        mixed ^= mixed >> np.uint64(32)
-    path.nodes[depth, _SLOT] = mixed & np.uint64(slots - 1)
+        mixed = scramble(mixed) ^ disputed
+    path.nodes[depth, _SLOT] = scramble(mixed) & np.uint64(slots - 1)
 
 
 @subroutine

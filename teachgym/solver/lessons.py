@@ -12,6 +12,8 @@ from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.search import SLICE, Search
 from teachgym.solver.team import Team
 
+LONGEST_CURVE = 10**6
+
 # While someone waits for a lower bound, this is how many slices the main search gets for each that the bound does.
 _SLICES_A_PROBE = 8
 
@@ -49,12 +51,16 @@ def solve(
     return _Solver(ranking, k, max_lies, deadline, progress, time_limit is not None or progress is not None).solve()
 
 
+def solve_ranked(ranking: Ranking, k: int, max_lies: int) -> Lesson:
+    return _Solver(ranking, k, max_lies, Deadline(), None, probe=False).solve()
+
+
 def lessons_by_k(
     concepts: ConceptClass, target: Target, k: int, max_lies: int | None = None, time_limit: float | None = None
 ) -> list[Lesson]:
     """An optimal lesson for each of 0 to `k` examples. Each search starts from the lesson before."""
     deadline = Deadline(time_limit)
-    k, max_lies = checked_limits(whole_number("k", k, 0, 10**6), max_lies)
+    k, max_lies = checked_limits(whole_number("k", k, 0, LONGEST_CURVE), max_lies)
     ranking = ranking_for(concepts, target)
     lessons: list[Lesson] = []
     for turns in range(k + 1):

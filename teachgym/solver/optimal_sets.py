@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from teachgym.agent import action_of, example_of
 from teachgym.concepts import ConceptClass, Example, Target
 from teachgym.solver.dimension import teaching_dimension, unweighted
-from teachgym.solver.lessons import Lesson, checked_limits, lessons_by_k, ranking_for, solve
+from teachgym.solver.lessons import Lesson, checked_limits, lessons_by_k, ranking_for, solve_ranked
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.search import Search
 
@@ -19,7 +19,7 @@ def optimal_teaching_sets(
 
 
 def _optimal_sets(ranking: Ranking, k: int, max_lies: int) -> Iterator[tuple[Example, ...]]:
-    cost = _cost(ranking, solve(ranking.concepts, ranking.target, k, max_lies))
+    cost = _cost(ranking, solve_ranked(ranking, k, max_lies))
     search = Search(ranking, k, max_lies, cost, use_symmetry=False)
     while not search.exhausted:
         found = search.run()

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import ONE, Bits, lowest, transposed
+from teachgym.bits import ONE, Bits, lowest, transposed, unpack
 from teachgym.concepts import ConceptClass
 from teachgym.equal_rows import first_equal_rows
 from teachgym.jit import kernel
+from teachgym.rules.draws import scramble
 from teachgym.solver.orbits import MEMBERS
 
 # The automorphism finder cannot be interrupted, so its graph stays small.
@@ -60,16 +61,11 @@ def _spread(marks: Bits, row_keys: Bits, keys: Bits, row_sums: Bits, sums: Bits)
                 sums[instance] += row_keys[row]
 
 
-def _scrambled(values: NDArray[Any]) -> Bits:
-    mixed: Bits = (values.astype(np.uint64) + ONE) * np.uint64(0x9E3779B97F4A7C15)
-    return (mixed ^ mixed >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
-
-
 def _refine(marks: Bits, costs: NDArray[Any], traits: list[NDArray[Any]]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Colours for rows and for instances that every symmetry keeps. Instances of one colour have equal traits."""
-    row_keys, keys = _scrambled(costs), np.zeros(len(traits[0]), np.uint64)
+    row_keys, keys = scramble(costs.astype(np.uint64) + ONE), np.zeros(len(traits[0]), np.uint64)
     for trait in traits:
-        keys = _scrambled(keys + trait.astype(np.uint64))
+        keys = scramble(keys + trait.astype(np.uint64) + ONE)
     row_sums, sums = row_keys.copy(), keys.copy()
     _spread(marks, row_keys, keys, row_sums, sums)
     kinds = np.column_stack([sums, *(trait.astype(np.uint64) for trait in traits)])
@@ -96,7 +92,7 @@ def _automorphisms(marks: Bits, row_colours: NDArray[Any], colours: NDArray[Any]
 
     n = len(colours)
     distinct = np.unique(first_equal_rows(marks))
-    rows, instances = np.nonzero(np.unpackbits(marks[distinct].view(np.uint8), axis=1, bitorder="little"))
+    rows, instances = np.nonzero(unpack(marks[distinct], n))
     graph = igraph.Graph(n + len(distinct), list(zip(instances.tolist(), (rows + n).tolist(), strict=True)))
     generators = graph.automorphism_group(sh="fsm", color=[*colours.tolist(), *(row_colours[distinct] + n).tolist()])
     return [np.array(generator[:n], np.uint32) for generator in generators]

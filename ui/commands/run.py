@@ -47,11 +47,11 @@ def command(
     except KeyboardInterrupt:
         if not played:
             raise
-    teacher = None if match.teacher is None else str(match.teacher)
+    teacher, learner = match.labels
     if record:  # first, so that a closed pipe or a second Ctrl-C loses only the printing
-        save_record(Record(match.scenario, teacher, str(match.learner), tuple(played)), record)
+        save_record(Record(match.scenario, teacher, learner, tuple(played)), record)
     if as_json:
-        agents = {"game": game, "teacher": teacher, "learner": str(match.learner)}
+        agents = {"game": game, "teacher": teacher, "learner": learner}
         print_json(agents | _totals(played) | {"episodes": [_as_json(episode) for episode in played]})
     else:
         _print(match, played, episodes)

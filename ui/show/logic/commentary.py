@@ -37,8 +37,7 @@ class _Mind(NamedTuple):
 
 def record_of(match: Match, seed: int) -> Record:
     seed_global_generators(seed)  # as a tournament does, so that its episodes play again
-    teacher = None if match.teacher is None else str(match.teacher)
-    return Record(match.scenario, teacher, str(match.learner), (match.play(seed),))
+    return Record(match.scenario, *match.labels, (match.play(seed),))
 
 
 def commentate(record: Record, number: int = 0) -> Reel:
@@ -91,7 +90,7 @@ def describe(position: Position, moving: bool) -> Beat:
         rules = _RULES[episode.game].format(turns=counted(k, "example" if episode.game == "teach" else "label"))
         return Beat(position, episode.game.capitalize(), f"{rules} {wording.worst_pick(position)}")
     move = episode.moves[-1]
-    about, label = wording.short(wording.subject(scenario, move.instance)), yes_no(move.label)
+    about, label = wording.mention(scenario, move.instance), yes_no(move.label)
     if move.prediction is not None:
         mistake = move.prediction != move.label
         event = f"For {about} the learner predicts {yes_no(move.prediction)}"
