@@ -21,7 +21,7 @@ SYMMETRY_AFTER = 2**22
 SYMMETRIC_DEPTHS = 32
 
 FIRST_SAMPLE = 256
-MOST_SAMPLE_WORDS = 2**20
+MOST_SAMPLE_WORDS = 2**18  # each search of a team holds its sample several times over
 _MOST_MISSED = 64
 
 
