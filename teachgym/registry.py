@@ -95,6 +95,10 @@ def registered_agents() -> Mapping[str, str]:
     return names
 
 
+def summary_of(agent: str) -> str:
+    return (inspect.getdoc(AgentSpec(agent).factory()) or "").partition("\n")[0]
+
+
 def unknown_agent(name: str) -> InputError:
     hint = "name its class too, as in file.py:Class" if ".py" in name else suggestion(name, registered_agents())
     return InputError(f"unknown agent {name!r}: {hint}")

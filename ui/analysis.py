@@ -10,7 +10,7 @@ from teachgym.measures.lies import PayingLie
 from teachgym.names import counted
 from teachgym.ui.plots import BLUE, RED, Chart, Panel, Series
 from teachgym.ui.terminal import say, show, table
-from teachgym.ui.text import error_text, instance_text, row_text, yes_no
+from teachgym.ui.text import error_text, instance_text, row_text, size_text, yes_no
 
 _MOST_LIES_LISTED = 10
 
@@ -73,7 +73,7 @@ def analysis_chart(analysis: Analysis, title: str) -> Chart:
         bars = Series("proven", ks, proven, RED, "bars", possible)
         panels.append(Panel("Targets for which a lie pays", "examples, k", "targets", [bars], y_scale="count"))
     dimensions = "; ".join(f"{DIMENSIONS[name]} {bounds}" for name, bounds in analysis.dimensions.items())
-    return Chart("analysis", title, f"{size_text(analysis)}. {dimensions}.", panels)
+    return Chart("analysis", title, f"{size_text(analysis.concepts)}. {dimensions}.", panels)
 
 
 def curve_panel(analysis: Analysis, target: int | None, title: str = "") -> Panel:
@@ -85,11 +85,6 @@ def curve_panel(analysis: Analysis, target: int | None, title: str = "") -> Pane
         lowers, uppers = (np.array(curve) / total).T.tolist()
         series.append(Series(label, list(range(len(curve))), uppers, colour, other_end=lowers))
     return Panel(title or _subject_text(analysis, target), "examples, k", "optimal teaching error", series)
-
-
-def size_text(analysis: Analysis) -> str:
-    concepts = analysis.concepts
-    return f"{counted(concepts.n_concepts, 'concept')} on {counted(concepts.n_instances, 'instance')}"
 
 
 def _subjects(analysis: Analysis) -> list[int | None]:

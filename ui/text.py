@@ -20,6 +20,10 @@ def error_text(concepts: ConceptClass, error: float) -> str:
     return f"{error:.4g}"
 
 
+def size_text(concepts: ConceptClass) -> str:
+    return f"{counted(concepts.n_concepts, 'concept')} on {counted(concepts.n_instances, 'instance')}"
+
+
 def row_text(concepts: ConceptClass, row: int) -> str:
     """A row's name and index."""
     name = concepts.names[row]

@@ -62,6 +62,7 @@ class Sample:
     number: int
     seed: int
     episode: Episode
+    untold: bool = False
 
 
 @dataclass(frozen=True)

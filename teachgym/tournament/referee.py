@@ -137,7 +137,7 @@ class Referee:
             if (kept.episode.target == episode.target or rank == WORST_KEPT) and error_now <= (kept.episode.error or 0):
                 break
         else:
-            worst[:] = worst_of([*worst, Sample(number, seed, episode)])
+            worst[:] = worst_of([*worst, Sample(number, seed, episode, bout.untold)])
         return played, None
 
     def _optimum(self, pairing: Pairing, target: int) -> float:

@@ -5,10 +5,11 @@ import typer
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from teachgym.measures.analysis import Analysis
-from teachgym.ui.analysis import analysis_chart, analysis_json, print_analysis, size_text
+from teachgym.ui.analysis import analysis_chart, analysis_json, print_analysis
 from teachgym.ui.plots import check_plot_path, save_chart
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say
+from teachgym.ui.text import size_text
 
 
 @with_source_options
@@ -31,7 +32,7 @@ def command(
     else:
         introduce(scenario)
         if not scenario.reading:
-            say(size_text(analysis), style="dim")
+            say(size_text(scenario.concepts), style="dim")
         print_analysis(analysis)
         if not analysis.proven:
             cause = "Stopped early" if interrupted else f"--time-limit {time_limit:g} ran out"

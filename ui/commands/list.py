@@ -1,7 +1,5 @@
-import inspect
-
 from teachgym.agent import ActiveLearner, Adversary, Learner
-from teachgym.registry import AgentSpec, registered_agents
+from teachgym.registry import AgentSpec, registered_agents, summary_of
 from teachgym.scenario import builtin_scenarios
 from teachgym.ui.source import JsonOption
 from teachgym.ui.terminal import print_json, say, styled
@@ -29,4 +27,4 @@ def command(as_json: JsonOption = False) -> None:
 def _describe(name: str) -> dict[str, str]:
     factory = AgentSpec(name).factory()
     role = next(role for base, role in _ROLES if base in getattr(factory, "__mro__", [object]))
-    return {"role": role, "summary": (inspect.getdoc(factory) or "").partition("\n")[0]}
+    return {"role": role, "summary": summary_of(name)}

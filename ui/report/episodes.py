@@ -59,7 +59,7 @@ class Exhibits:
         lines = episode_lines(scenario, sample.episode)
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES - 3 : -1] = [f"  and {len(lines) - _MOST_LINES + 2:,} more"]
-        command = self._command(pairing, sample.seed, sample.episode.target)
+        command = self._command(pairing, sample.seed, sample.episode.target, sample.untold)
         commands = {"Replay": command}
         # A user's agent may be edited, or draw numbers that the seed does not reach. A record shows what it did.
         if not command or not all(entrant.builtin for entrant in self._entrants(pairing).values()):
@@ -72,7 +72,7 @@ class Exhibits:
         return Exhibit(f"Error {number(sample.episode.error)}", place, lines, {k: v for k, v in commands.items() if v})
 
     def _forfeit(self, side: Side, pairing: Pairing, lost: Forfeits) -> Exhibit:
-        command = self._command(pairing, lost.seed, lost.target)
+        command = self._command(pairing, lost.seed, lost.target, self._results.pairings[pairing].untold)
         return Exhibit(
             f"{counted(lost.count, 'episode')} lost: {lost.fault.status.name.lower()}",
             f"The first: {self._place(side, pairing, lost.number)}",
@@ -90,13 +90,13 @@ class Exhibits:
     def _entrants(self, pairing: Pairing) -> dict[Side, Entrant]:
         return {side: entrants[pairing.entrant(side)] for side, entrants in self._plan.entrants.items() if entrants}
 
-    def _command(self, pairing: Pairing, seed: int, target: int | None) -> str:
+    def _command(self, pairing: Pairing, seed: int, target: int | None, untold: bool) -> str:
         """Empty where no command can name the scenario or an agent."""
         stage, game = self._plan.stages[pairing.scenario], self._layout.game
         agents = {side: entrant.text or "" for side, entrant in self._entrants(pairing).items()}
         if stage.source is None or not all(agents.values()):
             return ""
-        if self._results.pairings[pairing].untold:
+        if untold:
             agents[Side.TEACHER] = str(AgentSpec.of(agents[Side.TEACHER]).using(learner=WORST_CASE))
         words = ["teachgym", "replay", stage.source, "--game", game]
         for side, text in agents.items():

@@ -42,10 +42,6 @@ def folder_entries(folder: Path) -> list[tuple[Path, bool]]:
     return sorted(entries, key=lambda entry: (not entry[1], entry[0].name.casefold()))
 
 
-def summary_of(agent: str) -> str:
-    return (inspect.getdoc(AgentSpec(agent).factory()) or "").partition("\n")[0]
-
-
 def seated(scenario: Scenario, teacher: str | None, learner: str, game: GameName) -> Match:
     """A match between built-in agents. A list has no place for parameters, so this sets those that a pair needs."""
     student = AgentSpec(learner)

@@ -8,8 +8,8 @@ from typing import get_args
 
 from teachgym.episode import GameName
 from teachgym.match import DEFAULT_AGENTS
-from teachgym.names import counted
 from teachgym.records import Record
+from teachgym.registry import summary_of
 from teachgym.scenario import Scenario, builtin_scenarios, load_scenario
 from teachgym.setting import DEFAULT_SCENARIO, MAX_TURNS
 from teachgym.ui.show.app import App, Screen
@@ -17,7 +17,7 @@ from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.commentary import commentate, record_of
 from teachgym.ui.show.logic.lessons import with_turns
 from teachgym.ui.show.logic.reel import Reel
-from teachgym.ui.show.logic.sources import open_file, seated, seats, summary_of
+from teachgym.ui.show.logic.sources import open_file, seated, seats
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
@@ -26,6 +26,7 @@ from teachgym.ui.show.paint.theme import DIM
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.files import Files
 from teachgym.ui.show.screens.playback import Playback, start_record
+from teachgym.ui.text import size_text
 
 _GAMES: dict[GameName, str] = {
     "teach": "The teacher knows the target and picks the examples.",
@@ -87,9 +88,7 @@ class Watch(Screen):
         for game, rules in _GAMES.items():
             if lit == game.capitalize():
                 return game.capitalize(), rules
-        concepts = scenario.concepts
-        size = f"{counted(concepts.n_concepts, 'concept')} on {counted(concepts.n_instances, 'instance')}."
-        return scenario.title, scenario.reading or f"{scenario.description} {size}"
+        return scenario.title, scenario.reading or f"{scenario.description} {size_text(scenario.concepts)}."
 
     def _settings(self, canvas: Canvas, box: Box) -> None:
         games, box = box.cut_top(3 * 46, 12)
