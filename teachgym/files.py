@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, AnyStr, BinaryIO, TypeVar, get_args
+from typing import Any, BinaryIO, TypeVar, get_args
 
 import charset_normalizer
 from pydantic import BaseModel, ValidationError
@@ -57,10 +57,10 @@ class TextFile:
 
     def _usual_encoding(self) -> str:
         with _opened(self._path, self._most) as file:
-            telling = next((piece for piece in _pieces(file) if not piece.isascii() or 0 in piece), b"")
-        # UTF-16 needs whole pairs of bytes. Tables look like no language, so valid UTF-8 is always taken as UTF-8.
+            telling = next((piece for piece in _decodable_pieces(file) if not piece.isascii() or 0 in piece), b"")
+        # Tables look like no language, so valid UTF-8 is always taken as UTF-8.
         match = charset_normalizer.from_bytes(
-            telling + b" " * (len(telling) % 2),
+            telling,
             cp_isolation=_USUAL_ENCODINGS,
             steps=1,
             chunk_size=0,
@@ -74,7 +74,7 @@ class TextFile:
         with _opened(self._path, self._most) as file:
             try:
                 with io.TextIOWrapper(file, self._encoding) as text:
-                    for piece in _pieces(text):
+                    while piece := text.read(_PIECE) + text.readline():
                         if "\0" in piece:
                             raise UndecodableError(self._fault)
                         yield piece.removeprefix("\ufeff")
@@ -82,9 +82,12 @@ class TextFile:
                 raise UndecodableError(self._fault) from None
 
 
-def _pieces(file: IO[AnyStr]) -> Iterator[AnyStr]:
-    while piece := file.read(_PIECE):
-        yield piece + file.readline()
+def _decodable_pieces(file: BinaryIO) -> Iterator[bytearray]:
+    """Each ends on a pair of ASCII bytes, where neither UTF-8 nor UTF-16 can be within a character."""
+    while piece := bytearray(file.read(_PIECE)):
+        while not piece[-2:].isascii() and (pair := file.read(2)):
+            piece += pair
+        yield piece
 
 
 def read_text(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES) -> str:

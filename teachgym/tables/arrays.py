@@ -27,6 +27,8 @@ def read_npy(path: Path) -> NDArray[Any]:
 
 def read_object(source: Any) -> Grid:
     """Rows are numbered from 0, as Python does."""
+    if hasattr(source, "collect"):  # a lazy frame
+        source = source.collect()
     if len(getattr(source, "shape", ())) == 2:
         check_size(source.shape[0], source.shape[1] - hasattr(source, "columns"))
     if hasattr(source, "toarray"):
@@ -60,11 +62,12 @@ def _row_codes(rows: Any, vocabulary: Vocabulary) -> Indices:
 
 
 def _read_columns(frame: Any) -> Grid:
-    """A pandas or polars frame, a record array, or a dict of columns."""
+    """A pandas, polars or Arrow frame, a record array, or a dict of columns."""
     if hasattr(frame, "items"):
         named = list(frame.items())
     else:
-        named = [(name, frame[name]) for name in getattr(frame, "columns", None) or frame.dtype.names]
+        header = getattr(frame, "column_names", None) or getattr(frame, "columns", None) or frame.dtype.names
+        named = [(name, frame[name]) for name in header]
     vocabulary = Vocabulary()
     columns: list[NDArray[Any]] = []
     for name, column in named:

@@ -84,8 +84,7 @@ def _likeliest_delimiter(sample: list[str]) -> str:
 
     def score(delimiter: str) -> int:
         try:
-            cut = [line for line in sample if delimiter in line]
-            counts = Counter(len(row) for row in _reader(cut, delimiter) if len(row) > 1)
+            counts = Counter(len(row) for row in _reader(sample, delimiter) if len(row) > 1)
         except csv.Error:
             return 0
         even = max(counts.values(), default=0)

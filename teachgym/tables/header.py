@@ -122,7 +122,10 @@ def _naming(grid: Grid, column: int) -> Grid:
 
 def _numbers_rows(grid: Grid) -> bool:
     """Whether the first column is a running number, or distinct numbers under a heading such as `id`."""
-    if (grid.kinds_at(ALL, 0) & ~np.uint16(WHOLE | YES | NO)).any() or grid.count_distinct(0) < len(grid):
+    kinds = grid.kinds_at(ALL, 0)
+    # Frames that pandas has joined or sampled repeat their numbers.
+    from_pandas = grid.header and grid.header[0] in ("", "Unnamed: 0") and (kinds == WHOLE).any()
+    if (kinds & ~np.uint16(WHOLE | YES | NO)).any() or (grid.count_distinct(0) < len(grid) and not from_pandas):
         return False
     numbers = grid.column_texts(0)
     if grid.header and _INDEX_HEADING.fullmatch(grid.header[0]):

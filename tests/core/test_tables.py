@@ -130,6 +130,8 @@ def test_another_way_to_write_the_same_table(read, text):
         ("name,a,b\np,✓,✗\nq,✗,✗\n", {}, "a b | p:10 q:00"),
         ("name,a,b\np,✓,✗\nq,✓,✗\n", {}, "a b | p:10 q:10"),
         ("name,a,b\np,✓,x\nq,✗,\n", {}, "a b | p:11 q:00"),
+        (",a,b\n0,1,0\n1,0,0\n2,1,1\n0,0,1\n", {}, "a b | 0:10 1:00 2:11 0:01"),
+        ('name,a,note\nred fox,1,"one two\nthree"\nsea cow,0,b c\n', {"drop": "note"}, "a | red fox:1 sea cow:0"),
         ("0,1\n1.0,1.0\n0.0,1.0\n", {}, "0 1 | 0:11 1:01"),
         ("a,b\nx,\nx,x\nSource: a survey,\n", {}, "a b | 0:10 1:11"),
         ("a,b\nx,\n,\n,x\n", {"missing": "no"}, "a b | 0:10 1:00 2:01"),
@@ -238,6 +240,13 @@ def test_a_first_row_that_could_number_the_columns_is_pointed_out(read, caplog):
 def test_an_accent_far_into_a_file_decides_its_encoding(read, encoding):
     text = "name,a\n" + "".join(f"{'p' * 99}{row},1\n" for row in range(4000)) + "café,0\n"
     assert read(text.encode(encoding)).endswith(" café:0")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_no_piece_ends_within_a_character(read, monkeypatch, encoding):
+    for size in range(2, 60, 2):
+        monkeypatch.setattr("teachgym.files._PIECE", size)
+        assert read("name,a\n😊é😊,1\n上😊,0\n".encode(encoding)) == "a | 😊é😊:1 上😊:0"
 
 
 def test_another_encoding_is_given_by_name(read):
