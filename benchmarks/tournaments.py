@@ -24,7 +24,7 @@ class First(teachgym.Teacher):
 """
 BARE_LOOP = """
 import itertools, teachgym
-from teachgym.match import derive_seed
+from teachgym.seeds import derive_seed
 for scenario, k, teacher, learner in itertools.product({scenarios}, {ks}, {teachers}, {learners}):
     match = teachgym.Match(scenario, teacher, learner, k=k, target="random")
     for episode in range({episodes}):

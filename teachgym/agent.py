@@ -12,6 +12,9 @@ from teachgym.errors import InputError
 
 Observation = Mapping[str, Any]
 
+#: The methods that runners call.
+MOVES = ("reset", "act", "learn", "predict", "hypothesis", "query", "pose", "answer")
+
 
 class Agent:
     """Built as `Class(concepts, seed=..., **parameters)`. Runners call `reset` before each episode."""
@@ -87,12 +90,6 @@ class Adversary(Agent):
     def answer(self, instance: int, prediction: bool) -> bool:
         """The instance's label, chosen after the prediction."""
         raise self._unwritten("answer")
-
-
-def cannot_forget(agent: Any) -> bool:
-    """Whether it is the user's own and has no `reset` of its own, so that runners build it anew for each episode."""
-    kind = type(agent)
-    return getattr(kind, "reset", None) is Agent.reset and not kind.__module__.startswith("teachgym.")
 
 
 def prediction_of(learner: Any, instance: int) -> bool:

@@ -5,6 +5,7 @@ A class may declare that less will do, which is far quicker:
 
 - `remembers = "version space"`: its answers fit its examples and depend on nothing but the version space, which
   `assume(version_space)` puts in place. It may add `most_mistakes()`, a bound on its mistakes from there on.
+- `remembers = "itself"`: whatever it changes outside itself, such as a cache, has no bearing on its answers.
 - `remembers = "mistakes"`: a right prediction changes nothing, and `state` can be read and set.
 
 A subclass may keep more than its parent, so the declaration is not inherited.
@@ -150,8 +151,8 @@ class _Pickles(LearnerStates):
         self._name = name
         self._constants: dict[int, Any] = {}
         # An object and its copy can pickle differently, and every later state comes from a copy.
-        self.start = self._pickled(self._in_state(self._pickled(learner, self._constant_id)), self._constant_id)
-        self._shared = Variables({str(key): value for key, value in self._constants.items()}, by_name=True)
+        self.start: bytes = self._pickled(self._loaded(self._pickled(learner, self._constant_id)), self._constant_id)
+        self._shared = Variables({}) if vars(type(learner)).get("remembers") == "itself" else None
         self._steps = 0
 
     def step(self, state: bytes, action: int) -> tuple[bool, Hashable]:
@@ -166,6 +167,12 @@ class _Pickles(LearnerStates):
         return answer
 
     def _in_state(self, state: bytes) -> Any:
+        if self._shared is None:
+            hypothesis_of(self._loaded(self.start))  # so that what it works out on first use does not count as a change
+            self._shared = Variables({str(key): value for key, value in self._constants.items()}, by_name=True)
+        return self._loaded(state)
+
+    def _loaded(self, state: bytes) -> Any:
         return _Unpickler(state, self._constants).load()
 
     def _state_of(self, learner: Any) -> bytes:
@@ -174,11 +181,12 @@ class _Pickles(LearnerStates):
 
     def _refuse_shared_state(self) -> None:
         """No pickle holds what a learner keeps in its class or module, so there all lines of play would mix."""
+        assert self._shared is not None
         self._steps += 1
         for name in self._shared.changed(thorough=self._steps.bit_count() == 1):
             raise InputError(
                 f"{self._name} changes {name}, which all its copies share: keep that in `self`, and set it up in "
-                "reset(). A cache belongs behind functools.cache"
+                'reset(). If that is only a cache or a count, give the class `remembers = "itself"`'
             )
 
     def _pickled(self, learner: Any, constant_id: Callable[[Any], int | None]) -> bytes:

@@ -7,10 +7,12 @@ import sys
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from teachgym.agent import MOVES, Agent
 from teachgym.concepts import ConceptClass, check_class
 from teachgym.errors import InputError
 from teachgym.names import suggestion
@@ -74,10 +76,16 @@ class AgentSpec:
         except TypeError as error:
             hint = "" if self.parameters else "; a class needs `def __init__(self, concepts, seed=None)`"
             raise InputError(f"cannot build the agent {self} from (concepts, seed=...): {error}{hint}") from None
+        if isinstance(factory, type):
+            _check_signatures(factory)
         return factory
 
+    def builder(self) -> Factory:
+        """`build`, for many calls. It keeps to the code that is loaded now."""
+        return partial(self.checked_factory(), **self.parameters)
+
     def build(self, concepts: ConceptClass, seed: int | None = None) -> Any:
-        return self.checked_factory()(concepts, seed=seed, **self.parameters)
+        return self.builder()(concepts, seed=seed)
 
 
 AgentLike = str | Factory | Mapping[str, Any] | AgentSpec
@@ -108,6 +116,19 @@ def require_methods(agent: Any, spec: AgentSpec, seat: str, *methods: str) -> No
     for method in methods:
         if not hasattr(agent, method):
             raise InputError(f"{spec} cannot be {seat}: it has no {method}() method")
+
+
+@lru_cache(256)
+def _check_signatures(kind: type) -> None:
+    """Each method of a base class that it writes anew must take the same arguments."""
+    for base in kind.__mro__:
+        for name, method in vars(base).items() if base.__module__ == Agent.__module__ else ():
+            if name in MOVES and inspect.isfunction(own := inspect.getattr_static(kind, name)):
+                wanted = inspect.signature(method).parameters
+                try:
+                    inspect.signature(own).bind(*wanted)
+                except TypeError:
+                    raise InputError(f"{kind.__name__} needs `def {name}({', '.join(wanted)})`") from None
 
 
 def _parse(text: str) -> AgentSpec:

@@ -62,7 +62,7 @@ class _Unpickler(pickle.Unpickler):
         return super().find_class(module, name)
 
 
-def _pickled(value: Any, met: list[Any]) -> bytes | None:
+def pickled(value: Any, met: list[Any]) -> bytes | None:
     """For use within this process. None if it does not pickle."""
     pickler = _Pickler(file := io.BytesIO())
     pickler.met = met
@@ -76,7 +76,7 @@ def _pickled(value: Any, met: list[Any]) -> bytes | None:
 def copies_faithfully(agent: Any) -> bool:
     """Whether it can be copied, and a copy would share none of the user's closures with it."""
     met: list[Any] = []
-    return _pickled(agent, met) is not None and all(
+    return pickled(agent, met) is not None and all(
         _is_constant(code) and not ("<locals>" in getattr(code, "__qualname__", "") and is_users(code.__module__))
         for code in met
     )
@@ -87,7 +87,7 @@ class _Variable:
         self.name, self._read, self._write, self.value = name, read, write, read()
         #: The code and other constants within its value.
         self.met: list[Any] = []
-        self._start = self._bytes = None if _is_immutable(self.value) else _pickled(self.value, self.met)
+        self._start = self._bytes = None if _is_immutable(self.value) else pickled(self.value, self.met)
         self.closely_watched = len(self._bytes or b"") <= _LARGE_BYTES
 
     def has_changed(self, thorough: bool) -> bool:
@@ -98,11 +98,11 @@ class _Variable:
             unpickler = _Unpickler(io.BytesIO(self._start))
             unpickler.met = self.met
             self.value, self.closely_watched = unpickler.load(), True
-            self._bytes = _pickled(self.value, [])  # a copy may pickle differently
+            self._bytes = pickled(self.value, [])  # a copy may pickle differently
         self._write(self.value)
 
     def _has_changed_within(self) -> bool:
-        return self._bytes is not None and _pickled(self.value, []) != self._bytes
+        return self._bytes is not None and pickled(self.value, []) != self._bytes
 
 
 class Variables:

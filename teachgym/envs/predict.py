@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from teachgym.agent import cannot_forget
 from teachgym.concepts import Target, as_label
 from teachgym.envs.base import Observation, Step
 from teachgym.envs.hidden import HiddenTargetEnv
 from teachgym.episode import Move
 from teachgym.errors import InputError, whole_number
 from teachgym.registry import AgentLike, AgentSpec, require_methods
+from teachgym.renewal import Renewal
 from teachgym.rules.draws import new_stream
 from teachgym.setting import Source, setting
 
@@ -44,6 +44,7 @@ class PredictEnv(HiddenTargetEnv):
             self.adversary = self.teacher_spec.build(self.concepts, 0)
             seat = "the teacher in Predict, which takes pac or an adversary"
             require_methods(self.adversary, self.teacher_spec, seat, "reset", "pose", "answer")
+            self._renewal = Renewal(self.teacher_spec.builder())
 
     def step(self, action: Any) -> Step:
         prediction = bool(self._accept(bool(action) if isinstance(action, np.bool_) else action))
@@ -63,9 +64,9 @@ class PredictEnv(HiddenTargetEnv):
     def _begin(self) -> None:
         self._instance = 0
         if self.adversary is not None:
-            if cannot_forget(self.adversary):
-                self.adversary = self.teacher_spec.build(self.concepts, 0)
-            self.adversary.reset(self.concepts, int(new_stream(self.np_random)))
+            seed = int(new_stream(self.np_random))
+            self.adversary = self._renewal.if_needed(self.adversary, self.concepts, seed)
+            self.adversary.reset(self.concepts, seed)
         if self._turns_left:
             self._pose()
 

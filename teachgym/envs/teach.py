@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import cannot_forget, example_of, hypothesis_of
+from teachgym.agent import example_of, hypothesis_of
 from teachgym.bits import unpack
 from teachgym.concepts import ConceptClass, Target
 from teachgym.envs.arguments import check_memory, new_batch, target_pool, teach_setting
@@ -14,6 +14,7 @@ from teachgym.envs.base import GameEnv, Info, Observation, Step
 from teachgym.envs.views import Viewer, Views, observation_space, view_names
 from teachgym.episode import Episode, Move
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, require_methods
+from teachgym.renewal import Renewal
 from teachgym.rules.batch import RESTART
 from teachgym.rules.dealt import TaskGenerator
 from teachgym.rules.draws import new_stream
@@ -52,6 +53,7 @@ class TeachEnv(GameEnv):
         if self.learner_spec != AgentSpec(WORST_CASE):
             self.learner = self.learner_spec.build(self.concepts, 0)
             require_methods(self.learner, self.learner_spec, "a learner", "reset", "learn", "hypothesis")
+            self._renewal = Renewal(self.learner_spec.builder())
         self._batch = new_batch(chosen, tasks, 1, reward, self.learner)
         self._viewer = Viewer(self._batch, self.views)
         self._targets = target_pool(chosen)
@@ -71,9 +73,9 @@ class TeachEnv(GameEnv):
             self.concepts = ConceptClass(unpack(self._batch.tables[0], self._last_action)[:, 1::2])
             self.scenario = replace(self.scenario, concepts=self.concepts)
         if self.learner is not None:
-            if cannot_forget(self.learner):
-                self.learner = self.learner_spec.build(self.concepts, 0)
-            self.learner.reset(self.concepts, int(new_stream(self.np_random)))
+            learner_seed = int(new_stream(self.np_random))
+            self.learner = self._renewal.if_needed(self.learner, self.concepts, learner_seed)
+            self.learner.reset(self.concepts, learner_seed)
             self._charged = 0
         self._started = True
         self._actions: list[int] = []

@@ -10,21 +10,24 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import Teacher, cannot_forget
+from teachgym.agent import Teacher
 from teachgym.concepts import ConceptClass
 from teachgym.envs.teach import TeachEnv
 from teachgym.errors import InputError, whole_number
-from teachgym.match import derive_seed
 from teachgym.names import suggestion
 from teachgym.registry import AgentSpec, require_methods
+from teachgym.renewal import Renewal
 from teachgym.rl.model_teacher import ModelTeacher
 from teachgym.rl.regret import RecordRegret
 from teachgym.rl.tasks import Task, suite
 from teachgym.rl.values import teach_env
 from teachgym.rules.dealt import TaskGenerator
 from teachgym.scenario import Scenario, builtin_scenarios
+from teachgym.seeds import derive_seed
 
 MAX_EPISODES = 10**7
+
+Act = Callable[[Any], Any]
 
 _OUTCOMES = ("regret", "error", "needless_lie", "missed_lie", "forfeit")
 _NAMED = (str, Mapping, AgentSpec, type)
@@ -112,25 +115,30 @@ def _as_seen_by(policy: Any, env: gymnasium.Env[Any, Any]) -> gymnasium.Env[Any,
     return game if reshaped and isinstance(policy, (*_NAMED, Teacher)) else env
 
 
-def _player(policy: Any, env: gymnasium.Env[Any, Any]) -> tuple[Callable[..., Any] | None, Callable[[Any], Any]]:
-    """What to call before each episode, if anything, and what to call for each move."""
-    game = teach_env(env)
+def _player(policy: Any, env: gymnasium.Env[Any, Any]) -> Callable[[ConceptClass, int], Act]:
+    """Given an episode's class and seed, what to call for each move."""
+    game, renewal = teach_env(env), None
     if isinstance(policy, _NAMED):
-        spec = AgentSpec.of(policy)
-        policy = spec.against(game.learner_spec).build(game.concepts, 0)
+        spec = AgentSpec.of(policy).against(game.learner_spec)
+        policy, renewal = spec.build(game.concepts, 0), Renewal(spec.builder())
         require_methods(policy, spec, "a teacher", "reset", "act")
     elif hasattr(policy, "predict") and hasattr(policy, "observation_space"):
-        if env.observation_space != game.observation_space:
-            return None, _through_wrappers(policy, game)
-        policy = ModelTeacher(game.concepts, model=policy)
-    if hasattr(policy, "act"):
-        return getattr(policy, "reset", None), policy.act
-    if not callable(policy):
+        wrapped = env.observation_space != game.observation_space
+        policy = _through_wrappers(policy, game) if wrapped else ModelTeacher(game.concepts, model=policy)
+    if not (hasattr(policy, "act") or callable(policy)):
         raise InputError(f"a policy is a function of the observation, an SB3 model or a teacher, not {policy!r}")
-    return None, policy
+
+    def prepared(concepts: ConceptClass, seed: int) -> Act:
+        player = renewal.if_needed(policy, concepts, seed) if renewal else policy
+        if hasattr(player, "act") and hasattr(player, "reset"):
+            player.reset(concepts, seed)
+        act: Act = getattr(player, "act", player)
+        return act
+
+    return prepared
 
 
-def _through_wrappers(model: Any, game: TeachEnv) -> Callable[[Any], Any]:
+def _through_wrappers(model: Any, game: TeachEnv) -> Act:
     """A model whose observations the caller's own wrappers make."""
     if "action_masks" in inspect.signature(model.predict).parameters:
         return lambda seen: model.predict(seen, deterministic=True, action_masks=game.action_masks())[0]
@@ -139,15 +147,11 @@ def _through_wrappers(model: Any, game: TeachEnv) -> Callable[[Any], Any]:
 
 def _play(policy: Any, env: RecordRegret, episodes: int, seed: int) -> NDArray[np.float64]:
     """(episodes, outcomes)"""
-    (prepare, act), game = _player(policy, env), teach_env(env)
+    prepared, game = _player(policy, env), teach_env(env)
     outcomes = np.empty((episodes, len(_OUTCOMES)))
     for episode in range(episodes):
         observation, info = env.reset(seed=derive_seed(seed, episode, "environment"))
-        if isinstance(policy, _NAMED) and cannot_forget(getattr(act, "__self__", None)):
-            prepare, act = _player(policy, env)
-        if prepare is not None:
-            prepare(game.concepts, derive_seed(seed, episode, "player"))
-        over = False
+        act, over = prepared(game.concepts, derive_seed(seed, episode, "player")), False
         while not over:
             observation, _, over, truncated, info = env.step(act(observation))
             if truncated and not over:

@@ -16,9 +16,9 @@ from teachgym.bits import NONE, Bits, Word, bit, popcount, unpack
 from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError, whole_number
 from teachgym.jit import kernel, subroutine
-from teachgym.match import derive_seed
 from teachgym.rules.dealt import Hand
 from teachgym.rules.draws import draw, draw_share, draw_words, scramble
+from teachgym.seeds import derive_seed
 from teachgym.setting import MAX_TURNS
 from teachgym.solver import solve
 

@@ -12,7 +12,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 from teachgym.envs.base import Info, Observation
 from teachgym.envs.vector import make_teach_vector, unbatched
 from teachgym.errors import InputError
-from teachgym.match import derive_seed
+from teachgym.seeds import derive_seed
 
 
 class TeachVecEnv(VecEnv):

@@ -9,9 +9,10 @@ from teachgym.concepts import ConceptClass
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.episode import Episode, GameName
 from teachgym.errors import NotExactError
-from teachgym.match import Match, global_generators, seed_global_generators
+from teachgym.match import Match
 from teachgym.registry import WORST_CASE, AgentSpec
 from teachgym.scenario import Scenario
+from teachgym.seeds import global_generators, seed_global_generators
 from teachgym.tournament.clock import LENT, Clock
 from teachgym.tournament.layout import Side
 from teachgym.tournament.seats import Contender, Seat, on_loan

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.errors import InputError
-from teachgym.match import Match, derive_seed, seed_global_generators
+from teachgym.match import Match
 from teachgym.registry import AgentSpec
+from teachgym.seeds import derive_seed, seed_global_generators
 from teachgym.solver.against import solve_against
 from teachgym.tournament import faults
 from teachgym.tournament.bout import Bout

@@ -1,16 +1,17 @@
 """What stands in for an agent in a match: it times each call, and puts a new agent in place for each episode."""
 
-import copy
 import functools
 import sys
 from collections.abc import Callable
-from time import perf_counter, process_time
+from time import perf_counter
 from typing import Any
 
+from teachgym.agent import MOVES
 from teachgym.concepts import ConceptClass
 from teachgym.learner_states import GENERATORS
-from teachgym.match import global_generators, seed_global_generators
 from teachgym.registry import AgentSpec, Factory
+from teachgym.renewal import Renewal, cannot_forget
+from teachgym.seeds import global_generators, seed_global_generators
 from teachgym.tournament.clock import LENT, Clock
 from teachgym.tournament.layout import Side
 from teachgym.users_code import is_users, users_modules
@@ -18,9 +19,6 @@ from teachgym.variables import Known, Variables, copies_faithfully
 
 #: Building an agent may take this many seconds, even where a move may not.
 BUILD_SECONDS = 10.0
-# An agent that takes longer than this to build is copied instead.
-_SLOW_BUILD_SECONDS = 0.005
-_MOVES = ("reset", "act", "learn", "predict", "hypothesis", "query", "pose", "answer")
 
 
 class Contender:
@@ -52,28 +50,20 @@ class Seat:
     ) -> None:
         self.contender, self.seconds = contender, 0.0
         self._side, self._clock, self._limit, self._concepts, self._told = side, clock, limit, concepts, told
-        self._original: Any = None
-        self._renewals = 0
+        self._renewal = Renewal(self._build, self._copy_is_faithful)
         seed_global_generators(0)
         before = global_generators()
-        self.agent = self._timed_build(self._build)
+        self.agent = self._timed_build(self._build, concepts, 0)
         self._build_draws = global_generators() != before
+        # Such an agent's `__init__` is its reset, and so gets the episode's seed, as in any other runner.
+        self._built_on_reset = cannot_forget(self.agent)
 
     def renew(self) -> None:
         """Replace the agent with one that has never played."""
-        if self._original is not None:
-            self.agent = self._timed_build(lambda: copy.deepcopy(self._original))
-            return
-        if self._build_draws or self.contender.variables.one_way:
-            seed_global_generators(0)
-        self._renewals += 1
-        start = process_time() if self._renewals == 1 else None
-        self.agent = self._timed_build(self._build)
-        if start is not None and process_time() - start > _SLOW_BUILD_SECONDS:
-            if self._timed_build(self._copy_is_faithful):
-                self._original = self.agent
-            self.contender.variables.restore(thorough=True)
-            self.renew()
+        if not self._built_on_reset:
+            if self._build_draws or self.contender.variables.one_way:
+                seed_global_generators(0)
+            self.agent = self._timed_build(self._renewal.new, self._concepts, 0)
 
     def uses_chance(self) -> bool:
         if getattr(self.agent, "deterministic", False):
@@ -83,11 +73,14 @@ class Seat:
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(self.agent, name)
-        if name not in _MOVES:
+        if name not in MOVES:
             return value
         call, side, limit = self._clock.call, self._side, self._limit
+        builds = name == "reset" and self._built_on_reset
 
         def timed(*arguments: Any) -> Any:
+            if builds:
+                self.agent = self._timed_build(self._renewal.new, *arguments)
             result, seconds = call(side, limit, getattr(self.agent, name), *arguments)
             self.seconds += seconds
             return result
@@ -95,18 +88,18 @@ class Seat:
         setattr(self, name, timed)
         return timed
 
-    def _build(self) -> Any:
+    def _build(self, concepts: ConceptClass, seed: int) -> Any:
         recipe = self.contender.recipe
         factory = self.contender.load_anew() if self.contender.variables.one_way else recipe["factory"]
-        return factory(self._concepts, seed=0, **dict(recipe["parameters"], **self._told))
+        return factory(concepts, seed=seed, **dict(recipe["parameters"], **self._told))
 
-    def _timed_build(self, build: Callable[[], Any]) -> Any:
-        return self._clock.call(self._side, max(self._limit, BUILD_SECONDS), build)[0]
+    def _timed_build(self, build: Callable[..., Any], *arguments: Any) -> Any:
+        return self._clock.call(self._side, max(self._limit, BUILD_SECONDS), build, *arguments)[0]
 
-    def _copy_is_faithful(self) -> bool:
+    def _copy_is_faithful(self, agent: Any) -> bool:
         """A copy would miss the variables that building sets, and share those that cannot be put back."""
         variables = self.contender.variables
-        return not (variables.changed(thorough=True) or variables.one_way) and copies_faithfully(self.agent)
+        return not (variables.changed(thorough=True) or variables.one_way) and copies_faithfully(agent)
 
 
 def on_loan(learner: Contender, clock: Clock, concepts: ConceptClass) -> AgentSpec:
@@ -136,7 +129,7 @@ def on_loan(learner: Contender, clock: Clock, concepts: ConceptClass) -> AgentSp
 
             return marked(method)
 
-        body: dict[str, Any] = {name: forwarding(name) for name in _MOVES if hasattr(plain, name)}
+        body: dict[str, Any] = {name: forwarding(name) for name in MOVES if hasattr(plain, name)}
         body |= {"__slots__": (), "remembers": vars(plain).get("remembers")}
         subclass: Any = type(plain.__name__, (plain,), body)
         return subclass  # type: ignore[no-any-return]

@@ -13,7 +13,7 @@ import pytest
 from tournament_files import column, episodes, wait_for, write_tournament
 
 from teachgym import InputError, Match
-from teachgym.match import seed_global_generators
+from teachgym.seeds import seed_global_generators
 from teachgym.tournament import load_results, run_tournament
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends signals")

@@ -9,12 +9,13 @@ import pytest
 from tournament_files import column, episodes, write_tournament
 
 import teachgym as tg
+from teachgym.seeds import seed_global_generators
 from teachgym.solver.against import solve_against
 from teachgym.tournament import run_tournament
 from teachgym.ui.cli import main
 
 AGENTS = """
-import functools
+import functools, time
 import numpy as np
 import teachgym as tg
 
@@ -57,6 +58,41 @@ class Counting(tg.Teacher):
         LOG.append(self.turn)
         return 2 * self.turn + int(observation["target"][self.turn])
 
+class Child(Rote):
+    def __init__(self, concepts, seed=None):
+        super().__init__(concepts, seed)
+        self.own = {}
+    def predict(self, instance): return self.own.get(instance, False)
+    def learn(self, instance, label): self.own[instance] = label
+
+class Counted(Rote):
+    remembers = "itself"
+    def learn(self, instance, label):
+        LOG.append(instance)
+        super().learn(instance, label)
+
+class Shuffled(tg.Teacher):
+    def __init__(self, concepts, seed=None, source="own", seconds=0):
+        super().__init__(concepts, seed)
+        end = time.process_time() + seconds
+        while time.process_time() < end: pass
+        sources = {"own": lambda: self.rng, "seed": lambda: np.random.default_rng(seed), "global": lambda: np.random}
+        self.order = list(sources[source]().permutation(9) if source in sources else range(9))
+        self.builds = builds()
+    def act(self, observation):
+        instance = int(self.order.pop())
+        return 2 * instance + int(observation["target"][instance])
+
+@functools.cache
+def tally(): return []
+def builds(): tally().append(1)
+
+class Deaf(tg.Teacher):
+    def reset(self): pass
+
+class Blind(tg.Teacher):
+    def act(observation): return 0
+
 class Typo(tg.Teacher):
     def move(self, observation): return 0
 
@@ -81,10 +117,10 @@ def mine(tmp_path):
 @pytest.mark.parametrize(("game", "teacher"), [("teach", "Counting"), ("query", None), ("predict", None)])
 def test_an_agent_with_no_reset_starts_each_episode_afresh(mine, game, teacher):
     played = {}
-    for learner in ("Rote", "InInit"):
+    for learner in ("Rote", "InInit", "Child"):
         match = tg.Match("animals", teacher and f"{mine}:{teacher}", f"{mine}:{learner}", game, k=3, target="random")
         played[learner] = [match.play(seed) for seed in range(30)]
-    assert played["InInit"] == played["Rote"]
+    assert played["InInit"] == played["Child"] == played["Rote"]
     assert game != "teach" or {episode.moves[0].instance for episode in played["Rote"]} == {0}
 
 
@@ -118,6 +154,45 @@ def test_a_teacher_and_learners_from_one_file_may_all_change_its_variables(mine)
     assert all(standing.regret >= 0 for standing in results.teachers)
 
 
+def test_run_puts_shared_variables_back_between_episodes(mine, capsys):
+    outputs = set()
+    for learner in ("Rote", "InClass", "InModule", "InLargeArray"):
+        with pytest.raises(SystemExit, match="0"):
+            main(
+                ["run", "animals", "--game", "predict", "-k", "9", "--learner", f"{mine}:{learner}", "--episodes", "9"]
+            )
+        outputs.add(capsys.readouterr().out.splitlines()[-1])
+    assert len(outputs) == 1
+
+
+def test_a_learner_may_declare_that_what_it_shares_is_harmless(mine):
+    assert solve_against(tg.ConceptClass(np.eye(4)), 1, 1, f"{mine}:Counted").examples == ((1, True),)
+
+
+def test_what_an_agent_draws_as_it_is_built_follows_the_episodes_seed(mine):
+    teachers = {
+        f"{source} {seconds}": {"name": f"{mine}:Shuffled", "source": source, "seconds": seconds}
+        for source in ("own", "seed", "global")
+        for seconds in (0, 0.007)
+    }
+    scenario = {"name": "animals", "k": 2, "target": 0}
+    results = run_tournament(
+        write_tournament(mine.parent, scenarios=scenario, teachers=teachers, episodes=12), mine.parent / "out", 1
+    )
+    for label, teacher in teachers.items():
+        rows, match = episodes(results.folder, teacher=label), tg.Match("animals", teacher, k=2, target=0)
+        assert len(set(column(rows, "error"))) > 1
+        for row in rows:
+            seed_global_generators(int(row["seed"]))
+            assert match.play(int(row["seed"])).error == float(row["error"])
+
+
+def test_an_agent_that_is_slow_to_build_and_always_alike_is_copied(mine):
+    match = tg.Match("animals", {"name": f"{mine}:Shuffled", "source": "none", "seconds": 0.007}, k=2, target=0)
+    assert len({match.play(seed).moves for seed in range(20)}) == 1
+    assert len(sys.modules[type(match.player).__module__].tally()) == 3
+
+
 def test_optimal_does_not_forfeit_a_search_that_is_too_large(tmp_path):
     np.save(tmp_path / "wide.npy", np.random.default_rng(0).random((4, 1500)) < 0.5)
     scenario = {"name": "wide.npy", "k": 3, "target": 0}
@@ -132,6 +207,8 @@ def test_optimal_does_not_forfeit_a_search_that_is_too_large(tmp_path):
     ("teacher", "message"),
     [
         (":Typo", "Typo has no act() method"),
+        (":Deaf", "def reset(self, concepts, seed)"),
+        (":Blind", "def act(self, observation)"),
         (":Key", "KeyError: 'targets' (mine.py, line"),
         (":Narrow", "write int(cell)"),
         (":NoSuper", "must each call their super()"),

@@ -7,13 +7,15 @@ from typer import Option
 
 from teachgym.episode import Episode
 from teachgym.errors import whole_number
-from teachgym.match import Match, derive_seed, seed_global_generators
+from teachgym.match import Match
 from teachgym.names import counted
 from teachgym.records import Record, save_record
+from teachgym.seeds import derive_seed, seed_global_generators
 from teachgym.storage import check_writable
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say
 from teachgym.ui.text import episode_lines
+from teachgym.variables import Variables
 
 MAX_EPISODES = 10**6
 _MOST_TRANSCRIPTS = 5
@@ -37,6 +39,8 @@ def command(
     if record:
         check_writable(record)
     match = Match(options.load(source), teacher, learner, game)
+    # As in a tournament, so that a trial here foretells the score there.
+    variables = Variables({str(spec): spec.factory() for spec in (match.teacher, match.learner) if spec})
     played: list[Episode] = []
     try:
         terminal = console(stderr=True)
@@ -44,6 +48,7 @@ def command(
         for index in track(range(episodes), "Playing", console=terminal, transient=True, disable=quiet):
             seed_global_generators(episode_seed := derive_seed(seed, index))
             played.append(match.play(episode_seed))
+            variables.restore(thorough=len(played).bit_count() == 1)
     except KeyboardInterrupt:
         if not played:
             raise

@@ -9,11 +9,12 @@ import numpy as np
 from teachgym.agent import hypothesis_of
 from teachgym.episode import Episode
 from teachgym.errors import InputError, TimeLimitError
-from teachgym.match import Match, seed_global_generators
+from teachgym.match import Match
 from teachgym.names import counted
 from teachgym.records import Record
 from teachgym.registry import WORST_CASE, AgentSpec, registered_agents
 from teachgym.scenario import Scenario
+from teachgym.seeds import seed_global_generators
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.position import Labels, Position, Weights
 from teachgym.ui.show.logic.reel import Beat, Reel
