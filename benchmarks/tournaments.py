@@ -15,7 +15,7 @@ from typing import NamedTuple
 from timing import Row, duration, show
 
 SCENARIOS, KS, LEARNERS = ["white-lie", "millionaire-2"], [1, 2], ["worst-case", "halving"]
-TIMED_EPISODES = 200_000
+TIMED_EPISODES = 500_000
 OWN_AGENT = """
 import teachgym
 class First(teachgym.Teacher):

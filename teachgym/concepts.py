@@ -39,6 +39,8 @@ def frozen(array: _Array) -> _Array:
 
 def as_label(value: Any, what: str = "a label") -> bool:
     """A score such as 0.7 or -1 is refused, as any reading of it would be a guess."""
+    if value is True or value is False:
+        return value
     if isinstance(value, _NUMBERS) and value in (0, 1):
         return bool(value)
     raise InputError(f"{what} must be True or False, not {value!r}")

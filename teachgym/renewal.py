@@ -3,6 +3,7 @@
 import copy
 import logging
 from collections.abc import Callable
+from functools import lru_cache
 from time import process_time
 from typing import Any
 
@@ -16,7 +17,11 @@ _SECONDS_WORTH_A_HINT = 0.05
 
 def cannot_forget(agent: Any) -> bool:
     """Whether it is the user's, and only inherits its `reset`, which knows nothing of what the subclass keeps."""
-    kind = type(agent)
+    return _inherits_reset(type(agent))  # type: ignore[arg-type]
+
+
+@lru_cache(256)
+def _inherits_reset(kind: type) -> bool:
     return hasattr(kind, "reset") and "reset" not in vars(kind) and not kind.__module__.startswith("teachgym.")
 
 
