@@ -18,6 +18,7 @@ from teachgym.names import suggestion
 
 MAX_FILE_BYTES = 2**31
 MAX_TOML_BYTES = 2**23
+LONGEST_LINE = 2**26
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PIECE = 2**18
 
@@ -47,7 +48,7 @@ def read_bytes(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES, count: 
 
 
 class TextFile:
-    """A file in UTF-8, UTF-16 or Windows-1252, or else in `encoding`. It is read in pieces, each of whole lines."""
+    """A file in UTF-8, UTF-16 or Windows-1252, or else in `encoding`. Iterating gives pieces of whole lines."""
 
     def __init__(self, path: str | os.PathLike[str], encoding: str | None = None, most: int = MAX_FILE_BYTES) -> None:
         self._path, self._most = path, most
@@ -71,10 +72,19 @@ class TextFile:
         return match.encoding
 
     def __iter__(self) -> Iterator[str]:
+        for piece in self._pieces():
+            if len(piece) - piece.rfind("\n") > LONGEST_LINE:
+                raise InputError(f"a line has more than the limit of {LONGEST_LINE:,} characters")
+            yield piece
+
+    def read(self) -> str:
+        return "".join(self._pieces())
+
+    def _pieces(self) -> Iterator[str]:
         with _opened(self._path, self._most) as file:
             try:
                 with io.TextIOWrapper(file, self._encoding) as text:
-                    while piece := text.read(_PIECE) + text.readline():
+                    while piece := text.read(_PIECE) + text.readline(LONGEST_LINE):
                         if "\0" in piece:
                             raise UndecodableError(self._fault)
                         yield piece.removeprefix("\ufeff")
@@ -91,7 +101,7 @@ def _decodable_pieces(file: BinaryIO) -> Iterator[bytearray]:
 
 
 def read_text(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES) -> str:
-    return "".join(TextFile(path, most=most))
+    return TextFile(path, most=most).read()
 
 
 class UndecodableError(InputError):

@@ -428,6 +428,14 @@ def test_an_oversized_or_absent_file_is_refused_unread(tmp_path):
         load_class(tmp_path)
 
 
+def test_a_file_with_no_line_ends_is_refused_before_it_is_all_read(read, monkeypatch):
+    monkeypatch.setattr("teachgym.files._PIECE", 20)
+    monkeypatch.setattr("teachgym.files.LONGEST_LINE", 100)
+    assert read("1," * 40 + "0\n").endswith("10")
+    with pytest.raises(InputError, match="a line has more than the limit of 100 characters"):
+        read("1," * 500 + "\0")
+
+
 def test_expanding_categories_counts_towards_the_limit(read, monkeypatch):
     monkeypatch.setattr(concepts_module, "MAX_CELLS", 50)
     with pytest.raises(InputError, match="with its categories expanded, the table has 6 x 10 cells"):
