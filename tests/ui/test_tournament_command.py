@@ -204,7 +204,7 @@ def test_every_entrant_that_cannot_play_is_named_at_once(tmp_path, cli):
         (tmp_path / str(student)).mkdir()
         (tmp_path / f"{student}/agent.py").write_text(source)
     status, _, complaint = cli("tournament", file, "--out", tmp_path / "out", "--workers", 1)
-    heading, *lines, learner = complaint.splitlines()
+    heading, *lines, learner = complaint.strip().splitlines()  # an older rich ends even a hidden bar with a line
     assert (status, heading) == (2, "Error: 6 entrants cannot play:")
     for line, teacher, message in zip(lines, teachers, mistakes.values(), strict=True):
         assert line.startswith(f"  - the teacher {teacher}: ")
