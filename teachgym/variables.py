@@ -122,6 +122,9 @@ class Variables:
         self._watch_dict(root)
         while self._met:
             self._visit(self._met.pop())
+        # One count of all their entries tells, far faster than `_added`, that there is nothing new.
+        self._mappings = [space for space, _, _ in self._spaces]
+        self._entries = sum(map(len, self._mappings))
 
     @property
     def closely_watched(self) -> int:
@@ -138,8 +141,10 @@ class Variables:
         for variable in self._variables.values():
             if variable.has_changed(thorough):
                 variable.restore()
-        for name, delete in self._added():
-            delete(name)
+        if sum(map(len, self._mappings)) != self._entries:
+            for name, delete in self._added():
+                delete(name)
+            self._entries = sum(map(len, self._mappings))
 
     def _added(self) -> Iterator[tuple[str, Callable[[str], Any]]]:
         for space, names, delete in self._spaces:

@@ -47,8 +47,9 @@ def has_header(grid: Grid) -> bool:
     # A letter that fits its column may still be a heading, so it cannot outweigh a cell that does not.
     might_head = distinct and not seen["alike"] and odd + seen["recased"]
     if not seen["unlike"] and alike >= odd and not might_head:
-        if first == ["0", "1"]:
-            _LOG.warning(f"teachgym: read '0,1' as a row. If it numbers the columns, set {option('header', True)}.")
+        if first == ["0", "1"] or (distinct and seen["letter"] == len(headings) == 2):
+            line = grid.line_name(0)
+            _LOG.warning(f"teachgym: read {line} as a row. If it names the columns, set {option('header', True)}.")
         return False
     if seen["new"] == len(headings) > 1 and len(body) > 5:
         return True

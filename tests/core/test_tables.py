@@ -229,10 +229,11 @@ def test_the_reading_tells_what_was_skipped_or_assumed(tmp_path):
     ]
 
 
-def test_a_first_row_that_could_number_the_columns_is_pointed_out(read, caplog):
-    assert read("0,1\n1,1\n", header=False) == "c1 c2 | 0:01 1:11"
+@pytest.mark.parametrize("text", ["0,1\n1,1\n", "n,y\ny,y\n"])
+def test_a_first_row_that_could_name_the_columns_is_pointed_out(read, caplog, text):
+    assert read(text, header=False) == "c1 c2 | 0:01 1:11"
     assert "--header" not in caplog.text
-    assert read("0,1\n1,1\n") == "c1 c2 | 0:01 1:11"
+    assert read(text) == "c1 c2 | 0:01 1:11"
     assert "--header" in caplog.text
 
 
