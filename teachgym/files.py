@@ -30,15 +30,16 @@ def _opened(path: str | os.PathLike[str], most: int) -> Iterator[BinaryIO]:
     """A regular file of at most `most` bytes."""
     try:
         status = Path(path).stat()
-        file = Path(path).open("rb") if stat.S_ISREG(status.st_mode) else None  # noqa: SIM115
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {os.fspath(path)!r}: {getattr(error, 'strerror', error)}") from None
-    if file is None:
-        raise InputError(f"{path} is {'a folder, ' if stat.S_ISDIR(status.st_mode) else ''}not a regular file")
-    with file:
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{path} is {'a folder, ' if stat.S_ISDIR(status.st_mode) else ''}not a regular file")
         if status.st_size > most:
             raise InputError(f"{path} has {status.st_size:,} bytes; the limit is {most:,}")
-        yield file
+        with Path(path).open("rb") as file:
+            yield file
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {os.fspath(path)!r}: {getattr(error, 'strerror', error)}") from None
 
 
 def read_bytes(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES, count: int = -1) -> bytes:

@@ -429,6 +429,17 @@ def test_an_oversized_or_absent_file_is_refused_unread(tmp_path):
         load_class(tmp_path)
 
 
+def test_a_disk_that_fails_during_the_read_gives_a_message(tmp_path, monkeypatch):
+    class Failing(io.BytesIO):
+        def read(self, count=-1):
+            raise OSError(5, "Input/output error")
+
+    (tmp_path / "t.csv").write_text(CLEAN)
+    monkeypatch.setattr(Path, "open", lambda *_: Failing())
+    with pytest.raises(InputError, match=r"cannot read .*t\.csv.*Input/output error"):
+        load_class(tmp_path / "t.csv")
+
+
 def test_a_file_with_no_line_ends_is_refused_before_it_is_all_read(read, monkeypatch):
     monkeypatch.setattr("teachgym.files._PIECE", 20)
     monkeypatch.setattr("teachgym.files.LONGEST_LINE", 100)
