@@ -209,9 +209,8 @@ class _Pickles(LearnerStates):
 
 class _WatchedPickles(_Pickles):
     def __init__(self, learner: Any, concepts: ConceptClass, name: str, fresh: Callable[[], Any]) -> None:
-        others = [fresh() for _ in range(_BUILDS_COMPARED)]
         super().__init__(learner, concepts, name)
-        starts = {self._pickled(other, lambda value: self._constant_id(value) and 0) for other in others}
+        starts = {self._pickled(fresh(), lambda value: self._constant_id(value) and 0) for _ in range(_BUILDS_COMPARED)}
         if len(starts) > 1:
             raise self._random("it starts differently each time")
 

@@ -50,8 +50,8 @@ def autoreset(given: AutoresetMode | str) -> AutoresetMode:
 
 def target_pool(scenario: Scenario, options: dict[str, Any] | None = None, dealt: bool = False) -> NDArray[np.intp]:
     """The rows from which a reset with these options draws its target."""
-    # Any other key may be meant for a wrapper.
-    for key in (options or {}).keys() - {"target"}:
+    # A key that is like none of ours may be meant for a wrapper.
+    for key in (options or {}).keys() - {"target", "reset_mask"}:
         if key in _FIXED or difflib.get_close_matches(str(key).lower(), ["target"]):
             raise InputError(f"reset() takes the option 'target', not {key!r}: all else is fixed by gym.make")
     row = target_row(scenario, options.get("target") if options else None)

@@ -28,7 +28,8 @@ def is_context(text: Iterable[str]) -> bool:
 
 def read_context(text: Iterable[str]) -> Grid:
     """`text` gives pieces of whole lines, from the start each time."""
-    starts = [start for pattern in (_UNNAMED_START, _START) if (start := pattern.match(_head(text)))]
+    head = _head(text)
+    starts = [start for pattern in (_UNNAMED_START, _START) if (start := pattern.match(head))]
     if not starts:
         raise InputError("a .cxt file starts with a line `B`, then the numbers of objects and of attributes")
     # Where a number could be the context's name, the count of lines decides.

@@ -123,7 +123,7 @@ def _without_footnotes(grid: Grid) -> Grid:
         short = grid.lengths is not None and grid.lengths[row] < grid.lengths[:row].min()
         prose, needs_noes = _is_prose(grid, row), _answers_with(grid, NO)
         filled = grid.kinds_at(row) != BLANK
-        only_words = not (grid.kinds_at(slice(1, row), filled) & TEXT).any()
+        only_words = prose and not (grid.rows(slice(1, row)).columns(filled).kinds_along(0) & TEXT).any()
         if (prose and (set_off or short or needs_noes or only_words)) or (set_off and needs_noes and filled.sum() == 1):
             return _skipping(grid, np.arange(len(grid)) >= row, "notes")
     return grid
