@@ -4,9 +4,9 @@ from teachgym.agent import Adversary
 from teachgym.agents.parts.consistent import smaller_sides
 from teachgym.agents.parts.memory import Memory
 from teachgym.concepts import ConceptClass
+from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import TimeLimitError, whole_number
 from teachgym.measures.littlestone import LittlestoneOracle
-from teachgym.rules.version_space import VersionSpace
 
 
 class LittlestoneAdversary(Adversary):

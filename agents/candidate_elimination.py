@@ -1,6 +1,6 @@
 from teachgym.agents.parts.boundary import boundary
 from teachgym.agents.parts.consistent import VersionSpaceLearner
-from teachgym.rules.version_space import VersionSpace
+from teachgym.concepts.version_space import VersionSpace
 
 
 class CandidateElimination(VersionSpaceLearner):

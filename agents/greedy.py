@@ -3,10 +3,10 @@ from numpy.typing import NDArray
 
 from teachgym.agent import Observation, Teacher, shown_examples
 from teachgym.agents.parts.memory import Memory
-from teachgym.bits import NONE, Bits, has, members, pack
+from teachgym.compiled.bits import NONE, Bits, has, members, pack
+from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass
-from teachgym.jit import kernel
-from teachgym.rules.version_space import VersionSpace, costs_from
+from teachgym.concepts.version_space import VersionSpace, costs_from
 
 
 class Greedy(Teacher):

@@ -3,12 +3,12 @@ from typing import NamedTuple
 from teachgym.agent import Observation, Teacher, action_of, example_of, shown_examples
 from teachgym.agents.parts.memory import Memory
 from teachgym.concepts import ConceptClass, Example
+from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import InputError, NotExactError
-from teachgym.learner_states import learner_states
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
-from teachgym.rules.version_space import VersionSpace
 from teachgym.solver import solve
 from teachgym.solver.against import solve_against
+from teachgym.solver.learner_states import learner_states
 
 Examples = tuple[Example, ...]
 

@@ -1,6 +1,6 @@
 from teachgym.agents.pac import Pac
 from teachgym.concepts import ConceptClass
-from teachgym.shares import share
+from teachgym.errors import share
 
 
 class PacNoisy(Pac):

@@ -1,5 +1,5 @@
 from teachgym.agents.parts.consistent import VersionSpaceLearner
-from teachgym.rules.version_space import VersionSpace
+from teachgym.concepts.version_space import VersionSpace
 
 
 class RandomConsistent(VersionSpaceLearner):

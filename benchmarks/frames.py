@@ -16,8 +16,8 @@ import numpy as np
 from timing import Row, duration, show
 
 from teachgym import families, load_scenario
-from teachgym.match import Match
-from teachgym.setting import Source, setting
+from teachgym.play.match import Match
+from teachgym.scenario.setting import Source, setting
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic.call import Call
 from teachgym.ui.show.logic.commentary import commentate, record_of

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from ortools.sat.python import cp_model
 
-from teachgym.bits import ONE, bit, lowest, pack, popcount
+from teachgym.compiled.bits import ONE, bit, lowest, pack, popcount
 
 PATIENCE = 30  # seconds, after which CP-SAT gives up and counts as having taken that long
 

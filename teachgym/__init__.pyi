@@ -1,12 +1,12 @@
 from . import families, measures
 from .agent import ActiveLearner, Adversary, Agent, Learner, Teacher
 from .concepts import ConceptClass
-from .episode import Episode
+from .concepts.version_space import VersionSpace
 from .errors import InputError, TimeLimitError
-from .learner_policy import LearnerPolicy
-from .match import Match
 from .measures import littlestone_dimension, mistake_bound, recursive_teaching_dimension, vc_dimension
-from .records import Record, load_record, save_record
+from .play.learner_policy import LearnerPolicy
+from .play.match import Match
+from .play.records import Record, load_record, save_record
 from .registry import make_agent
 from .rl import (
     Evaluation,
@@ -15,14 +15,13 @@ from .rl import (
     RandomTasks,
     RecordRegret,
     Task,
-    TextTeach,
     duel_env,
     evaluate,
     sb3_vec_env,
     suite,
     suite_task,
 )
-from .rules.version_space import VersionSpace
+from .rules.episode import Episode
 from .scenario import Scenario, load_class, load_scenario
 from .solver import (
     Lesson,
@@ -35,6 +34,7 @@ from .solver import (
     teaching_set,
 )
 from .solver.against import solve_against
+from .text.wrapper import TextTeach
 from .tournament import Tournament, load_results, run_tournament
 
 __all__ = [

@@ -1,5 +1,6 @@
-"""What teachgym raises, and the argument check that most entry points share."""
+"""What teachgym raises, and the argument checks that most entry points share."""
 
+import numbers
 import operator
 from typing import Any
 
@@ -36,3 +37,10 @@ def whole_number(name: str, value: Any, least: int = 0, most: int | None = None)
     if most is not None and number > most:
         raise InputError(f"{name} must be at most {most:,}, not {number:,}")
     return number
+
+
+def share(name: str, value: Any) -> float:
+    """`value` as a float, or an InputError that says what `name` must be."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 <= float(value) <= 1:
+        raise InputError(f"{name} must be a number from 0 to 1, not {value!r}")
+    return float(value)

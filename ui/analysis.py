@@ -7,7 +7,7 @@ import numpy as np
 from teachgym.measures.analysis import DIMENSIONS, Analysis
 from teachgym.measures.bounds import Bounds
 from teachgym.measures.lies import PayingLie
-from teachgym.names import counted
+from teachgym.messages import counted
 from teachgym.ui.plots import BLUE, RED, Chart, Panel, Series
 from teachgym.ui.terminal import say, show, table
 from teachgym.ui.text import error_text, instance_text, row_text, size_text, yes_no

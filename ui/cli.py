@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import typer
 
 from teachgym.errors import InputError, TimeLimitError
+from teachgym.registry.users_code import describe, users_frames
 from teachgym.ui import commands
 from teachgym.ui.terminal import complain
-from teachgym.users_code import describe, users_frames
 
 _FRAMES = 10
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from teachgym.errors import InputError
-from teachgym.escapes import printable
+from teachgym.messages import printable
 from teachgym.storage import check_writable, replacing
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from teachgym.concepts import Target
 from teachgym.scenario import Scenario, load_scenario
-from teachgym.setting import setting
+from teachgym.scenario.setting import setting
 from teachgym.tables.options import OPTION_NAMES, Missing
 from teachgym.ui.terminal import say
 

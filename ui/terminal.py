@@ -9,7 +9,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from teachgym.escapes import printable
+from teachgym.messages import printable
 
 INTERRUPTED = 130  # the exit status after Ctrl-C
 

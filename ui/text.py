@@ -1,10 +1,9 @@
 """Episodes and errors in words, for the terminal, the `ansi` render mode and captions."""
 
 from teachgym.concepts import ConceptClass
-from teachgym.episode import Episode, Move
-from teachgym.escapes import printable
-from teachgym.names import counted
-from teachgym.rules.version_space import VersionSpace
+from teachgym.concepts.version_space import VersionSpace
+from teachgym.messages import counted, printable
+from teachgym.rules.episode import Episode, Move
 from teachgym.scenario import Scenario
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from teachgym.episode import Episode
+from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
 from teachgym.ui.show.logic.commentary import live
 from teachgym.ui.show.logic.reel import Reel

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NO_LABELS, NONE, ONE, Bits, Word, bit, lowest, popcount
-from teachgym.jit import kernel, subroutine
-from teachgym.rules.version_space import VersionSpace, narrow
+from teachgym.compiled.bits import NO_LABELS, NONE, ONE, Bits, Word, bit, lowest, popcount
+from teachgym.compiled.jit import kernel, subroutine
+from teachgym.concepts.version_space import VersionSpace, narrow
 
 _MEMBERS_A_CALL = 256  # so that Ctrl-C is heard
 

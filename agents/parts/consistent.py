@@ -4,13 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import ActiveLearner, Learner
-from teachgym.bits import Bits, lowest
+from teachgym.compiled.bits import Bits, lowest
+from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass
-from teachgym.errors import InputError
-from teachgym.jit import kernel
+from teachgym.concepts.version_space import VersionSpace
+from teachgym.errors import InputError, share
 from teachgym.measures.edges import has_edges
-from teachgym.rules.version_space import VersionSpace
-from teachgym.shares import share
 
 
 class VersionSpaceLearner(Learner):

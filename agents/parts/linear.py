@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 from teachgym.agent import Learner
 from teachgym.agents.parts.memory import Memory
 from teachgym.agents.parts.sparse import Floats, Indices, SparseRows, SparseVector, one_hot_rows, read_rows, read_vector
+from teachgym.compiled.jit import kernel
 from teachgym.concepts import MAX_CELLS, ConceptClass, as_label, as_labels
 from teachgym.errors import InputError, whole_number
-from teachgym.jit import kernel
 
 
 class LinearThreshold:

@@ -11,10 +11,10 @@ from teachgym.concepts import Target
 from teachgym.envs.views import observation_bytes
 from teachgym.errors import InputError
 from teachgym.rules.batch import Batch
-from teachgym.rules.dealt import DealtBatch, TaskGenerator, sample_class
+from teachgym.rules.generated_batch import GeneratedBatch, TaskGenerator, sample_class
 from teachgym.rules.teach import GAME, Terms
 from teachgym.scenario import Scenario
-from teachgym.setting import Source, setting, target_row, turns
+from teachgym.scenario.setting import Source, setting, target_row, turns
 
 MAX_BYTES = 2**32
 MAX_LOOPED_ENVS = 2**14
@@ -78,4 +78,4 @@ def new_batch(scenario: Scenario, tasks: TaskGenerator | None, size: int, reward
     max_lies = k if scenario.max_lies is None else min(scenario.max_lies, k)
     needs_version_space = bool(getattr(learner, "needs_version_space", True))
     terms = Terms(k, max_lies, concepts.total_units, reward == "dense", needs_version_space, learner is None)
-    return Batch(concepts, terms, size) if tasks is None else DealtBatch(tasks, concepts, terms, size)
+    return Batch(concepts, terms, size) if tasks is None else GeneratedBatch(tasks, concepts, terms, size)

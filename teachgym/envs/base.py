@@ -7,11 +7,11 @@ from typing import Any
 import gymnasium
 from gymnasium.error import ResetNeeded
 
-from teachgym.episode import Episode
 from teachgym.errors import InputError
 from teachgym.rules.batch import outside_space
+from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
-from teachgym.setting import turns
+from teachgym.scenario.setting import turns
 
 Observation = dict[str, Any]
 Info = dict[str, Any]

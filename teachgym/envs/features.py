@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import ONE, Bits, bit, has, lowest
+from teachgym.compiled.bits import ONE, Bits, bit, has, lowest
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass
-from teachgym.jit import kernel, subroutine
-from teachgym.rules.version_space import Units, distance, units_of, weight_of
+from teachgym.concepts.version_space import Units, distance, units_of, weight_of
 
 #: The columns. Each lies from 0 to 1. An action that leaves no concept has all three errors at 1.
 FEATURES = ("stop", "lie", "shown", "weight", "kept", "kept_at_worst", "worst_error", "mean_error", "least_error")

@@ -7,10 +7,10 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from teachgym.agent import action_of
+from teachgym.concepts.version_space import VersionSpace
 from teachgym.envs.arguments import target_pool
 from teachgym.envs.base import GameEnv, Info, Observation, Step
-from teachgym.episode import Episode, GameName, Move
-from teachgym.rules.version_space import VersionSpace
+from teachgym.rules.episode import Episode, GameName, Move
 from teachgym.scenario import Scenario
 
 

@@ -12,7 +12,7 @@ from teachgym.envs.arguments import MAX_LOOPED_ENVS, autoreset, check_memory
 from teachgym.envs.predict import PredictEnv
 from teachgym.envs.query import QueryEnv
 from teachgym.errors import whole_number
-from teachgym.setting import Source, setting
+from teachgym.scenario.setting import Source, setting
 
 
 def _looped(

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from teachgym.compiled.draws import new_stream
 from teachgym.concepts import Target, as_label
 from teachgym.envs.base import Observation, Step
 from teachgym.envs.hidden import HiddenTargetEnv
-from teachgym.episode import Move
 from teachgym.errors import InputError, whole_number
 from teachgym.registry import AgentLike, AgentSpec, require_methods
-from teachgym.renewal import Renewal
-from teachgym.rules.draws import new_stream
-from teachgym.setting import Source, setting
+from teachgym.registry.renewal import Renewal
+from teachgym.rules.episode import Move
+from teachgym.scenario.setting import Source, setting
 
 BY_WEIGHT = "pac"
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from teachgym.concepts import Target
 from teachgym.envs.base import Step
 from teachgym.envs.hidden import HiddenTargetEnv
-from teachgym.episode import Move
-from teachgym.setting import Source, setting
+from teachgym.rules.episode import Move
+from teachgym.scenario.setting import Source, setting
 
 
 class QueryEnv(HiddenTargetEnv):

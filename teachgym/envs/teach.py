@@ -3,23 +3,25 @@
 from dataclasses import replace
 from typing import Any
 
+import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import example_of, hypothesis_of
-from teachgym.bits import unpack
+from teachgym.compiled.bits import unpack
+from teachgym.compiled.draws import new_stream
 from teachgym.concepts import ConceptClass, Target
 from teachgym.envs.arguments import check_memory, new_batch, target_pool, teach_setting
 from teachgym.envs.base import GameEnv, Info, Observation, Step
 from teachgym.envs.views import Viewer, Views, observation_space, view_names
-from teachgym.episode import Episode, Move
+from teachgym.errors import InputError
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, require_methods
-from teachgym.renewal import Renewal
+from teachgym.registry.renewal import Renewal
 from teachgym.rules.batch import RESTART
-from teachgym.rules.dealt import TaskGenerator
-from teachgym.rules.draws import new_stream
+from teachgym.rules.episode import Episode, Move
+from teachgym.rules.generated_batch import TaskGenerator
 from teachgym.rules.teach import charge_due
-from teachgym.setting import Source
+from teachgym.scenario.setting import Source
 
 
 class TeachEnv(GameEnv):
@@ -152,3 +154,11 @@ class TeachEnv(GameEnv):
         if command != RESTART:
             self._charged = charge_due(terms.dense, self._over, cost)
         return (charged - self._charged) / terms.total_units, cost / terms.total_units
+
+
+def teach_env(env: gymnasium.Env[Any, Any]) -> TeachEnv:
+    """The Teach-v0 environment inside any wrappers."""
+    inner = getattr(env, "unwrapped", None)
+    if not isinstance(inner, TeachEnv):
+        raise InputError(f"this needs a single teachgym/Teach-v0 environment, not {env}")
+    return inner

@@ -13,6 +13,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from teachgym.compiled.draws import new_stream
 from teachgym.concepts import Target
 from teachgym.envs.arguments import MAX_LOOPED_ENVS, autoreset, check_memory, new_batch, target_pool, teach_setting
 from teachgym.envs.base import Info, Observation
@@ -21,10 +22,9 @@ from teachgym.envs.views import Viewer, Views, observation_space, view_names
 from teachgym.errors import InputError, whole_number
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.rules.batch import RESTART, WAIT, Report, all_actions, outside_space
-from teachgym.rules.dealt import TaskGenerator
-from teachgym.rules.draws import new_stream
+from teachgym.rules.generated_batch import TaskGenerator
 from teachgym.scenario import Scenario
-from teachgym.setting import Source
+from teachgym.scenario.setting import Source
 
 MAX_ENVS = 2**20
 

@@ -7,11 +7,11 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from teachgym.bits import Bits, unpack
+from teachgym.compiled.bits import Bits, unpack
 from teachgym.concepts import ConceptClass
 from teachgym.envs.features import FEATURES, action_features
 from teachgym.errors import InputError
-from teachgym.names import suggestion
+from teachgym.messages import suggestion
 from teachgym.rules.batch import Batch
 
 VIEWS = ("features", "history", "table", "version_space")

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.blocks import blocks
 from teachgym.concepts import MAX_CELLS
+from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError, whole_number
 
 Cells = NDArray[np.bool_]

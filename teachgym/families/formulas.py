@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from teachgym.concepts import ConceptClass, check_size
+from teachgym.concepts.names import Names
 from teachgym.errors import InputError, whole_number
 from teachgym.families.counting import (
     Cells,
@@ -20,7 +21,6 @@ from teachgym.families.counting import (
     power,
     product,
 )
-from teachgym.names import Names
 
 Attributes = tuple[tuple[str, tuple[str, ...]], ...]
 

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from teachgym.concepts import ConceptClass, check_size
+from teachgym.concepts.names import Names
 from teachgym.errors import InputError, whole_number
 from teachgym.families.counting import Cells, bit_vectors, choose, coin_flips, combination, fill_with_unions, power
-from teachgym.names import Names
 
 
 def subsets(instances: int | Sequence[str], size: int) -> ConceptClass:

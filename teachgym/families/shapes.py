@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.blocks import blocks
 from teachgym.concepts import ConceptClass, check_size
+from teachgym.concepts.blocks import blocks
+from teachgym.concepts.names import Names
 from teachgym.errors import whole_number
 from teachgym.families.counting import Cells, check_features, combination
-from teachgym.names import Names
 
 
 def thresholds(n: int) -> ConceptClass:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Target, check_class
-from teachgym.deadline import Deadline
+from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import TimeLimitError, whole_number
 from teachgym.measures.bounds import Bounds, floor_log2
 from teachgym.measures.curves import CurveSearch
@@ -17,7 +18,6 @@ from teachgym.measures.lies import LieCensus
 from teachgym.measures.littlestone import LittlestoneOracle
 from teachgym.measures.recursive import recursive_search
 from teachgym.measures.vc import vc_search
-from teachgym.rules.version_space import VersionSpace
 from teachgym.solver import teaching_dimension, teaching_dimensions
 
 #: The curves end at the teaching dimension or here, unless a larger k is asked for.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from teachgym.deadline import Deadline
+from teachgym.compiled.deadline import Deadline
 from teachgym.errors import TimeLimitError
 
 #: How long a kernel runs before Python looks at the clock and at Ctrl-C. A unit of work is about a nanosecond.

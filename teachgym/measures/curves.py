@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import Bits, has, popcount
+from teachgym.compiled.bits import Bits, has, popcount
+from teachgym.compiled.deadline import Deadline
+from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass, Target, check_class
-from teachgym.deadline import Deadline
+from teachgym.concepts.version_space import Units, narrow, units_of, worst_member
+from teachgym.concepts.weights import units_within
 from teachgym.errors import TimeLimitError, whole_number
-from teachgym.jit import kernel
 from teachgym.measures.bounds import FIRST_PATIENCE, PATIENCE_GROWTH, Bounds
-from teachgym.rules.version_space import Units, narrow, units_of, worst_member
-from teachgym.shares import units_within
 from teachgym.solver import solve
 from teachgym.solver.lessons import LONGEST_CURVE
 from teachgym.solver.ranking import Ranking

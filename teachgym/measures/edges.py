@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import ONE, Bits, first_bits, load_32_cells, lowest, popcount, transposed, words_for
-from teachgym.deadline import Deadline
-from teachgym.errors import TimeLimitError
-from teachgym.jit import kernel, subroutine
-from teachgym.rules.version_space import VersionSpace
-from teachgym.shares import share, units_within
+from teachgym.compiled.bits import ONE, Bits, first_bits, load_32_cells, lowest, popcount, transposed, words_for
+from teachgym.compiled.deadline import Deadline
+from teachgym.compiled.jit import kernel, subroutine
+from teachgym.concepts.version_space import VersionSpace
+from teachgym.concepts.weights import units_within
+from teachgym.errors import TimeLimitError, share
 
 Counts = NDArray[np.int64]
 

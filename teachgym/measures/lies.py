@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, check_class
-from teachgym.deadline import Deadline
 from teachgym.errors import TimeLimitError, whole_number
 from teachgym.measures.bounds import FIRST_PATIENCE, PATIENCE_GROWTH, Bounds
 from teachgym.solver import Lesson, solve

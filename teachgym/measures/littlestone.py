@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from teachgym.bits import Bits
+from teachgym.compiled.bits import Bits
+from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, check_class
-from teachgym.deadline import Deadline
+from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import InputError, TimeLimitError, whole_number
 from teachgym.measures.bounds import SLICE, Bounds, Decision, close_in, floor_log2
 from teachgym.measures.mistake_trees import OPEN, YES, advance, empty_memo, empty_path
-from teachgym.rules.version_space import VersionSpace
 
 _FIRST_SLOTS = 2**8
 _MEMO_BYTES = 2**26

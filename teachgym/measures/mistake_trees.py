@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NONE, Bits, bit, lowest, popcount, words_for
-from teachgym.jit import kernel, subroutine
-from teachgym.rules.draws import scramble
+from teachgym.compiled.bits import NONE, Bits, bit, lowest, popcount, words_for
+from teachgym.compiled.draws import scramble
+from teachgym.compiled.jit import kernel, subroutine
 
 NO, YES, OPEN = 0, 1, -1
 

@@ -14,11 +14,11 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Target, check_class
-from teachgym.deadline import Deadline
 from teachgym.errors import InputError, TimeLimitError
-from teachgym.learner_states import VersionSpaces, learner_states
 from teachgym.registry import WORST_CASE, AgentLike
+from teachgym.solver.learner_states import VersionSpaces, learner_states
 
 MAX_ROUNDS = 100_000
 MAX_BYTES = 2**30

@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable
 
 from teachgym.concepts import ConceptClass, Example, Target
-from teachgym.errors import InputError, whole_number
-from teachgym.rules.version_space import VersionSpace
-from teachgym.shares import share
+from teachgym.concepts.version_space import VersionSpace
+from teachgym.errors import InputError, share, whole_number
 
 
 def haussler_sample_size(concepts: ConceptClass | int, epsilon: float, delta: float) -> int:

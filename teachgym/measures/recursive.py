@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import example_of
-from teachgym.bits import NONE, Bits
+from teachgym.compiled.bits import NONE, Bits
+from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass, Example
-from teachgym.jit import kernel
 from teachgym.measures.bounds import Bounds, floor_log2, settle
 from teachgym.solver.dimension import unweighted
 from teachgym.solver.ranking import Ranking

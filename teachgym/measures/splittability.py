@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.concepts import ConceptClass, Example, Target
-from teachgym.errors import InputError
+from teachgym.concepts.version_space import VersionSpace
+from teachgym.errors import InputError, share
 from teachgym.measures.edges import Edges, Pairs, edges_of
-from teachgym.rules.version_space import VersionSpace
-from teachgym.shares import share
 
 
 @dataclass(frozen=True, eq=False)

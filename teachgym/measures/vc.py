@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NO_LABELS, NONE, ONE, Bits, bit, first_bits, has, lowest, popcount, transposed
+from teachgym.compiled.bits import NO_LABELS, NONE, ONE, Bits, bit, first_bits, has, lowest, popcount, transposed
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass, check_class
-from teachgym.jit import kernel, subroutine
 from teachgym.measures.bounds import SLICE, Bounds, Decision, close_in, floor_log2, settle
 
 Rows = NDArray[np.uint32]  # (concepts,): permuted so that each cell is a run

@@ -6,7 +6,6 @@ from teachgym.rl.evaluation import Evaluation, evaluate
 from teachgym.rl.generators import LieTasks, RandomTasks
 from teachgym.rl.regret import RecordRegret
 from teachgym.rl.tasks import Task, suite, suite_task
-from teachgym.rl.text import TextTeach
 from teachgym.rl.training import require_training
 from teachgym.rl.values import ExactValues
 
@@ -17,7 +16,6 @@ __all__ = [
     "RandomTasks",
     "RecordRegret",
     "Task",
-    "TextTeach",
     "duel_env",
     "evaluate",
     "sb3_vec_env",

@@ -8,13 +8,13 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
-from teachgym.bits import unpack
+from teachgym.compiled.bits import unpack
 from teachgym.concepts import Target
+from teachgym.concepts.version_space import VersionSpace
 from teachgym.envs.base import Observation, Rendering, checked_action
 from teachgym.envs.teach import TeachEnv
-from teachgym.episode import Episode
-from teachgym.rules.version_space import VersionSpace
-from teachgym.setting import Source
+from teachgym.rules.episode import Episode
+from teachgym.scenario.setting import Source
 
 TEACHER, LEARNER = "teacher_0", "learner_0"
 

@@ -12,16 +12,15 @@ from numpy.typing import NDArray
 
 from teachgym.agent import Teacher
 from teachgym.concepts import ConceptClass
-from teachgym.envs.teach import TeachEnv
+from teachgym.envs.teach import TeachEnv, teach_env
 from teachgym.errors import InputError, whole_number
-from teachgym.names import suggestion
+from teachgym.messages import suggestion
 from teachgym.registry import AgentSpec, require_methods
-from teachgym.renewal import Renewal
+from teachgym.registry.renewal import Renewal
 from teachgym.rl.model_teacher import ModelTeacher
 from teachgym.rl.regret import RecordRegret
 from teachgym.rl.tasks import Task, suite
-from teachgym.rl.values import teach_env
-from teachgym.rules.dealt import TaskGenerator
+from teachgym.rules.generated_batch import TaskGenerator
 from teachgym.scenario import Scenario, builtin_scenarios
 from teachgym.seeds import derive_seed
 

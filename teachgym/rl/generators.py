@@ -12,14 +12,14 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NONE, Bits, Word, bit, popcount, unpack
+from teachgym.compiled.bits import NONE, Bits, Word, bit, popcount, unpack
+from teachgym.compiled.draws import draw, draw_share, draw_words, scramble
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError, whole_number
-from teachgym.jit import kernel, subroutine
-from teachgym.rules.dealt import Hand
-from teachgym.rules.draws import draw, draw_share, draw_words, scramble
+from teachgym.rules.generated_batch import Hand
+from teachgym.scenario.setting import MAX_TURNS
 from teachgym.seeds import derive_seed
-from teachgym.setting import MAX_TURNS
 from teachgym.solver import solve
 
 Split = Literal["train", "test"]

@@ -7,11 +7,11 @@ import numpy as np
 from gymnasium import spaces
 
 from teachgym.agent import Observation, Teacher, shown_examples
-from teachgym.bits import pack
+from teachgym.compiled.bits import pack
 from teachgym.concepts import ConceptClass
+from teachgym.concepts.version_space import VersionSpace
 from teachgym.envs.views import VIEWS, Positions, observation_space
 from teachgym.errors import InputError
-from teachgym.rules.version_space import VersionSpace
 
 
 class ModelTeacher(Teacher):

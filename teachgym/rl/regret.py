@@ -6,7 +6,8 @@ import gymnasium
 from gymnasium.utils import RecordConstructorArgs
 
 from teachgym.envs.base import Info
-from teachgym.rl.values import ExactValues, teach_env
+from teachgym.envs.teach import teach_env
+from teachgym.rl.values import ExactValues
 
 
 class RecordRegret(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):

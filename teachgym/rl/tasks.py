@@ -10,8 +10,8 @@ import gymnasium
 from pydantic import BaseModel, ConfigDict
 
 from teachgym.errors import InputError
-from teachgym.files import read_toml
-from teachgym.names import suggestion
+from teachgym.files.toml import read_toml
+from teachgym.messages import suggestion
 from teachgym.registry import WORST_CASE
 from teachgym.rl.generators import LieTasks, RandomTasks, Split, check_split
 from teachgym.scenario import BUILTIN, load_scenario

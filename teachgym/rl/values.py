@@ -10,21 +10,13 @@ from numpy.typing import NDArray
 
 from teachgym.agent import example_of
 from teachgym.concepts import ConceptClass, Example, frozen
-from teachgym.envs.teach import TeachEnv
-from teachgym.errors import InputError, TimeLimitError
+from teachgym.envs.teach import teach_env
+from teachgym.errors import TimeLimitError
 from teachgym.solver.against import solve_against
 
 _MOST_REMEMBERED = 2**17  # states for each class
 
 _errors: weakref.WeakKeyDictionary[ConceptClass, dict[tuple[Any, ...], float]] = weakref.WeakKeyDictionary()
-
-
-def teach_env(env: gymnasium.Env[Any, Any]) -> TeachEnv:
-    """The Teach-v0 environment inside any wrappers."""
-    inner = getattr(env, "unwrapped", None)
-    if not isinstance(inner, TeachEnv):
-        raise InputError(f"this needs a single teachgym/Teach-v0 environment, not {env}")
-    return inner
 
 
 class ExactValues:

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import Bits, store_32_labels, store_64_cells
+from teachgym.compiled.bits import Bits, store_32_labels, store_64_cells
+from teachgym.compiled.draws import draw
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError
-from teachgym.jit import kernel, subroutine
 from teachgym.rules.board import Board, board_of
-from teachgym.rules.draws import draw
 from teachgym.rules.teach import GAME, Terms, begin, charge_due, legal_examples, play, score
 
 # Commands that stand in an action's place.

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import ALL, NONE, ONE, Bits, Word, bit, has, lowest, pack, popcount
+from teachgym.compiled.bits import ALL, NONE, ONE, Bits, Word, bit, has, lowest, pack, popcount
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass, frozen
-from teachgym.jit import kernel, subroutine
-from teachgym.rules.version_space import Units, distance, units_of, worst_member
+from teachgym.concepts.version_space import Units, distance, units_of, worst_member
 
 # The tables take about 25 bytes a cell and time quadratic in the rows, so larger classes do without.
 _MOST_ROWS, _MOST_CELLS = 2048, 2**18

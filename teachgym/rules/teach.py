@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from teachgym.bits import NONE, Bits, Word, bit, first_bits, has, opposites
-from teachgym.jit import subroutine
+from teachgym.compiled.bits import NONE, Bits, Word, bit, first_bits, has, opposites
+from teachgym.compiled.jit import subroutine
+from teachgym.concepts.version_space import narrow
 from teachgym.rules.board import Board, all_rivals, supported, worst_cost
-from teachgym.rules.version_space import narrow
 
 GAME = np.dtype(
     [

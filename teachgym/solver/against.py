@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from teachgym.agent import action_of, example_of
+from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Example, Target
-from teachgym.deadline import Deadline
 from teachgym.errors import InputError, whole_number
-from teachgym.learner_states import LearnerStates, VersionSpaces, learner_states
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, require_methods
+from teachgym.solver.learner_states import LearnerStates, VersionSpaces, learner_states
 from teachgym.solver.lessons import Lesson, solve
 
 #: In units of about a nanosecond. Steps are counted, not timed, so a search is too large on every machine or on none.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from teachgym.bits import NONE, ONE, bit, lowest, popcount
-from teachgym.jit import subroutine
+from teachgym.compiled.bits import NONE, ONE, bit, lowest, popcount
+from teachgym.compiled.jit import subroutine
 from teachgym.solver.tree import Tree
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import action_of
-from teachgym.deadline import Deadline
+from teachgym.compiled.deadline import Deadline
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.reductions import reduced
 

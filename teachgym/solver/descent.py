@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from teachgym.jit import kernel, subroutine
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.solver.bounds import best_branch, find_branches
 from teachgym.solver.goods import allow_only_legal
 from teachgym.solver.orbits import Group, avoid_clashes, close_branch, inherit_symmetry

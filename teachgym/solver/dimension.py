@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import example_of
+from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Example, Target, check_class
-from teachgym.deadline import Deadline
 from teachgym.errors import TimeLimitError, whole_number
 from teachgym.solver.covers import smallest_cover
+from teachgym.solver.parallel import ParallelSearch
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.search import SLICE, Search
-from teachgym.solver.team import Team
 
 # Our search keeps a cover that is this small. A larger one goes to the library after a little work, or after a lot if
 # there are few instances, where linear bounds tend to be weak.
@@ -81,7 +81,7 @@ def _smallest(ranking: Ranking, deadline: Deadline, most: int, enough: int = 0) 
     """A smallest teaching set, or None if that has more than `most` examples. One of `enough` or fewer will do."""
     best: Actions | None = None
     patience = WORK_ON_FEW if ranking.concepts.n_instances <= FEW_INSTANCES else WORK_ON_MANY
-    search = Team(ranking, most, 0, 0)
+    search = ParallelSearch(ranking, most, 0, 0)
     while most <= LARGEST_SEARCHED or search.work < patience:
         found = search.run(SLICE if most <= LARGEST_SEARCHED else min(SLICE, patience - search.work))
         if found is not None:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NONE, Bits, bit, lowest, popcount
-from teachgym.jit import kernel, subroutine
+from teachgym.compiled.bits import NONE, Bits, bit, lowest, popcount
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.solver.ranking import Actions, Ranking, agrees
 
 _MOST_WORK = 2**27

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from teachgym.agent import action_of, example_of
+from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Example, Target, check_class
-from teachgym.deadline import Deadline
 from teachgym.errors import InputError, whole_number
 from teachgym.solver.greedy import improved
+from teachgym.solver.parallel import ParallelSearch
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.search import SLICE, Search
-from teachgym.solver.team import Team
 
 LONGEST_CURVE = 10**6
 
@@ -109,7 +109,7 @@ class _Solver:
     def _lower_cost(self) -> bool:
         self.adopt(improved(self._ranking, self._best, self._k))
         if self._floor < self._cost:
-            search = Team(self._ranking, self._k, self._max_lies, self._cost - 1)
+            search = ParallelSearch(self._ranking, self._k, self._max_lies, self._cost - 1)
         while self._floor < self._cost:
             if (found := search.run()) is not None:
                 self.adopt(improved(self._ranking, found, self._k))
@@ -123,7 +123,7 @@ class _Solver:
     def _avoid_lies(self) -> bool:
         """Prefer an honest lesson that is as good."""
         if any(map(self._ranking.is_lie, self._best)):
-            search = Team(self._ranking, self._k, 0, self._cost)
+            search = ParallelSearch(self._ranking, self._k, 0, self._cost)
             self._next_tick = SLICE
             while (found := search.run()) is None and not search.exhausted:
                 if not self._may_go_on(search):
@@ -132,7 +132,7 @@ class _Solver:
                 self.adopt(found)
         return True
 
-    def _may_go_on(self, search: Team) -> bool:
+    def _may_go_on(self, search: ParallelSearch) -> bool:
         if search.work >= self._next_tick:
             self._next_tick, self._ticks = search.work + SLICE, self._ticks + 1
             if self._probe and self._ticks % _SLICES_A_PROBE == 1:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import Bits, bit, has, words_for
-from teachgym.jit import subroutine
+from teachgym.compiled.bits import Bits, bit, has, words_for
+from teachgym.compiled.jit import subroutine
 from teachgym.solver.tree import Tree
 
 MEMBERS = 8

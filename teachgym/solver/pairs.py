@@ -7,8 +7,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from teachgym.bits import NONE, ONE, Word, lowest, pack, popcount
-from teachgym.jit import subroutine
+from teachgym.compiled.bits import NONE, ONE, Word, lowest, pack, popcount
+from teachgym.compiled.jit import subroutine
 from teachgym.solver.goods import keep_sparing
 from teachgym.solver.tree import Tree
 

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NONE, Bits
+from teachgym.compiled.bits import NONE, Bits
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass
+from teachgym.concepts.version_space import costs_from
 from teachgym.errors import InputError
-from teachgym.jit import kernel, subroutine
-from teachgym.rules.version_space import costs_from
 from teachgym.solver.symmetry import random_symmetries
 
 Actions = tuple[int, ...]

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NONE, ONE, Bits, bit, has, lowest, members, pack, popcount, transposed, unpack
-from teachgym.jit import kernel, subroutine
+from teachgym.compiled.bits import NONE, ONE, Bits, bit, has, lowest, members, pack, popcount, transposed, unpack
+from teachgym.compiled.jit import kernel, subroutine
 
 
 @subroutine

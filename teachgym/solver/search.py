@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import opposites, transposed
+from teachgym.compiled.bits import opposites, transposed
 from teachgym.solver.descent import EXHAUSTED, FOUND, descend
 from teachgym.solver.orbits import MEMBERS, group_of
 from teachgym.solver.pairs import LANES
@@ -21,7 +21,7 @@ SYMMETRY_AFTER = 2**22
 SYMMETRIC_DEPTHS = 32
 
 FIRST_SAMPLE = 256
-MOST_SAMPLE_WORDS = 2**18  # each search of a team holds its sample several times over
+MOST_SAMPLE_WORDS = 2**18  # each of the parallel searches holds its sample several times over
 _MOST_MISSED = 64
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import ONE, Bits, lowest, transposed, unpack
+from teachgym.compiled.bits import ONE, Bits, lowest, transposed, unpack
+from teachgym.compiled.draws import scramble
+from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass
-from teachgym.equal_rows import first_equal_rows
-from teachgym.jit import kernel
-from teachgym.rules.draws import scramble
+from teachgym.concepts.equal_rows import first_equal_rows
 from teachgym.solver.orbits import MEMBERS
 
 # The automorphism finder cannot be interrupted, so its graph stays small.

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import NONE, ONE, Bits, bit, first_bits, has, lowest, popcount, transpose_rows, words_for
-from teachgym.jit import subroutine
+from teachgym.compiled.bits import NONE, ONE, Bits, bit, first_bits, has, lowest, popcount, transpose_rows, words_for
+from teachgym.compiled.jit import subroutine
 
 NODE = np.dtype(
     [

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.blocks import blocks
 from teachgym.concepts import check_size
+from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
 from teachgym.tables.cells import tidy
 from teachgym.tables.codes import Codes, Indices

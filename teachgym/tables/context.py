@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from teachgym.blocks import blocks
 from teachgym.concepts import check_size
+from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
 from teachgym.tables.cells import tidy
 from teachgym.tables.codes import Codes, Indices

@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.blocks import blocks
+from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
-from teachgym.names import listing, suggestion
+from teachgym.messages import listing, suggestion
 from teachgym.tables import cells
 from teachgym.tables.codes import ALL, Choice, Codes, Flags, Indices
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from teachgym.bits import Bits, pack, words_for
-from teachgym.blocks import blocks
+from teachgym.compiled.bits import Bits, pack, words_for
 from teachgym.concepts import check_size
+from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
-from teachgym.names import counted, listing
+from teachgym.messages import counted, listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, CROSS, DASH, GAP, MISSING, NO, OTHER, TICK, WHOLE, YES
 from teachgym.tables.codes import Flags, Indices
-from teachgym.tables.doubts import refuse_non_categories, refuse_stray_row, refuse_unpaired_answers
+from teachgym.tables.column_checks import refuse_non_categories, refuse_stray_row, refuse_unpaired_answers
 from teachgym.tables.grid import Grid, Kinds
 from teachgym.tables.options import Missing, option
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from teachgym.errors import InputError
-from teachgym.names import counted, listing
+from teachgym.messages import counted, listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, CROSS, GAP, MEASURE, NO, OTHER, TEXT, TICK, WHOLE, YES
 from teachgym.tables.codes import ALL, Flags

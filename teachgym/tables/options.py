@@ -8,8 +8,8 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, StrictBool, StrictInt, create_model
 
 from teachgym.errors import InputError
-from teachgym.files import validated
-from teachgym.names import suggestion
+from teachgym.files.toml import validated
+from teachgym.messages import suggestion
 
 Missing = Literal["error", "no", "yes", "category", "drop-rows", "drop-columns"]
 Column = str | StrictInt

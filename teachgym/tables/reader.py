@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import transposed, unpack
-from teachgym.blocks import blocks
+from teachgym.compiled.bits import transposed, unpack
 from teachgym.concepts import ConceptClass, check_size
+from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
-from teachgym.files import TextFile, UndecodableError, read_bytes
-from teachgym.names import counted, listing
+from teachgym.files.text import TextFile, UndecodableError, read_bytes
+from teachgym.messages import counted, listing
 from teachgym.tables.arrays import read_npy, read_object
 from teachgym.tables.cells import NO, TEXT, YES
 from teachgym.tables.context import is_context, read_context

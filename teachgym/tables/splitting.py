@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.jit import kernel, subroutine
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.tables.codes import Indices
 from teachgym.tables.grid import CHARACTERS, Vocabulary
 

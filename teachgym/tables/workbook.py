@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from teachgym.errors import InputError
-from teachgym.files import MAX_FILE_BYTES
-from teachgym.names import listing, suggestion
+from teachgym.files.text import MAX_FILE_BYTES
+from teachgym.messages import listing, suggestion
 from teachgym.tables.cells import ANSWER, kind, tidy
 from teachgym.tables.codes import Codes, Indices
 from teachgym.tables.grid import Grid, Vocabulary

@@ -7,10 +7,10 @@ import numpy as np
 
 from teachgym.concepts import ConceptClass
 from teachgym.envs.predict import BY_WEIGHT
-from teachgym.episode import Episode, GameName
 from teachgym.errors import NotExactError
-from teachgym.match import Match
+from teachgym.play.match import Match
 from teachgym.registry import WORST_CASE, AgentSpec
+from teachgym.rules.episode import Episode, GameName
 from teachgym.scenario import Scenario
 from teachgym.seeds import global_generators, seed_global_generators
 from teachgym.tournament.clock import LENT, Clock

@@ -8,12 +8,12 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
-from teachgym.episode import GameName
 from teachgym.errors import InputError
-from teachgym.files import read_toml, validated
-from teachgym.names import suggestion
+from teachgym.files.toml import read_toml, validated
+from teachgym.messages import suggestion
+from teachgym.rules.episode import GameName
 from teachgym.scenario import BUILTIN, RANDOM
-from teachgym.setting import MAX_TURNS
+from teachgym.scenario.setting import MAX_TURNS
 
 #: As a target: the one that each scenario names.
 SCENARIOS_OWN = "scenario"

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from teachgym.escapes import printable
+from teachgym.messages import printable
 from teachgym.storage import replacing
 from teachgym.tournament.layout import Pairing, Side
 from teachgym.tournament.outcomes import NO_TARGET, Status

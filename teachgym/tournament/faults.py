@@ -3,13 +3,13 @@
 import signal
 from time import perf_counter
 
-from teachgym.episode import Episode
+from teachgym.registry.users_code import describe
+from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
 from teachgym.tournament.clock import LENT, LIMIT, MOVER, Clock, Overtime
 from teachgym.tournament.entrants import without_addresses
 from teachgym.tournament.layout import Side
 from teachgym.tournament.outcomes import Fault, Status
-from teachgym.users_code import describe
 
 
 def broke_rules(scenario: Scenario, episode: Episode) -> Fault:

@@ -11,7 +11,7 @@ import cloudpickle
 import numpy as np
 
 from teachgym.concepts import ConceptClass
-from teachgym.users_code import global_names, is_users
+from teachgym.registry.users_code import global_names, is_users
 
 # What Python itself puts in a class, and may vary with where the class stands or how it was used.
 _BOOKKEEPING = {"__module__", "__firstlineno__", "__slotnames__", "__static_attributes__", "_abc_impl", "__doc__"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from teachgym.episode import GameName
+from teachgym.rules.episode import GameName
 
 #: In a pairing's teacher's place: the exact optimum for its learner, with an "episode" for each target.
 OPTIMUM = -1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.episode import Episode
+from teachgym.rules.episode import Episode
 from teachgym.tournament.layout import Pairing, Side
 
 WORST_KEPT = 3

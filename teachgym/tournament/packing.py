@@ -7,7 +7,7 @@ from typing import Any
 
 import cloudpickle
 
-from teachgym.users_code import is_users, users_modules
+from teachgym.registry.users_code import is_users, users_modules
 
 
 def pack(value: Any) -> bytes:

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.errors import InputError
-from teachgym.files import validated
-from teachgym.match import DEFAULT_AGENTS
+from teachgym.files.toml import validated
+from teachgym.play.match import DEFAULT_AGENTS
 from teachgym.scenario import RANDOM, Scenario, builtin_scenarios, load_class, load_scenario
-from teachgym.setting import setting, turns
+from teachgym.scenario.setting import setting, turns
 from teachgym.tables.options import OPTION_NAMES
 from teachgym.tournament.definition import SCENARIOS_OWN, Conditions, Tournament, as_table, located
 from teachgym.tournament.entrants import Entrant, checked_label, enter, refuse_entrants

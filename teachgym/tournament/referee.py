@@ -14,8 +14,10 @@ from numpy.typing import NDArray
 
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.errors import InputError
-from teachgym.match import Match
+from teachgym.play.match import Match
 from teachgym.registry import AgentSpec
+from teachgym.registry.users_code import describe
+from teachgym.registry.variables import Known
 from teachgym.seeds import derive_seed, seed_global_generators
 from teachgym.solver.against import solve_against
 from teachgym.tournament import faults
@@ -36,8 +38,6 @@ from teachgym.tournament.outcomes import (
 )
 from teachgym.tournament.plan import Plan
 from teachgym.tournament.seats import Contender
-from teachgym.users_code import describe
-from teachgym.variables import Known
 
 #: A batch ends after this many seconds, which bounds what a crash makes a worker play again.
 BATCH_SECONDS = 0.25

@@ -10,15 +10,15 @@ from pkgutil import resolve_name
 import loky
 
 from teachgym.errors import InputError, whole_number
-from teachgym.names import listing
+from teachgym.messages import listing
 from teachgym.tournament.definition import Tournament, load_tournament
+from teachgym.tournament.executors import dask_cluster, this_machine
 from teachgym.tournament.export import EPISODES, STANDINGS, write_episodes, write_standings
 from teachgym.tournament.plan import Plan, plan_of
 from teachgym.tournament.results import Results, results_of
 from teachgym.tournament.sandbox import Sandboxes
 from teachgym.tournament.schedule import Progress, Schedule, check_entrants, unplayed
 from teachgym.tournament.store import DATABASE, Store, create_store, open_store, sole_use
-from teachgym.tournament.venues import dask_cluster, this_machine
 
 REPORT, REPLAYS = "report.html", "replays"
 MAX_WORKERS = 1024

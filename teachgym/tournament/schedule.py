@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from teachgym.tournament.entrants import refuse_entrants
+from teachgym.tournament.executors import Venue
 from teachgym.tournament.layout import OPTIMUM, Pairing
 from teachgym.tournament.outcomes import Batch, Stretch
 from teachgym.tournament.plan import Plan
 from teachgym.tournament.referee import BATCH_SECONDS
 from teachgym.tournament.store import Store
-from teachgym.tournament.venues import Venue
 
 _FIRST_STRETCH = 256
 _TICK_SECONDS = 0.1

@@ -8,14 +8,14 @@ from typing import Any
 
 from teachgym.agent import MOVES
 from teachgym.concepts import ConceptClass
-from teachgym.learner_states import GENERATORS
 from teachgym.registry import AgentSpec, Factory
-from teachgym.renewal import Renewal, cannot_forget
+from teachgym.registry.renewal import Renewal, cannot_forget
+from teachgym.registry.users_code import is_users, users_modules
+from teachgym.registry.variables import Known, Variables, copies_faithfully
 from teachgym.seeds import global_generators, seed_global_generators
+from teachgym.solver.learner_states import GENERATORS
 from teachgym.tournament.clock import LENT, Clock
 from teachgym.tournament.layout import Side
-from teachgym.users_code import is_users, users_modules
-from teachgym.variables import Known, Variables, copies_faithfully
 
 #: Building an agent may take this many seconds, even where a move may not.
 BUILD_SECONDS = 10.0

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from teachgym.errors import InputError
-from teachgym.files import read_bytes
-from teachgym.users_code import is_installed
+from teachgym.files.text import read_bytes
+from teachgym.registry.users_code import is_installed
 
 _MOST_FILES, _MOST_BYTES = 10_000, 2**30
 

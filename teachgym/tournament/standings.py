@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from teachgym.tournament.intervals import ROUNDING, Estimate, Evidence, Flags, Floats, Intervals, combined, intervals
+from teachgym.play.statistics import ROUNDING, Estimate, Evidence, Flags, Floats, Intervals, combined, intervals
 from teachgym.tournament.layout import OPTIMUM, Pairing, Side
 from teachgym.tournament.outcomes import Outcomes, Status
 from teachgym.tournament.store import Store

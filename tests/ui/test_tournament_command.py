@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tournament_files import SAMPLES, column, episodes, write_tournament
 
 import teachgym as tg
-from teachgym.records import load_record
+from teachgym.play.records import load_record
 from teachgym.solver import solve
 from teachgym.storage import NewerFormatError
 from teachgym.tournament import Tournament, builtin_tournaments, load_results, run_tournament

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from teachgym.errors import InputError, whole_number
-from teachgym.match import Match
+from teachgym.play.match import Match
 from teachgym.storage import check_writable
 from teachgym.ui.source import SourceOptions, with_source_options
 from teachgym.ui.terminal import say

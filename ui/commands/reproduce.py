@@ -6,7 +6,7 @@ import typer
 from rich.table import Table
 
 from teachgym.errors import InputError
-from teachgym.names import counted, suggestion
+from teachgym.messages import counted, suggestion
 from teachgym.storage import check_writable
 from teachgym.ui.plots import Chart, save_chart
 from teachgym.ui.reproduce import TOPICS, reproduce

@@ -5,17 +5,17 @@ import typer
 from rich.progress import track
 from typer import Option
 
-from teachgym.episode import Episode
 from teachgym.errors import whole_number
-from teachgym.match import Match
-from teachgym.names import counted
-from teachgym.records import Record, save_record
+from teachgym.messages import counted
+from teachgym.play.match import Match
+from teachgym.play.records import Record, save_record
+from teachgym.registry.variables import Variables
+from teachgym.rules.episode import Episode
 from teachgym.seeds import derive_seed, seed_global_generators
 from teachgym.storage import check_writable
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say
 from teachgym.ui.text import episode_lines
-from teachgym.variables import Variables
 
 MAX_EPISODES = 10**6
 _MOST_TRANSCRIPTS = 5

@@ -9,10 +9,10 @@ from rich.table import Table
 from rich.text import Text
 
 from teachgym.concepts import ConceptClass
-from teachgym.episode import Move
+from teachgym.concepts.version_space import VersionSpace, costs_from
 from teachgym.errors import InputError, TimeLimitError
-from teachgym.names import counted, listing
-from teachgym.rules.version_space import VersionSpace, costs_from
+from teachgym.messages import counted, listing
+from teachgym.rules.episode import Move
 from teachgym.scenario import Scenario
 from teachgym.solver import Lesson, solve, teaching_set
 from teachgym.solver.dimension import unweighted

@@ -6,7 +6,7 @@ import typer
 from rich import progress
 from typer import Argument, Option
 
-from teachgym.names import counted
+from teachgym.messages import counted
 from teachgym.ui.source import JsonOption
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, styled, table
 

@@ -2,7 +2,7 @@
 
 import jinja2
 
-from teachgym.escapes import printable
+from teachgym.messages import printable
 from teachgym.storage import replacing
 from teachgym.tournament.plan import Plan
 from teachgym.tournament.results import Results

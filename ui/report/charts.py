@@ -33,7 +33,7 @@ class Point(NamedTuple):
     caption: str
 
 
-class Chart(NamedTuple):
+class LineChart(NamedTuple):
     title: str
     x_ticks: dict[int, float]
     y_ticks: dict[str, float]
@@ -73,7 +73,7 @@ def colours(results: Results, side: Side) -> dict[str, str]:
     return {label: f"hsl({index * 137.5 % 360:.0f} 65% 45%)" for index, label in enumerate(labels)}
 
 
-def charts(results: Results, side: Side) -> list[Chart]:
+def charts(results: Results, side: Side) -> list[LineChart]:
     """Error against k, for each scenario."""
     optima: defaultdict[tuple[int, int], list[float | None]] = defaultdict(list)
     for pairing, result in results.pairings.items():
@@ -91,7 +91,9 @@ def charts(results: Results, side: Side) -> list[Chart]:
     ]
 
 
-def _chart(title: str, ks: tuple[int, ...], errors: dict[str, dict[int, float]], optimum: dict[int, float]) -> Chart:
+def _chart(
+    title: str, ks: tuple[int, ...], errors: dict[str, dict[int, float]], optimum: dict[int, float]
+) -> LineChart:
     ticks = _round_numbers(error for by_k in errors.values() for error in by_k.values())
     across = {k: (k - ks[0]) / (ks[-1] - ks[0]) if len(ks) > 1 else 0.5 for k in ks}
     labelled: list[int] = []
@@ -102,7 +104,7 @@ def _chart(title: str, ks: tuple[int, ...], errors: dict[str, dict[int, float]],
     def points(label: str, by_k: dict[int, float]) -> list[Point]:
         return [Point(across[k], error / ticks[-1], f"{label}, k = {k}: {number(error)}") for k, error in by_k.items()]
 
-    return Chart(
+    return LineChart(
         title,
         {k: across[k] for k in labelled},
         {f"{tick:g}": tick / ticks[-1] for tick in ticks},

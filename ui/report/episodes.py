@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from teachgym.concepts import ConceptClass
-from teachgym.names import counted
-from teachgym.records import Record, save_record
+from teachgym.messages import counted
+from teachgym.play.records import Record, save_record
 from teachgym.registry import WORST_CASE, AgentSpec
 from teachgym.tournament.entrants import Entrant
 from teachgym.tournament.layout import Pairing, Side

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from teachgym.names import counted, listing
+from teachgym.messages import counted, listing
 from teachgym.tournament.layout import Side
 from teachgym.tournament.results import Results
 from teachgym.tournament.standings import Interval, Standing

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.concepts import ConceptClass
+from teachgym.concepts.version_space import VersionSpace
 from teachgym.families import arcs, separators, singletons, thresholds
-from teachgym.match import Match
 from teachgym.measures import rho_splits, splittability_profile
+from teachgym.play.match import Match
 from teachgym.registry import AgentSpec
-from teachgym.rules.version_space import VersionSpace
 from teachgym.ui.plots import BLUE, GREEN, RED, Chart, Panel, Series
 from teachgym.ui.reproduce.results import Result, always, equal, growth, random_classes, within
 

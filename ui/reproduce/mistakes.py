@@ -14,8 +14,8 @@ from teachgym.agents.winnow import SparseWinnow
 from teachgym.agents.winnow1 import SparseWinnow1
 from teachgym.concepts import ConceptClass
 from teachgym.families import disjunctions, powerset
-from teachgym.match import Match
 from teachgym.measures import littlestone_dimension, mistake_bound
+from teachgym.play.match import Match
 from teachgym.registry import make_agent
 from teachgym.scenario import load_class
 from teachgym.ui.plots import BLUE, GREEN, RED, Chart, Panel, Series

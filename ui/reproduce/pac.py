@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from teachgym.concepts import ConceptClass
+from teachgym.concepts.version_space import VersionSpace
 from teachgym.families import intervals, singletons
-from teachgym.match import Match
 from teachgym.measures import (
     haussler_sample_size,
     is_exhausted,
@@ -15,7 +15,7 @@ from teachgym.measures import (
     vc_dimension,
     vc_sample_size,
 )
-from teachgym.rules.version_space import VersionSpace
+from teachgym.play.match import Match
 from teachgym.scenario import load_class
 from teachgym.ui.plots import BLUE, GREEN, RED, Chart, Panel, Series
 from teachgym.ui.reproduce.results import Result, equal, within

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from teachgym.families import powerset, subsets
-from teachgym.match import Match
 from teachgym.measures import error_curve, least_exhausting_epsilon, lying_targets
+from teachgym.play.match import Match
 from teachgym.scenario import load_class, load_scenario
 from teachgym.solver import incremental_order, optimal_teaching_sets, teaching_dimension
 from teachgym.ui.reproduce.results import Result, always, counts, equal, set_texts

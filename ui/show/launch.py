@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from teachgym.scenario import Scenario, load_scenario
-from teachgym.setting import DEFAULT_SCENARIO
+from teachgym.scenario.setting import DEFAULT_SCENARIO
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic.call import Call
 from teachgym.ui.show.logic.job import Job

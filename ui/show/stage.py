@@ -1,7 +1,7 @@
 """A beat on the stage. The game, the render modes and GIFs all draw with this."""
 
-from teachgym.episode import Move
 from teachgym.families import View
+from teachgym.rules.episode import Move
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.position import Position
 from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, Side

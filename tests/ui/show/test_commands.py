@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 import teachgym as tg
-from teachgym.records import load_record
+from teachgym.play.records import load_record
 from teachgym.ui.show import gif, window
 from teachgym.ui.show.app import App
 

@@ -1,6 +1,6 @@
 import pytest
 
-from teachgym.setting import setting
+from teachgym.scenario.setting import setting
 from teachgym.solver import solve
 from teachgym.ui.show.logic.levels import load_levels
 from teachgym.ui.show.logic.progress import Progress

@@ -2,7 +2,7 @@ import pygame
 import pytest
 
 import teachgym as tg
-from teachgym.setting import setting
+from teachgym.scenario.setting import setting
 from teachgym.solver import Lesson
 from teachgym.ui.show import app
 from teachgym.ui.show.logic import lessons

@@ -6,9 +6,9 @@ import pygame
 import pytest
 
 import teachgym as tg
-from teachgym.episode import Episode, Move
-from teachgym.records import Record, save_record
-from teachgym.setting import setting
+from teachgym.play.records import Record, save_record
+from teachgym.rules.episode import Episode, Move
+from teachgym.scenario.setting import setting
 from teachgym.ui.show.logic.commentary import commentate, record_of
 from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.sources import seated, seats

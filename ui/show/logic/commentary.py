@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from teachgym.agent import hypothesis_of
-from teachgym.episode import Episode
 from teachgym.errors import InputError, TimeLimitError
-from teachgym.match import Match
-from teachgym.names import counted
-from teachgym.records import Record
+from teachgym.messages import counted
+from teachgym.play.match import Match
+from teachgym.play.records import Record
 from teachgym.registry import WORST_CASE, AgentSpec, registered_agents
+from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
 from teachgym.seeds import seed_global_generators
 from teachgym.ui.show.logic import wording

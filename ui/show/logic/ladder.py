@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from teachgym.names import counted
+from teachgym.messages import counted
 from teachgym.ui.show.logic.questions import TIERS, load_questions
 from teachgym.ui.show.logic.rung import Rung
 

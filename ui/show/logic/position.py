@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.bits import unpack
+from teachgym.compiled.bits import unpack
 from teachgym.concepts import ConceptClass, Example
-from teachgym.episode import Episode, Move
-from teachgym.rules.version_space import VersionSpace, costs_from
+from teachgym.concepts.version_space import VersionSpace, costs_from
+from teachgym.rules.episode import Episode, Move
 from teachgym.scenario import Scenario
 
 Labels = NDArray[np.bool_]

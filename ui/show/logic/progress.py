@@ -10,7 +10,8 @@ import platformdirs
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from teachgym.errors import InputError
-from teachgym.files import read_bytes, validated
+from teachgym.files.text import read_bytes
+from teachgym.files.toml import validated
 from teachgym.storage import NewerFormatError, check_version, replacing
 
 FORMAT_VERSION = 1

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from teachgym.concepts import ConceptClass
-from teachgym.files import read_toml
+from teachgym.files.toml import read_toml
 from teachgym.scenario import BUILTIN, Quiz, Scenario
 
 TIERS = ("easy", "medium", "hard")

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.concepts import ConceptClass
-from teachgym.match import Match
-from teachgym.names import counted
-from teachgym.rules.version_space import VersionSpace
+from teachgym.concepts.version_space import VersionSpace
+from teachgym.messages import counted
+from teachgym.play.match import Match
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.lessons import lessons_for
 from teachgym.ui.show.logic.position import Position

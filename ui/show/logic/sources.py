@@ -5,11 +5,11 @@ from pathlib import Path
 
 from teachgym.agent import ActiveLearner, Adversary, Learner, Teacher
 from teachgym.envs.predict import BY_WEIGHT
-from teachgym.episode import GameName
 from teachgym.errors import InputError
-from teachgym.match import Match
-from teachgym.records import Record, load_record
+from teachgym.play.match import Match
+from teachgym.play.records import Record, load_record
 from teachgym.registry import WORST_CASE, AgentSpec, Factory, registered_agents
+from teachgym.rules.episode import GameName
 from teachgym.scenario import Scenario, load_scenario
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from teachgym.families import View
-from teachgym.names import counted, listing
+from teachgym.messages import counted, listing
 from teachgym.scenario import Scenario
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.lessons import Lessons, lessons_for, obvious_lesson, with_target

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from teachgym.episode import Move
-from teachgym.names import counted, listing
+from teachgym.messages import counted, listing
+from teachgym.rules.episode import Move
 from teachgym.scenario import Scenario
 from teachgym.ui.show.logic.position import Position
 from teachgym.ui.text import error_text, instance_text, yes_no

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 import pygame
 
-from teachgym.escapes import printable
+from teachgym.messages import printable
 from teachgym.ui.show.paint.sprites import surface_of
 from teachgym.ui.show.paint.theme import Colour
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from teachgym.names import counted
+from teachgym.messages import counted
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.ladder import LIVES, PRIZES, Ladder, Lifeline

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from teachgym.concepts import Example
-from teachgym.episode import Move
-from teachgym.names import counted
+from teachgym.messages import counted
+from teachgym.rules.episode import Move
 from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic import wording

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from teachgym.names import counted
+from teachgym.messages import counted
 from teachgym.scenario import Scenario, load_scenario
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic.levels import level_key

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from teachgym.records import Record
+from teachgym.play.records import Record
 from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic.commentary import commentate

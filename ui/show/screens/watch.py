@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from teachgym.episode import GameName
-from teachgym.match import DEFAULT_AGENTS
-from teachgym.records import Record
+from teachgym.play.match import DEFAULT_AGENTS
+from teachgym.play.records import Record
 from teachgym.registry import summary_of
+from teachgym.rules.episode import GameName
 from teachgym.scenario import Scenario, builtin_scenarios, load_scenario
-from teachgym.setting import DEFAULT_SCENARIO, MAX_TURNS
+from teachgym.scenario.setting import DEFAULT_SCENARIO, MAX_TURNS
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.commentary import commentate, record_of

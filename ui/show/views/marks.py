@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.episode import Move
+from teachgym.rules.episode import Move
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.position import Labels, Position
 from teachgym.ui.show.paint import theme, widgets

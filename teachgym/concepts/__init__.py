@@ -1,0 +1,25 @@
+"""Concept classes, their weights and names, and version spaces."""
+
+from teachgym.concepts.concept_class import (
+    MAX_CELLS,
+    ConceptClass,
+    Example,
+    Target,
+    as_label,
+    as_labels,
+    check_class,
+    check_size,
+    frozen,
+)
+
+__all__ = [
+    "MAX_CELLS",
+    "ConceptClass",
+    "Example",
+    "Target",
+    "as_label",
+    "as_labels",
+    "check_class",
+    "check_size",
+    "frozen",
+]

@@ -1,0 +1,280 @@
+"""The concept class: the one table type that everything else reads."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from teachgym.compiled.bits import Bits, pack, pack_examples, transposed, unpack, words_for
+from teachgym.concepts.blocks import blocks
+from teachgym.concepts.equal_rows import find_row, first_equal_rows
+from teachgym.concepts.names import Names
+from teachgym.concepts.weights import integer_weights
+from teachgym.errors import InputError, whole_number
+from teachgym.messages import listing, suggestion
+
+MAX_CELLS = 2**30
+
+Example = tuple[int, bool]
+Target = int | np.integer[Any] | str
+
+_NUMBERS = int | float | np.number | np.bool_
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def check_size(rows: int, instances: int, what: str = "the table") -> None:
+    """Refuse a table past the limit. Call this before allocating it."""
+    if rows * instances > MAX_CELLS:
+        size = " x ".join(f"{n:,}" if n < 10**18 else f"about 2^{n.bit_length() - 1}" for n in (rows, instances))
+        raise InputError(f"{what} has {size} cells (rows x instances); the limit is 2^30 = {MAX_CELLS:,}")
+
+
+def frozen(array: _Array) -> _Array:
+    array.setflags(write=False)
+    return array
+
+
+def as_label(value: Any, what: str = "a label") -> bool:
+    """A score such as 0.7 or -1 is refused, as any reading of it would be a guess."""
+    if value is True or value is False:
+        return value
+    if isinstance(value, _NUMBERS) and value in (0, 1):
+        return bool(value)
+    raise InputError(f"{what} must be True or False, not {value!r}")
+
+
+def as_labels(values: ArrayLike, what: str = "a label") -> NDArray[np.bool_]:
+    """A new array of `as_label` of each value."""
+    given = np.array(values)
+    if given.dtype != bool:
+        for value in given[(given != 0) & (given != 1)].tolist()[:1]:
+            as_label(value, what)
+    return given.astype(bool, copy=False)
+
+
+class ConceptClass:
+    """An immutable table of yeses and noes: a row is a hypothesis, a column an instance.
+
+    `weights` has a number for each instance, `names` a name for each row, `instance_names` one for each column, and
+    `features` a vector for each instance. Identical rows are one concept, which its first row stands for.
+    """
+
+    def __init__(
+        self,
+        matrix: ArrayLike,
+        weights: ArrayLike | None = None,
+        *,
+        names: Iterable[str] | None = None,
+        instance_names: Iterable[str] | None = None,
+        features: ArrayLike | None = None,
+    ) -> None:
+        cells = _checked_cells(matrix)
+        self.n_rows: int = cells.shape[0]
+        self.n_instances: int = cells.shape[1]
+        by_concept = np.empty((self.n_rows, words_for(2 * self.n_instances)), np.uint64)
+        pack_examples(frozen(cells.ravel()), self.n_instances, by_concept)
+        #: (rows, words): the examples that each row agrees with
+        self.by_concept: Bits = frozen(by_concept)
+        #: (instances,): the weights as whole numbers. An error is a `cost` in these units, over `total_units`.
+        self.units: NDArray[np.int64] = frozen(
+            np.ones(self.n_instances, np.int64) if weights is None else integer_weights(weights, self.n_instances)
+        )
+        self.total_units: int = self.n_instances if weights is None else int(self.units.sum())
+        self.uniform: bool = weights is None or bool((self.units == 1).all())
+        self.names = _checked_names("names", names, self.n_rows, "rows")
+        self.instance_names = _checked_names("instance_names", instance_names, self.n_instances, "instances")
+        #: (instances, dimensions), or None
+        self.features = None if features is None else _checked_features(features, self.n_instances)
+
+    @cached_property
+    def matrix(self) -> NDArray[np.bool_]:
+        """(rows, instances): the table as it was given."""
+        cells = np.empty((self.n_rows, self.n_instances), bool)
+        for rows in blocks(self.n_rows, self.n_instances):
+            cells[rows] = self.labels(rows)
+        return frozen(cells)
+
+    def labels(self, rows: int | slice | NDArray[np.integer[Any]]) -> NDArray[np.bool_]:
+        """A copy of `matrix[rows]` that does not unpack the whole table."""
+        return unpack(self.by_concept[rows], 2 * self.n_instances)[..., 1::2].copy()
+
+    @cached_property
+    def weights(self) -> NDArray[np.float64]:
+        """(instances,): they sum to 1."""
+        return frozen(self.units / self.total_units)
+
+    def draw_instance(self, rng: np.random.Generator) -> int:
+        """An instance drawn by weight, so never one of weight 0."""
+        return int(self._running_units.searchsorted(rng.integers(self.total_units), side="right"))
+
+    @cached_property
+    def _running_units(self) -> NDArray[np.int64]:
+        return np.cumsum(self.units)
+
+    @cached_property
+    def first_row(self) -> NDArray[np.intp]:
+        """(rows,): the lowest row with the same labels."""
+        return frozen(first_equal_rows(self.by_concept))
+
+    @cached_property
+    def distinct(self) -> NDArray[np.intp]:
+        """(concepts,): the first row of each concept, ascending."""
+        return frozen(np.flatnonzero(self.first_row == np.arange(self.n_rows)))
+
+    @property
+    def n_concepts(self) -> int:
+        return len(self.distinct)
+
+    @cached_property
+    def everyone(self) -> Bits:
+        """(words,): `distinct` as a set, which is the version space before any example."""
+        return frozen(pack(self.first_row == np.arange(self.n_rows)))
+
+    @cached_property
+    def by_example(self) -> Bits:
+        """(2 * instances, words): the concepts that agree with each example, by their first rows."""
+        columns = transposed(self.by_concept, 2 * self.n_instances)
+        columns &= self.everyone
+        return frozen(columns)
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the cells, weights and features, equal on every machine. Names do not count."""
+        features = np.empty((0, 0)) if self.features is None else self.features
+        hashed = hashlib.sha256(json.dumps([self.n_rows, self.n_instances, features.shape]).encode())
+        for array in (self.by_concept, self.units, features):
+            hashed.update(array.data if array.size else b"")
+        return hashed.hexdigest()
+
+    def row(self, target: Target) -> int:
+        """The index of a row given by index or by name."""
+        if not isinstance(target, str):
+            return whole_number("a target's row index", target, 0, self.n_rows - 1)
+        if target not in self._row_by_name:
+            self._row_by_name[target] = self._look_up(target)
+        return self._row_by_name[target]
+
+    def _look_up(self, target: str) -> int:
+        rows = [row for row, name in enumerate(self.names) if name == target]
+        if not rows:
+            raise InputError(f"unknown target {target!r}: {suggestion(target, self.names)}")
+        if len(rows) > 1 and (self.by_concept[rows] != self.by_concept[rows[0]]).any():
+            raise InputError(f"the name {target!r} is shared by rows {listing(rows)}, which differ: give an index")
+        return rows[0]
+
+    def find(self, labels: ArrayLike) -> int:
+        """The first row with exactly these labels."""
+        wanted = np.empty((1, self.by_concept.shape[1]), np.uint64)
+        pack_examples(frozen(self._labelling(labels)), self.n_instances, wanted)
+        row = find_row(self.by_concept, wanted)
+        if row < 0:
+            raise InputError("no concept of the class has these labels")
+        return row
+
+    def example(self, instance: Any, label: Any) -> Example:
+        """`(instance, label)` as a plain int and bool, once checked."""
+        return whole_number("an instance", instance, 0, self.n_instances - 1), as_label(label)
+
+    def label(self, row: int, instance: int) -> bool:
+        """`matrix[row, instance]`."""
+        return bool(self.by_concept.item(row, instance >> 5) >> (2 * (int(instance) & 31) + 1) & 1)
+
+    def error(self, hypothesis: ArrayLike, target: Target) -> float:
+        """The error of any labelling of the instances, in the class or not."""
+        return self.cost(hypothesis, target) / self.total_units
+
+    def cost(self, hypothesis: ArrayLike, target: Target) -> int:
+        """`error`, in units."""
+        return int(self.units @ (self._labelling(hypothesis) != self.labels(self.row(target))))
+
+    def _labelling(self, labels: ArrayLike) -> NDArray[np.bool_]:
+        given = as_labels(labels)
+        if given.shape != (self.n_instances,):
+            raise InputError(f"expected a label for each of {self.n_instances} instances, not shape {given.shape}")
+        return given
+
+    @cached_property
+    def _row_by_name(self) -> dict[str, int]:
+        """Only the names asked for so far: an index of a million would outweigh the table."""
+        return {}
+
+    def __len__(self) -> int:
+        return self.n_rows
+
+    def __repr__(self) -> str:
+        return f"<ConceptClass of {self.n_rows:,} rows x {self.n_instances:,} instances>"
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self.__dict__ or hasattr(ConceptClass, name):
+            raise AttributeError(f"a ConceptClass is immutable: build a new one to change its {name}")
+        self.__dict__[name] = value
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not hasattr(ConceptClass, name)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({name: frozen(v) if isinstance(v, np.ndarray) else v for name, v in state.items()})
+
+
+def check_class(concepts: Any) -> None:
+    if not isinstance(concepts, ConceptClass):
+        raise InputError(f"expected a ConceptClass, not a {type(concepts).__name__}: load_class makes one")
+
+
+def _checked_cells(matrix: ArrayLike) -> NDArray[np.bool_]:
+    if isinstance(matrix, list | tuple) and all(isinstance(row, list | tuple | np.ndarray) for row in matrix):
+        for index, row in enumerate(matrix):
+            if len(row) != len(matrix[0]):
+                raise InputError(
+                    f"the table is ragged: row {index} has {len(row)} cells but row 0 has {len(matrix[0])}"
+                )
+        check_size(len(matrix), len(matrix[0]) if matrix else 0)
+    try:
+        cells = np.asarray(matrix)
+    except ValueError:
+        raise InputError("the table is ragged: each row must be a flat list of the same length") from None
+    if cells.ndim != 2 or not cells.size:
+        raise InputError(f"a table needs at least one row and one instance, but this has shape {cells.shape}")
+    check_size(*cells.shape)
+    if cells.dtype == bool:
+        return cells
+    yes: NDArray[np.bool_] = cells == 1
+    for block in blocks(*cells.shape):
+        valid = yes[block] | (cells[block] == 0)
+        if not valid.all():
+            row, column = divmod(block.start * cells.shape[1] + int(valid.argmin()), cells.shape[1])
+            raise InputError(
+                f"row {row}, instance {column} holds {cells.item(row, column)!r}, not a yes (1) or a no (0); "
+                "load_class reads tables with words or categories"
+            )
+    return yes
+
+
+def _checked_names(option: str, names: Iterable[str] | None, count: int, things: str) -> Sequence[str]:
+    if names is None:
+        return Names(count)
+    checked = names if isinstance(names, Names) else tuple(map(str, names))
+    if len(checked) != count:
+        raise InputError(f"{option} has {len(checked):,} entries for {count:,} {things}")
+    return checked
+
+
+def _checked_features(features: ArrayLike, instances: int) -> NDArray[np.float64]:
+    try:
+        vectors = np.array(features, np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"features must be a table of numbers: {error}") from None
+    if vectors.ndim != 2 or len(vectors) != instances or not vectors.size:
+        raise InputError(
+            f"features needs a vector for each of the {instances} instances, but has shape {vectors.shape}"
+        )
+    if not np.isfinite(vectors).all():
+        raise InputError("features must be finite, with no NaN")
+    return frozen(vectors)

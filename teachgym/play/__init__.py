@@ -1,0 +1,1 @@
+"""Playing episodes: the one runner, its statistics, and records."""

@@ -1,0 +1,51 @@
+"""A scenario with the caller's own class, k, target or lie limit laid over it."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from teachgym.concepts import ConceptClass, Target
+from teachgym.errors import InputError, whole_number
+from teachgym.scenario.loading import RANDOM, Scenario, load_class, load_scenario
+
+DEFAULT_SCENARIO = "white-lie"
+MAX_TURNS = 10**6
+
+Source = str | Path | Scenario | ConceptClass
+
+
+def setting(
+    scenario: Source | None = None,
+    concepts: Any = None,
+    k: int | None = None,
+    target: Target | None = None,
+    max_lies: int | None = None,
+) -> Scenario:
+    """Each argument that is not None overrides the scenario."""
+    if isinstance(scenario, ConceptClass):
+        scenario, concepts = None, scenario if concepts is None else concepts
+    if scenario is None and concepts is not None:
+        chosen = Scenario(name="table", title="A table", description="", concepts=load_class(concepts))
+    else:
+        chosen = load_scenario(DEFAULT_SCENARIO if scenario is None else scenario)
+        if concepts is not None:
+            chosen = replace(chosen, concepts=load_class(concepts), quiz=None, view="table")
+    return replace(
+        chosen,
+        k=chosen.k if k is None else whole_number("k", k),
+        target=target_row(chosen, target),
+        max_lies=chosen.max_lies if max_lies is None else whole_number("max_lies", max_lies),
+    )
+
+
+def target_row(scenario: Scenario, target: Target | None) -> int | None:
+    """The row that `target` names, or else the scenario's own. None means that one is to be drawn."""
+    given = scenario.target if target is None else target
+    return None if given is None or (isinstance(given, str) and given == RANDOM) else scenario.concepts.row(given)
+
+
+def turns(scenario: Scenario) -> int:
+    """The scenario's k, for an episode."""
+    if scenario.k is None:
+        raise InputError(f"{scenario.name} does not say how many turns an episode has: give k")
+    return whole_number("k", scenario.k, 0, MAX_TURNS)

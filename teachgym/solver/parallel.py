@@ -1,0 +1,70 @@
+"""One search on all cores, with the same outcome on any number of them."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numba
+
+from teachgym.solver.ranking import Actions, Ranking
+from teachgym.solver.search import SLICE, Search
+
+# The tree is shared among a fixed number of searches, which move in rounds of fixed work. Threads only carry them.
+SEARCHES = 8
+SHORTEST_ROUND = 2**21
+RESUMES_A_ROUND = 16  # a round is at least this many times the work of resuming
+
+
+class ParallelSearch:
+    """A `Search` that divides itself once it has proved to be a long one."""
+
+    def __init__(self, ranking: Ranking, k: int, max_lies: int, ceiling: int) -> None:
+        self._question = ranking, max_lies, ceiling
+        self._searches = [Search(ranking, k, max_lies, ceiling)]
+        self._divided = False
+        self.work = 0
+
+    @property
+    def exhausted(self) -> bool:
+        return not self._searches
+
+    def lower_ceiling(self, ceiling: int) -> None:
+        for search in self._searches:
+            search.lower_ceiling(ceiling)
+
+    def shorten(self, k: int) -> None:
+        if self._divided:
+            ranking, max_lies, ceiling = self._question
+            self._searches, self._divided = [Search(ranking, k, max_lies, ceiling)], False
+        else:
+            self._searches[0].shorten(k)
+
+    def run(self, work: int = SLICE) -> Actions | None:
+        """A lesson, or None if there is none or after about this much work. Tighten the question before going on."""
+        first = self._searches[0]
+        shortest = max(SHORTEST_ROUND, RESUMES_A_ROUND * first.resuming_work)
+        if not self._divided and (first.work < SEARCHES * shortest or not first.knows_symmetry):
+            return self._round(min(work, SEARCHES * shortest))
+        self._divided = True
+        while len(self._searches) < SEARCHES:
+            part = min(self._searches, key=lambda search: search.base).divide()
+            if part is None:
+                break
+            part.find_path()
+            self._searches += [] if part.exhausted else [part]
+        return self._round(min(work // 2, max(shortest, self.work // (4 * SEARCHES))))
+
+    def _round(self, work: int) -> Actions | None:
+        searches = self._searches
+        before = sum(search.work for search in searches)
+        threads = min(len(searches), numba.config.NUMBA_NUM_THREADS)
+        if threads == 1:
+            lessons = [search.run(work) for search in searches]
+        else:
+            # No thread outlives the round, so the process stays safe to fork.
+            with ThreadPoolExecutor(threads) as pool:
+                lessons = list(pool.map(lambda search: search.run(work), searches))
+        self.work += sum(search.work for search in searches) - before
+        self._searches = [search for search in searches if not search.exhausted]
+        found = [lesson for lesson in lessons if lesson is not None]
+        if len(found) > 1:
+            found.sort(key=self._question[0].cost_of)
+        return found[0] if found else None

@@ -1,0 +1,1 @@
+"""Teach in words, for language models."""

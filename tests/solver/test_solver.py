@@ -1,0 +1,171 @@
+"""The solver against enumeration, with every shortcut made to fire on classes small enough to enumerate."""
+
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import reference
+import teachgym as tg
+from teachgym.solver import dimension, lessons, parallel, search
+from teachgym.solver.ranking import Ranking
+
+lie_limits = st.sampled_from([None, None, 0, 1, 2])
+
+
+@pytest.fixture(scope="module", params=["as shipped", "shortcuts at once"], autouse=True)
+def budgets(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param != "as shipped":
+            patch.setattr(search, "SYMMETRY_AFTER", -(2**30))
+            patch.setattr(search, "FIRST_SAMPLE", 1)
+            patch.setattr(search, "RESTART_BELOW", 0)
+            patch.setattr(search.Search.run, "__defaults__", (700,))
+            patch.setattr(parallel, "RESUMES_A_ROUND", 0)
+            patch.setattr(parallel, "SHORTEST_ROUND", 40)
+            patch.setattr(lessons, "improved", lambda ranking, actions, k: actions)
+            for name in ("LARGEST_SEARCHED", "WORK_ON_FEW", "WORK_ON_MANY"):
+                patch.setattr(dimension, name, 0)
+        yield
+
+
+def check_lesson(concepts, target, k, max_lies=None, shown=()):
+    lesson = tg.solve(concepts, target, k, max_lies, shown=shown)
+    errors = dict(reference.lessons(concepts, target, k, max_lies, shown))
+    best = min(errors.values())
+    assert errors[lesson.examples] == best
+    assert (lesson.error, lesson.lower_bound, lesson.optimal) == (float(best), float(best), True)
+    assert lesson.lies == reference.lies(concepts, target, lesson.examples)
+    honest = min(error for examples, error in errors.items() if not reference.lies(concepts, target, examples))
+    assert bool(lesson.lies) == (best < honest)
+    for fewer in itertools.combinations(lesson.examples, max(len(lesson.examples) - 1, 0)):
+        assert fewer == lesson.examples or errors[fewer] > best
+
+
+@st.composite
+def symmetric_classes(draw):
+    """A few rows closed under a random group, with weights and a target that may break some of it."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    n = draw(st.sampled_from([6, 8, 9]))
+    shifts = [np.roll(np.arange(n), 1), np.roll(np.arange(n), 3), np.arange(n)[::-1], np.r_[1, 0, 2:n]]
+    generators = [shifts[i] for i in rng.choice(4, 2)]
+    rows = {tuple(row) for row in rng.random((4, n)) < rng.choice([0.25, 0.5])}
+    while len(rows) < len(rows := rows | {tuple(np.array(row)[g]) for row in rows for g in generators}):
+        pass
+    target = draw(st.sampled_from([np.zeros(n, bool), np.ones(n, bool), np.arange(n) % 3 == 0]))
+    weights = draw(st.sampled_from([None, None, 1 + (np.arange(n) % 2), 1 + 2 * (np.arange(n) == 0)]))
+    return tg.ConceptClass([target, *sorted(rows)], weights)
+
+
+@settings(max_examples=300)
+@given(reference.small_classes(most_rows=24), st.integers(0, 8), lie_limits, st.data())
+def test_solve_agrees_with_enumeration(concepts, k, max_lies, data):
+    check_lesson(concepts, data.draw(st.integers(0, concepts.n_rows - 1)), k, max_lies)
+
+
+@settings(max_examples=150)
+@given(reference.small_classes(most_rows=30), st.integers(0, 4), lie_limits, st.data())
+def test_solve_continues_any_lesson(concepts, k, max_lies, data):
+    target, witness = (data.draw(st.integers(0, concepts.n_rows - 1)) for _ in range(2))
+    instances = data.draw(st.lists(st.integers(0, concepts.n_instances - 1), max_size=3))
+    check_lesson(concepts, target, k, max_lies, [(x, concepts.matrix[witness, x]) for x in instances])
+
+
+@settings(max_examples=120)
+@given(symmetric_classes(), st.integers(1, 5), lie_limits)
+def test_solve_on_symmetric_classes(concepts, k, max_lies):
+    check_lesson(concepts, 0, k, max_lies)
+
+
+@pytest.mark.parametrize(
+    ("rows", "instances", "k", "density"),
+    [(300, 11, 4, 0.5), (700, 12, 5, 0.4), (200, 12, 4, 0.15), (60, 20, 3, 0.5), (40, 70, 2, 0.5), (30, 140, 1, 0.3)],
+)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_solve_on_tables_of_several_words(rows, instances, k, density, weighted):
+    rng = np.random.default_rng(rows)
+    concepts = tg.ConceptClass(rng.random((rows, instances)) < density, rng.random(instances) if weighted else None)
+    check_lesson(concepts, 1, k, 1 if weighted else None)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_constant_instances_change_nothing(seed):
+    """Spreads a table that can be enumerated over many words, for the pair test."""
+    rng = np.random.default_rng(seed)
+    narrow = rng.random((150, 10)) < 0.5
+    wide = np.tile(rng.random(300) < 0.5, (150, 1))
+    wide[:, rng.choice(300, 10, replace=False)] = narrow
+    expected = reference.optimal_error(tg.ConceptClass(narrow), 0, 4) * 10
+    assert tg.solve(tg.ConceptClass(wide), 0, 4).error == expected.numerator / 300
+
+
+@given(reference.small_classes(most_rows=24), lie_limits)
+def test_lessons_by_k(concepts, max_lies):
+    series = tg.lessons_by_k(concepts, 0, 7, max_lies)
+    alone = [tg.solve(concepts, 0, k, max_lies) for k in range(8)]
+    assert [(one.error, one.lies > 0, one.optimal) for one in series] == [
+        (one.error, one.lies > 0, True) for one in alone
+    ]
+    for k, lesson in enumerate(series):
+        assert len(lesson.examples) <= k
+        assert float(reference.worst_error(concepts, 0, lesson.examples)) == lesson.error
+
+
+@given(reference.small_classes(most_rows=24) | symmetric_classes(), st.integers(0, 4), lie_limits)
+def test_optimal_teaching_sets_are_all_found_once(concepts, k, max_lies):
+    errors = dict(reference.lessons(concepts, 0, k, max_lies))
+    best = min(errors.values())
+    expected = [
+        examples
+        for examples, error in errors.items()
+        if error == best and all(errors[examples[:i] + examples[i + 1 :]] > best for i in range(len(examples)))
+    ]
+    assert sorted(tg.optimal_teaching_sets(concepts, 0, k, max_lies)) == sorted(expected)
+
+
+@given(reference.small_classes(most_rows=20, most_instances=5))
+def test_incremental_order_agrees_with_enumeration(concepts):
+    size = reference.teaching_dimension(concepts, 0)
+    optimal = [reference.optimal_error(concepts, 0, k) for k in range(size + 1)]
+    truths = list(enumerate(concepts.matrix[0].tolist()))
+    orders = [
+        order
+        for order in itertools.permutations(truths, size)
+        if len(tg.VersionSpace(concepts, order)) == 1
+        and all(reference.worst_error(concepts, 0, order[:k]) == optimal[k] for k in range(size + 1))
+    ]
+    assert tg.incremental_order(concepts, 0) in (orders or [None])
+
+
+@settings(max_examples=50)
+@given(reference.small_classes(most_rows=16, most_instances=7), st.integers(0, 3))
+def test_teaching_dimensions_agree_with_enumeration(concepts, cap):
+    expected = [reference.teaching_dimension(concepts, row) for row in range(concepts.n_rows)]
+    assert tg.teaching_dimensions(concepts).tolist() == expected
+    assert tg.teaching_dimensions(concepts, cap=cap).tolist() == [min(size, cap + 1) for size in expected]
+    assert tg.teaching_dimension(concepts) == max(expected)
+    examples = tg.teaching_set(concepts, 0)
+    assert len(examples) == expected[0]
+    assert tg.VersionSpace(concepts, examples).rows().tolist() == [0]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_teaching_dimension_of_covers_that_do_not_reduce(seed, monkeypatch):
+    monkeypatch.setattr("teachgym.solver.covers._FIRST_ROWS", 12)
+    rng = np.random.default_rng(seed)
+    sets = rng.permuted(np.tile(np.arange(11) < 3, (40, 1)), axis=1)
+    concepts = tg.ConceptClass(np.vstack([np.zeros(11, bool), sets]))
+    assert tg.teaching_dimension(concepts, 0) == reference.teaching_dimension(concepts, 0)
+
+
+@pytest.mark.parametrize(
+    ("weights", "orbits"),
+    [(None, [{0, 1}, {2, 3, 4, 5}]), ([1, 1, 1, 1, 2, 2], [{0, 1}, {2, 3}, {4, 5}]), ([1, 2, 3, 4, 5, 6], [])],
+)
+def test_symmetries_keep_the_target_and_the_weights(weights, orbits):
+    concepts = tg.ConceptClass(reference.cube(6), weights)
+    members = Ranking(concepts, 0b110000).symmetries
+    found = {frozenset(members[:, members[:, x]].ravel().tolist()) | {x} for x in range(6)} if len(members) else set()
+    assert found == set(map(frozenset, orbits))
