@@ -6,6 +6,8 @@ from teachgym.concepts import ConceptClass
 class Honest(Optimal):
     """Shows the best lesson that has no lie, for the worst-case learner."""
 
+    deterministic = True
+
     def __init__(self, concepts: ConceptClass, seed: int | None = None) -> None:
         super().__init__(concepts, seed)
 

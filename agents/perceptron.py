@@ -20,6 +20,7 @@ class SparsePerceptron(LinearThreshold):
 class Perceptron(FeatureLearner):
     """Adds or subtracts the feature vector after a mistake."""
 
+    deterministic = True
     remembers = "mistakes"
 
     def __init__(

@@ -14,6 +14,8 @@ class Policy(ModelTeacher):
     A model file is code: load only those that you trust.
     """
 
+    deterministic = True
+
     def __init__(self, concepts: ConceptClass, seed: int | None = None, *, path: str | os.PathLike[str]) -> None:
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"path must be the name of a model file, not {path!r}")

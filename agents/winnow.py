@@ -28,6 +28,7 @@ class SparseWinnow(LinearThreshold):
 class Winnow(FeatureLearner):
     """Winnow2: multiplies or divides the active weights after a mistake."""
 
+    deterministic = True
     remembers = "mistakes"
 
     def __init__(

@@ -26,6 +26,7 @@ class SparseWinnow1(SparseWinnow):
 class Winnow1(Winnow):
     """Like winnow, but a false positive zeroes the active weights."""
 
+    deterministic = True
     remembers = "mistakes"
 
     def new_model(self, n_features: int) -> LinearThreshold:

@@ -11,15 +11,28 @@ from teachgym.concepts import ConceptClass, Example, as_label, as_labels
 from teachgym.errors import InputError
 
 Observation = Mapping[str, Any]
+#: (instances,): the chance that a learner answers yes. Bools where it is sure of every answer.
+Chances = NDArray[Any]
+
+#: Errors that are not whole units count as equal if they are this close.
+TOLERANCE = 1e-9
 
 #: The methods that runners call.
-MOVES = ("reset", "act", "learn", "predict", "hypothesis", "query", "pose", "answer")
+MOVES = ("reset", "act", "learn", "predict", "hypothesis", "probabilities", "query", "pose", "answer")
+
+
+def _skips_predict(kind: type, method: str) -> bool:
+    """Whether a class inherits `method` from above the class that wrote its `predict`."""
+    for ancestor in kind.__mro__:
+        if method in vars(ancestor) or "predict" in vars(ancestor):
+            return method not in vars(ancestor)
+    return False
 
 
 class Agent:
     """Built as `Class(concepts, seed=..., **parameters)`. Runners call `reset` before each episode."""
 
-    #: Whether its play is the same for every seed.
+    #: Declares that its play is the same for every seed. Read it with `declared`: a subclass must say so again.
     deterministic: bool = False
 
     def __init__(self, concepts: ConceptClass, seed: int | None = None) -> None:
@@ -61,6 +74,12 @@ class Learner(Agent):
     #: Whether examples that no concept fits are beyond it, so that a teacher who shows them forfeits.
     needs_version_space: ClassVar[bool] = True
 
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        # A built-in works its hypothesis out in one pass, which would leave out a subclass's own `predict`.
+        if _skips_predict(cls, "hypothesis") and cls.hypothesis.__module__.startswith("teachgym."):
+            cls.hypothesis = Learner.hypothesis  # type: ignore[method-assign]
+
     def predict(self, instance: int) -> bool:
         raise self._unwritten("predict")
 
@@ -69,7 +88,7 @@ class Learner(Agent):
 
     def hypothesis(self) -> NDArray[np.bool_]:
         """`predict` on every instance. It may lie outside the class, and changes no state."""
-        return np.array([prediction_of(self, instance) for instance in range(self.concepts.n_instances)])
+        return predictions_of(self, self.concepts)
 
 
 class ActiveLearner(Learner):
@@ -96,8 +115,42 @@ def prediction_of(learner: Any, instance: int) -> bool:
     return as_label(learner.predict(instance), "what predict() returns")
 
 
+def predictions_of(learner: Any, concepts: ConceptClass) -> NDArray[np.bool_]:
+    return np.array([prediction_of(learner, instance) for instance in range(concepts.n_instances)])
+
+
 def hypothesis_of(learner: Any) -> NDArray[np.bool_]:
+    if not offers(learner, "hypothesis") and hasattr(learner, "concepts"):
+        return predictions_of(learner, learner.concepts)
     return as_labels(learner.hypothesis(), "each label from hypothesis()")
+
+
+def chances_of(learner: Any, truth: NDArray[np.bool_]) -> Chances:
+    """What Teach scores. Only a classroom needs `truth`, to find its worst member."""
+    if offers(learner, "chances_against"):
+        return np.asarray(learner.chances_against(truth))
+    sure = not offers(learner, "probabilities")
+    chances = hypothesis_of(learner) if sure else np.array(learner.probabilities(), np.float64)
+    if chances.shape != truth.shape:
+        raise InputError(f"expected an answer for each of {len(truth)} instances, not shape {chances.shape}")
+    if not sure and not ((chances >= -TOLERANCE) & (chances <= 1 + TOLERANCE)).all():
+        raise InputError("each number from probabilities() must be from 0 to 1")
+    return chances
+
+
+def expected_error(concepts: ConceptClass, chances: Chances, truth: NDArray[np.bool_]) -> float:
+    wrong = chances != truth if chances.dtype == bool else np.abs(chances.clip(0, 1) - truth)
+    return float(concepts.units @ wrong) / concepts.total_units
+
+
+def offers(learner: Any, method: str) -> bool:
+    """Whether it has a method that answers for all instances at once, and no subclass has since changed `predict`."""
+    return hasattr(learner, method) and not _skips_predict(type(learner), method)
+
+
+def declared(agent: Any, name: str) -> Any:
+    """What the agent's own class says about it, or None. A subclass may behave otherwise, so it inherits no claim."""
+    return getattr(agent, name) if name in vars(type(agent)) else None
 
 
 def action_of(instance: int, label: bool) -> int:

@@ -81,7 +81,6 @@ class LinearThreshold:
 class FeatureLearner(Learner):
     """A linear threshold over the class's features, or over one feature an instance if it has none or `one_hot`."""
 
-    deterministic = True
     needs_version_space = False
 
     def __init__(self, concepts: ConceptClass, seed: int | None = None, one_hot: bool = False) -> None:

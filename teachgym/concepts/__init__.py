@@ -10,6 +10,7 @@ from teachgym.concepts.concept_class import (
     check_class,
     check_size,
     frozen,
+    is_labels,
 )
 
 __all__ = [
@@ -22,4 +23,5 @@ __all__ = [
     "check_class",
     "check_size",
     "frozen",
+    "is_labels",
 ]

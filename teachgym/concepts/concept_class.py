@@ -20,7 +20,8 @@ from teachgym.messages import listing, suggestion
 MAX_CELLS = 2**30
 
 Example = tuple[int, bool]
-Target = int | np.integer[Any] | str
+#: A row's index or name or, in Teach, a label for each instance, which need not be a row.
+Target = int | np.integer[Any] | str | Sequence[bool] | NDArray[Any]
 
 _NUMBERS = int | float | np.number | np.bool_
 _Array = TypeVar("_Array", bound=NDArray[Any])
@@ -54,6 +55,11 @@ def as_labels(values: ArrayLike, what: str = "a label") -> NDArray[np.bool_]:
         for value in given[(given != 0) & (given != 1)].tolist()[:1]:
             as_label(value, what)
     return given.astype(bool, copy=False)
+
+
+def is_labels(target: Any) -> bool:
+    """Whether a target is a label for each instance, rather than a row's index or name."""
+    return not isinstance(target, int | str) and np.ndim(target) > 0
 
 
 class ConceptClass:
@@ -151,7 +157,9 @@ class ConceptClass:
         return hashed.hexdigest()
 
     def row(self, target: Target) -> int:
-        """The index of a row given by index or by name."""
+        """The index of a row given by index, by name or by its labels."""
+        if is_labels(target):
+            return self.find(target)
         if not isinstance(target, str):
             return whole_number("a target's row index", target, 0, self.n_rows - 1)
         if target not in self._row_by_name:
@@ -168,12 +176,24 @@ class ConceptClass:
 
     def find(self, labels: ArrayLike) -> int:
         """The first row with exactly these labels."""
-        wanted = np.empty((1, self.by_concept.shape[1]), np.uint64)
-        pack_examples(frozen(self._labelling(labels)), self.n_instances, wanted)
-        row = find_row(self.by_concept, wanted)
+        row = find_row(self.by_concept, self._packed(self._labelling(labels)))
         if row < 0:
             raise InputError("no concept of the class has these labels")
         return row
+
+    def truth(self, target: Target) -> NDArray[np.bool_]:
+        """(instances,): a copy of the target's labels, whether or not it is a row."""
+        return self._labelling(target) if is_labels(target) else self.labels(self.row(target))
+
+    def true_examples(self, target: Target) -> Bits:
+        """(words,): the examples that the target agrees with, as in a row of `by_concept`."""
+        examples: Bits = self._packed(self.truth(target))[0] if is_labels(target) else self.by_concept[self.row(target)]
+        return frozen(examples)
+
+    def _packed(self, labels: NDArray[np.bool_]) -> Bits:
+        examples = np.empty((1, self.by_concept.shape[1]), np.uint64)
+        pack_examples(frozen(labels), self.n_instances, examples)
+        return examples
 
     def example(self, instance: Any, label: Any) -> Example:
         """`(instance, label)` as a plain int and bool, once checked."""
@@ -189,7 +209,7 @@ class ConceptClass:
 
     def cost(self, hypothesis: ArrayLike, target: Target) -> int:
         """`error`, in units."""
-        return int(self.units @ (self._labelling(hypothesis) != self.labels(self.row(target))))
+        return int(self.units @ (self._labelling(hypothesis) != self.truth(target)))
 
     def _labelling(self, labels: ArrayLike) -> NDArray[np.bool_]:
         given = as_labels(labels)

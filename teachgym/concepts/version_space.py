@@ -43,10 +43,15 @@ def weight_of(units: Units, word: int, examples: Word) -> int:
 @subroutine
 def distance(by_concept: Bits, units: Units, row: Any, other: Any) -> int:
     """The weight, in units, of the instances on which two rows disagree."""
+    return cost_of(by_concept, units, row, by_concept[other])
+
+
+@subroutine
+def cost_of(by_concept: Bits, units: Units, row: Any, truth: Bits) -> int:
+    """The weight, in units, of the instances on which a row disagrees with a target's true examples."""
     cost = 0
     for word in range(by_concept.shape[1]):
-        differing = by_concept[row, word] & ~by_concept[other, word]
-        cost += weight_of(units, word, differing)
+        cost += weight_of(units, word, by_concept[row, word] & ~truth[word])
     return cost
 
 
@@ -67,7 +72,7 @@ def narrow(alive: Bits, agreeing: Bits) -> bool:
 
 
 @subroutine
-def worst_member(by_concept: Bits, units: Units, alive: Bits, target: Any) -> tuple[int, int]:
+def worst_member(by_concept: Bits, units: Units, alive: Bits, truth: Bits) -> tuple[int, int]:
     """The row farthest from the target, lowest on ties, and its distance; (-1, -1) if nothing is alive."""
     worst, highest = -1, -1
     for word in range(len(alive)):
@@ -75,21 +80,21 @@ def worst_member(by_concept: Bits, units: Units, alive: Bits, target: Any) -> tu
         while rest:
             row = 64 * word + lowest(rest)
             rest &= rest - ONE
-            cost = distance(by_concept, units, np.uint32(row), target)
+            cost = cost_of(by_concept, units, np.uint32(row), truth)
             if cost > highest:
                 worst, highest = row, cost
     return worst, highest
 
 
 @kernel
-def _worst(by_concept: Bits, units: Units, alive: Bits, target: int) -> tuple[int, int]:
-    return worst_member(by_concept, units, alive, target)
+def _worst(by_concept: Bits, units: Units, alive: Bits, truth: Bits) -> tuple[int, int]:
+    return worst_member(by_concept, units, alive, truth)
 
 
 @kernel
-def _distances(by_concept: Bits, units: Units, target: int, costs: NDArray[np.int64]) -> None:
+def _distances(by_concept: Bits, units: Units, truth: Bits, costs: NDArray[np.int64]) -> None:
     for row in range(len(by_concept)):
-        costs[row] = distance(by_concept, units, row, target)
+        costs[row] = cost_of(by_concept, units, row, truth)
 
 
 @kernel
@@ -113,7 +118,7 @@ def _overlaps(alive: Bits, by_example: Bits, counts: NDArray[np.int64]) -> None:
 def costs_from(concepts: ConceptClass, target: Target) -> NDArray[np.int64]:
     """(rows,): every row's error in units, that is, times `concepts.total_units`."""
     costs = np.empty(concepts.n_rows, np.int64)
-    _distances(concepts.by_concept, units_of(concepts), concepts.row(target), costs)
+    _distances(concepts.by_concept, units_of(concepts), concepts.true_examples(target), costs)
     return costs
 
 
@@ -149,7 +154,7 @@ class VersionSpace:
     def worst(self, target: Target) -> tuple[int, float]:
         """The worst-case learner's answer and its error."""
         concepts = self.concepts
-        row, cost = _worst(concepts.by_concept, units_of(concepts), self.bits, concepts.row(target))
+        row, cost = _worst(concepts.by_concept, units_of(concepts), self.bits, concepts.true_examples(target))
         if row < 0:
             raise ValueError("an empty version space has no worst member")
         return row, cost / concepts.total_units

@@ -125,7 +125,7 @@ def _teach_greedily(
 ) -> None:
     """The worst cost after 0, 1, ... true examples, each of which rules out the worst concept and most others."""
     for turns in range(len(costs)):
-        worst, costs[turns] = worst_member(by_concept, units, alive, target)
+        worst, costs[turns] = worst_member(by_concept, units, alive, by_concept[target])
         if not costs[turns]:
             return
         best, fewest = 0, len(by_concept)

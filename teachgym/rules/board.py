@@ -123,7 +123,7 @@ def _search_worst(
         for place in range(_RIVALS if shortlist[_RIVALS] == target + 1 else 0):
             if has(alive, shortlist[place]):
                 return distance(by_concept, units, shortlist[place], target)
-    return worst_member(by_concept, units, alive, target)[1]
+    return worst_member(by_concept, units, alive, by_concept[target])[1]
 
 
 @subroutine
