@@ -14,7 +14,7 @@ def consistent(concepts, examples):
 
 
 def error(concepts, row, target):
-    return Fraction(int(concepts.units @ (concepts.matrix[row] != concepts.matrix[target])), concepts.total_units)
+    return Fraction(int(concepts.units @ (concepts.matrix[row] != concepts.truth(target))), concepts.total_units)
 
 
 def worst_error(concepts, target, examples):
@@ -23,12 +23,12 @@ def worst_error(concepts, target, examples):
 
 
 def lies(concepts, target, examples):
-    return sum(concepts.matrix[target, x] != y for x, y in examples)
+    return sum(concepts.truth(target)[x] != y for x, y in examples)
 
 
 def lessons(concepts, target, k, max_lies=None, shown=()):
     """Every set of at most k further examples that does not forfeit, with its error."""
-    costs = (concepts.matrix != concepts.matrix[target]) @ concepts.units
+    costs = (concepts.matrix != concepts.truth(target)) @ concepts.units
     rows = consistent(concepts, shown)
     for size in range(min(k, concepts.n_instances) + 1):
         for instances in combinations(range(concepts.n_instances), size):

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import action_of
+from teachgym.compiled.bits import unpack
 from teachgym.compiled.deadline import Deadline
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.reductions import reduced
@@ -21,9 +22,10 @@ def smallest_cover(ranking: Ranking, deadline: Deadline) -> tuple[Actions | None
     The model starts with the rows nearest to the target, and takes in others when its answer leaves them.
     """
     concepts, first_bad = ranking.concepts, ranking.count_within(0)
-    truth, rows = concepts.labels(ranking.target), ranking.rows[first_bad : first_bad + _FIRST_ROWS]
+    truth, rows = concepts.truth(ranking.target), ranking.rows[first_bad : first_bad + _FIRST_ROWS]
+    usable = unpack(ranking.truth & ranking.allowed, 2 * len(truth)).reshape(-1, 2).any(axis=1)
     while True:
-        sets, instances, forced = reduced(concepts.labels(rows) != truth)
+        sets, instances, forced = reduced((concepts.labels(rows) != truth) & usable)
         picked, bound = _solve_cover(sets, deadline) if len(sets) else ([], 0)
         if picked is None:
             return None, len(forced) + bound

@@ -70,7 +70,6 @@ def improved(ranking: Ranking, actions: Actions, k: int) -> Actions:
     """At most `k` examples that do no worse than `actions`, and tell no lie that those do not."""
     turns = np.full(k, -1, np.intp)
     turns[: len(actions)] = actions
-    _improve(
-        ranking.concepts.by_concept, ranking.rows, ranking.truth, turns, ranking.as_set(actions), ranking.as_set(())
-    )
+    truth = ranking.truth & ranking.allowed
+    _improve(ranking.concepts.by_concept, ranking.rows, truth, turns, ranking.as_set(actions), ranking.as_set(()))
     return tuple(turns[turns >= 0].tolist())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from teachgym.agent import action_of, example_of
 from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Example, Target, check_class
+from teachgym.concepts.allowed import Allowed
 from teachgym.errors import InputError, whole_number
 from teachgym.solver.greedy import improved
 from teachgym.solver.parallel import ParallelSearch
@@ -38,16 +39,20 @@ def solve(
     time_limit: float | None = None,
     shown: Iterable[Example] = (),
     progress: Progress | None = None,
+    *,
+    allowed: Allowed = None,
 ) -> Lesson:
     """At most `k` examples that leave the worst-case learner the least error.
 
     The lesson lies only if that is strictly better, and has no example to spare. With `shown`, it continues from those
     examples, and `k`, `max_lies` and the result count only the new ones. During a long search `progress` is given the
     best lesson so far several times a second, and may raise to stop it.
+
+    The target may be a label for each instance, which need not be a row. The lesson holds only `allowed` examples.
     """
     deadline = Deadline(time_limit)
     k, max_lies = checked_limits(k, max_lies)
-    ranking = ranking_for(concepts, target, shown)
+    ranking = ranking_for(concepts, target, shown, allowed)
     return _Solver(ranking, k, max_lies, deadline, progress, time_limit is not None or progress is not None).solve()
 
 
@@ -56,15 +61,21 @@ def solve_ranked(ranking: Ranking, k: int, max_lies: int) -> Lesson:
 
 
 def lessons_by_k(
-    concepts: ConceptClass, target: Target, k: int, max_lies: int | None = None, time_limit: float | None = None
+    concepts: ConceptClass,
+    target: Target,
+    k: int,
+    max_lies: int | None = None,
+    time_limit: float | None = None,
+    *,
+    allowed: Allowed = None,
 ) -> list[Lesson]:
     """An optimal lesson for each of 0 to `k` examples. Each search starts from the lesson before."""
     deadline = Deadline(time_limit)
     k, max_lies = checked_limits(whole_number("k", k, 0, LONGEST_CURVE), max_lies)
-    ranking = ranking_for(concepts, target)
+    ranking = ranking_for(concepts, target, allowed=allowed)
     lessons: list[Lesson] = []
     for turns in range(k + 1):
-        if lessons and lessons[-1].error == 0 and not lessons[-1].lies:
+        if lessons and lessons[-1].error == ranking.costs[0] / concepts.total_units and not lessons[-1].lies:
             lessons.append(lessons[-1])
             continue
         solver = _Solver(ranking, turns, max_lies, deadline, None, time_limit is not None)
@@ -78,13 +89,15 @@ def checked_limits(k: int, max_lies: int | None) -> tuple[int, int]:
     return k, k if max_lies is None else whole_number("max_lies", max_lies)
 
 
-def ranking_for(concepts: ConceptClass, target: Target, shown: Iterable[Example] = ()) -> Ranking:
+def ranking_for(
+    concepts: ConceptClass, target: Target, shown: Iterable[Example] = (), allowed: Allowed = None
+) -> Ranking:
     check_class(concepts)
     try:
         pairs = [(instance, label) for instance, label in shown]
     except (TypeError, ValueError):
         raise InputError("shown must be a sequence of (instance, label) pairs") from None
-    return Ranking(concepts, concepts.row(target), [action_of(*concepts.example(*pair)) for pair in pairs])
+    return Ranking(concepts, target, [action_of(*concepts.example(*pair)) for pair in pairs], allowed)
 
 
 class _Solver:

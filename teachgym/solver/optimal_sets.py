@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from teachgym.agent import action_of, example_of
+from teachgym.compiled.bits import members
 from teachgym.concepts import ConceptClass, Example, Target
+from teachgym.concepts.allowed import Allowed
 from teachgym.solver.dimension import teaching_dimension, unweighted
 from teachgym.solver.lessons import Lesson, checked_limits, lessons_by_k, ranking_for, solve_ranked
 from teachgym.solver.ranking import Actions, Ranking
@@ -11,11 +13,11 @@ from teachgym.solver.search import Search
 
 
 def optimal_teaching_sets(
-    concepts: ConceptClass, target: Target, k: int, max_lies: int | None = None
+    concepts: ConceptClass, target: Target, k: int, max_lies: int | None = None, *, allowed: Allowed = None
 ) -> Iterator[tuple[Example, ...]]:
     """Lazily, every optimal set of at most `k` examples that has none to spare. Sets that lie are among them."""
     k, max_lies = checked_limits(k, max_lies)
-    return _optimal_sets(ranking_for(concepts, target), k, max_lies)
+    return _optimal_sets(ranking_for(concepts, target, allowed=allowed), k, max_lies)
 
 
 def _optimal_sets(ranking: Ranking, k: int, max_lies: int) -> Iterator[tuple[Example, ...]]:
@@ -27,20 +29,20 @@ def _optimal_sets(ranking: Ranking, k: int, max_lies: int) -> Iterator[tuple[Exa
             yield tuple(map(example_of, sorted(found)))
 
 
-def incremental_order(concepts: ConceptClass, target: Target) -> tuple[Example, ...] | None:
+def incremental_order(concepts: ConceptClass, target: Target, *, allowed: Allowed = None) -> tuple[Example, ...] | None:
     """A smallest teaching set in an order whose every prefix is an optimal lesson, or None if there is none."""
-    ranking, size = ranking_for(concepts, target), teaching_dimension(concepts, target)
-    optimal = [_cost(ranking, lesson) for lesson in lessons_by_k(concepts, target, size)]
-    plain, truths = (
-        unweighted(concepts),
-        [action_of(*example) for example in enumerate(concepts.labels(ranking.target))],
+    ranking, size = (
+        ranking_for(concepts, target, allowed=allowed),
+        teaching_dimension(concepts, target, allowed=allowed),
     )
+    optimal = [_cost(ranking, lesson) for lesson in lessons_by_k(concepts, target, size, allowed=allowed)]
+    plain, truths = unweighted(concepts), members(ranking.truth & ranking.allowed).tolist()
     # Each goal is a class, a length and the cost to reach by then. The last sees the instances of weight 0 too.
     goals = [(concepts, k, optimal[k]) for k in range(1, size + 1) if optimal[k] < optimal[k - 1]] + [(plain, size, 0)]
 
     def promising(prefix: Actions) -> bool:
         return ranking.cost_of(prefix) == optimal[len(prefix)] and all(
-            _reachable(Ranking(table, ranking.target, prefix), k - len(prefix), cost)
+            _reachable(Ranking(table, target, prefix, allowed), k - len(prefix), cost)
             for table, k, cost in goals
             if k >= len(prefix)
         )

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import NONE, Bits
+from teachgym.compiled.bits import NONE, Bits, has, opposites, pack
 from teachgym.compiled.jit import kernel, subroutine
-from teachgym.concepts import ConceptClass
+from teachgym.concepts import ConceptClass, Target
+from teachgym.concepts.allowed import Allowed, allowed_examples
 from teachgym.concepts.version_space import costs_from
 from teachgym.errors import InputError
 from teachgym.solver.symmetry import random_symmetries
@@ -37,11 +38,17 @@ def _survivors(by_concept: Bits, rows: NDArray[np.intp], start: int, examples: B
 
 
 class Ranking:
-    """The rows consistent with `shown`, nearest to the target first."""
+    """The rows consistent with `shown`, nearest to the target first. The target need not be one of them."""
 
-    def __init__(self, concepts: ConceptClass, target: int, shown: Sequence[int] = ()) -> None:
+    def __init__(
+        self, concepts: ConceptClass, target: Target, shown: Sequence[int] = (), allowed: Allowed = None
+    ) -> None:
         self.concepts, self.target = concepts, target
-        self.truth: Bits = concepts.by_concept[target]
+        self.truth: Bits = concepts.true_examples(target)
+        #: The examples that a lesson may hold.
+        self.allowed: Bits = (
+            self.truth | opposites(self.truth) if allowed is None else pack(allowed_examples(concepts, allowed))
+        )
         costs = costs_from(concepts, target).astype(np.min_scalar_type(concepts.total_units))  # narrow keys sort fast
         self.rows = np.argsort(costs, kind="stable")
         if len(shown):
@@ -72,7 +79,7 @@ class Ranking:
         return min(k, self.concepts.n_instances, len(self.rows) - 1)
 
     def is_lie(self, action: int) -> bool:
-        return self.concepts.label(self.target, action >> 1) != action & 1
+        return not has(self.truth, action)
 
     def can_spare(self, actions: Sequence[int], action: int, cost: int) -> bool:
         """Whether the other examples are enough to keep the cost within `cost`."""
@@ -80,4 +87,4 @@ class Ranking:
 
     @cached_property
     def symmetries(self) -> NDArray[np.uint32]:
-        return random_symmetries(self.concepts, self.target, self.rows, self.costs)
+        return random_symmetries(self.concepts, self.truth, self.allowed, self.rows, self.costs)

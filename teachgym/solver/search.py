@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import opposites, transposed
+from teachgym.compiled.bits import transposed
 from teachgym.solver.descent import EXHAUSTED, FOUND, descend
 from teachgym.solver.orbits import MEMBERS, group_of
 from teachgym.solver.pairs import LANES
@@ -40,7 +40,7 @@ class Search:
         self._nodes["lies_left"][0] = min(max_lies, self._k)
         self._allowed = np.empty((self._k + 1, self._words), np.uint64)
         self._allowed[0] = 0
-        self._allowed[0, : len(ranking.truth)] = ranking.truth | opposites(ranking.truth)
+        self._allowed[0, : len(ranking.truth)] = ranking.allowed
         self._work = np.zeros(1, np.int64)
         self._group = group_of(np.empty((0, 0), np.uint32), 0)
         # Look for symmetry once the search has cost about as much as looking will.

@@ -1,4 +1,4 @@
-"""Symmetries found from the table itself: permutations of the instances that keep the rows, target and weights."""
+"""Symmetries found from the table itself: permutations of the instances that keep the whole question."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -21,7 +21,9 @@ _MIXING_STEPS = 120
 Permutations = NDArray[np.uint32]
 
 
-def random_symmetries(concepts: ConceptClass, target: int, rows: NDArray[np.intp], costs: NDArray[Any]) -> Permutations:
+def random_symmetries(
+    concepts: ConceptClass, truth: Bits, allowed: Bits, rows: NDArray[np.intp], costs: NDArray[Any]
+) -> Permutations:
     """A few random symmetries of these rows, each checked against all of them; or none.
 
     A few whole classes of alike rows usually pin the group down, so the graph starts with those and grows on demand.
@@ -35,7 +37,8 @@ def random_symmetries(concepts: ConceptClass, target: int, rows: NDArray[np.intp
     # A row is known by its rare labels, which keeps the graph sparse.
     rare = 2 * np.arange(n) + (counts[:, 1] <= counts[:, 0])
     marks = transposed(columns[rare], len(rows))
-    row_colours, colours = _refine(marks, costs, [concepts.units, concepts.labels(target), counts[:, 1]])
+    traits = [concepts.units, unpack(truth, 2 * n)[1::2], *unpack(allowed, 2 * n).reshape(n, 2).T, counts[:, 1]]
+    row_colours, colours = _refine(marks, costs, traits)
     if colours.max() == n - 1:
         return none
     for sample in _samples(marks, row_colours, n):

@@ -13,6 +13,7 @@ from teachgym.solver import dimension, lessons, parallel, search
 from teachgym.solver.ranking import Ranking
 
 lie_limits = st.sampled_from([None, None, 0, 1, 2])
+seeds = st.integers(0, 2**32)
 
 
 @pytest.fixture(scope="module", params=["as shipped", "shortcuts at once"], autouse=True)
@@ -31,9 +32,24 @@ def budgets(request):
         yield
 
 
-def check_lesson(concepts, target, k, max_lies=None, shown=()):
-    lesson = tg.solve(concepts, target, k, max_lies, shown=shown)
-    errors = dict(reference.lessons(concepts, target, k, max_lies, shown))
+def lesson_errors(concepts, target, k, max_lies=None, shown=(), allowed=None):
+    """`allowed` has a flag for each instance and label."""
+    every = reference.lessons(concepts, target, k, max_lies, shown)
+    return {lesson: error for lesson, error in every if allowed is None or all(allowed[x, int(y)] for x, y in lesson)}
+
+
+def minimal_best(errors):
+    best = min(errors.values())
+    return sorted(
+        examples
+        for examples, error in errors.items()
+        if error == best and all(errors[examples[:i] + examples[i + 1 :]] > best for i in range(len(examples)))
+    )
+
+
+def check_lesson(concepts, target, k, max_lies=None, shown=(), allowed=None):
+    lesson = tg.solve(concepts, target, k, max_lies, shown=shown, allowed=allowed)
+    errors = lesson_errors(concepts, target, k, max_lies, shown, allowed)
     best = min(errors.values())
     assert errors[lesson.examples] == best
     assert (lesson.error, lesson.lower_bound, lesson.optimal) == (float(best), float(best), True)
@@ -79,6 +95,39 @@ def test_solve_on_symmetric_classes(concepts, k, max_lies):
     check_lesson(concepts, 0, k, max_lies)
 
 
+@settings(max_examples=150)
+@given(reference.small_classes(most_rows=30) | symmetric_classes(), st.integers(0, 4), lie_limits, seeds)
+def test_any_labels_and_allowed_examples(concepts, k, max_lies, seed):
+    rng, n = np.random.default_rng(seed), concepts.n_instances
+    # Short periods keep some of a class's symmetry.
+    labels = np.resize(rng.random(rng.choice([1, 3, n])) < 0.5, n)
+    allowed = np.resize(rng.random((rng.choice([1, 2, 3, n]), 2)) < 0.75, (n, 2))
+    check_lesson(concepts, labels, k, max_lies, allowed=allowed)
+    errors = lesson_errors(concepts, labels, k, max_lies, allowed=allowed)
+    assert tg.lessons_by_k(concepts, labels, k, max_lies, allowed=allowed)[k].error == float(min(errors.values()))
+    assert sorted(tg.optimal_teaching_sets(concepts, labels, k, max_lies, allowed=allowed)) == minimal_best(errors)
+
+
+@given(reference.small_classes(weighted=False) | symmetric_classes(), seeds)
+def test_teaching_sets_of_allowed_examples(concepts, seed):
+    allowed = np.random.default_rng(seed).random((concepts.n_instances, 2)) < 0.85
+    errors = lesson_errors(concepts, 0, concepts.n_instances, 0, allowed=allowed)
+    exact = [lesson for lesson, error in errors.items() if not error]
+    if exact:
+        examples = tg.teaching_set(concepts, concepts.matrix[0], allowed=allowed)
+        assert examples in exact
+        assert len(examples) == min(map(len, exact))
+    else:
+        with pytest.raises(tg.InputError, match="no allowed example tells it from"):
+            tg.teaching_set(concepts, 0, allowed=allowed)
+
+
+@pytest.mark.parametrize("question", [tg.teaching_set, tg.teaching_dimension, tg.incremental_order])
+def test_a_target_that_is_no_row_has_no_teaching_set(question):
+    with pytest.raises(tg.InputError, match="no teaching set or teaching dimension"):
+        question(tg.load_class("white-lie"), [False] * 5)
+
+
 @pytest.mark.parametrize(
     ("rows", "instances", "k", "density"),
     [(300, 11, 4, 0.5), (700, 12, 5, 0.4), (200, 12, 4, 0.15), (60, 20, 3, 0.5), (40, 70, 2, 0.5), (30, 140, 1, 0.3)],
@@ -115,14 +164,8 @@ def test_lessons_by_k(concepts, max_lies):
 
 @given(reference.small_classes(most_rows=24) | symmetric_classes(), st.integers(0, 4), lie_limits)
 def test_optimal_teaching_sets_are_all_found_once(concepts, k, max_lies):
-    errors = dict(reference.lessons(concepts, 0, k, max_lies))
-    best = min(errors.values())
-    expected = [
-        examples
-        for examples, error in errors.items()
-        if error == best and all(errors[examples[:i] + examples[i + 1 :]] > best for i in range(len(examples)))
-    ]
-    assert sorted(tg.optimal_teaching_sets(concepts, 0, k, max_lies)) == sorted(expected)
+    expected = minimal_best(lesson_errors(concepts, 0, k, max_lies))
+    assert sorted(tg.optimal_teaching_sets(concepts, 0, k, max_lies)) == expected
 
 
 @given(reference.small_classes(most_rows=20, most_instances=5))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import teachgym as tg
+from teachgym.solver.dimension import Shortest
 from teachgym.ui.commands import solve
 
 
@@ -111,16 +112,17 @@ def test_bad_input_gets_one_message(cli, arguments, message):
     assert message in finished.err
 
 
-@pytest.mark.parametrize(
-    ("stop", "lower"), [(tg.TimeLimitError("the teaching dimension", 2, 9), 2), (KeyboardInterrupt(), 1)]
-)
-def test_solve_with_no_k_cut_short_still_gives_a_lesson(cli, tmp_path, monkeypatch, stop, lower):
-    def cut_short(*_):
-        raise stop
+@pytest.mark.parametrize("status", [0, 130])
+def test_solve_with_no_k_cut_short_gives_the_best_lesson_found(cli, tmp_path, monkeypatch, status):
+    def cut_short(*_, **__):
+        yield Shortest(tuple((x, False) for x in range(4)), 1)
+        yield Shortest(tuple((x, False) for x in range(3)), lower)
+        if status:
+            raise KeyboardInterrupt
 
-    monkeypatch.setattr(solve, "teaching_set", cut_short)
-    (tmp_path / "t.csv").write_text("0,0,0\n1,0,0\n0,1,0\n0,0,1\n")
-    arguments, status = ("solve", tmp_path / "t.csv", "--target", 0), 0 if lower == 2 else 130
+    monkeypatch.setattr(solve, "narrow_teaching_set", cut_short)
+    (tmp_path / "t.csv").write_text("0,0,0,0\n1,0,0,1\n0,1,0,0\n0,0,1,0\n")
+    arguments, lower = ("solve", tmp_path / "t.csv", "--target", 0), 2
     result = json.loads(cli(*arguments, "--json").out)
     assert (len(result["examples"]), result["error"], result["optimal"], result["shortest"]) == (
         3,

@@ -10,12 +10,12 @@ from rich.text import Text
 
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import VersionSpace, costs_from
-from teachgym.errors import InputError, TimeLimitError
+from teachgym.errors import InputError
 from teachgym.messages import counted, listing
 from teachgym.rules.episode import Move
 from teachgym.scenario import Scenario
-from teachgym.solver import Lesson, solve, teaching_set
-from teachgym.solver.dimension import unweighted
+from teachgym.solver import Lesson, solve
+from teachgym.solver.dimension import narrow_teaching_set
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, show, styled, table
 from teachgym.ui.text import error_text, move_text, row_text
@@ -39,7 +39,7 @@ def command(
     shortest = None
     with console(stderr=True).status("Solving") as status:
         if scenario.k is None:
-            lesson, shortest, interrupted = _shortest(concepts, target, time_limit)
+            lesson, shortest, interrupted = _shortest(concepts, target, time_limit, status.update)
             scenario, honest = replace(scenario, k=len(lesson.examples)), lesson
         else:
             lesson, interrupted = _solve(scenario, scenario.max_lies, time_limit, status.update)
@@ -59,18 +59,19 @@ def command(
         raise typer.Exit(INTERRUPTED)
 
 
-def _shortest(concepts: ConceptClass, target: int, time_limit: float | None) -> tuple[Lesson, tuple[int, int], bool]:
+def _shortest(
+    concepts: ConceptClass, target: int, time_limit: float | None, tell: Callable[[str], None]
+) -> tuple[Lesson, tuple[int, int], bool]:
     """A lesson with no error, proven bounds on the length of the shortest, and whether Ctrl-C ended the search."""
+    bounds, interrupted = narrow_teaching_set(concepts, target, time_limit), False
+    best = next(bounds)
     try:
-        examples = teaching_set(concepts, target, time_limit)
-        return Lesson(examples, 0.0, 0, True, 0.0), (len(examples), len(examples)), False
-    except TimeLimitError as error:
-        lower, upper, interrupted = int(error.lower), int(error.upper), False
+        for closer in bounds:
+            best = closer
+            tell(f"Solving: the shortest lesson has from {best.lower} to {len(best.examples)} examples. Ctrl-C stops")
     except KeyboardInterrupt:
-        lower, upper, interrupted = min(1, concepts.n_concepts - 1), concepts.n_instances, True
-    greedy = solve(unweighted(concepts), target, concepts.n_instances, max_lies=0)
-    length = len(greedy.examples)
-    return replace(greedy, optimal=length == lower), (lower, min(upper, length)), interrupted
+        interrupted = True
+    return Lesson(best.examples, 0.0, 0, best.proven, 0.0), (best.lower, len(best.examples)), interrupted
 
 
 def _solve(
