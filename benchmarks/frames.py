@@ -24,7 +24,7 @@ from teachgym.ui.show.logic.commentary import commentate, record_of
 from teachgym.ui.show.logic.ladder import Ladder
 from teachgym.ui.show.logic.levels import load_levels
 from teachgym.ui.show.logic.progress import FOLDER_VARIABLE
-from teachgym.ui.show.logic.story import tell
+from teachgym.ui.show.logic.scenes import tell
 from teachgym.ui.show.screens.contestant import Contestant
 from teachgym.ui.show.screens.friend import Friend
 from teachgym.ui.show.screens.menu import Menu

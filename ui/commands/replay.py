@@ -10,7 +10,7 @@ from teachgym.storage import check_writable
 from teachgym.ui.source import SourceOptions, with_source_options
 from teachgym.ui.terminal import say
 
-_AGENTS = "Two agents, in place of the story"
+_AGENTS = "Two agents, in place of the scene"
 
 
 @with_source_options
@@ -26,9 +26,9 @@ def command(
     learner: Annotated[str | None, Option(help="As in `teachgym run`.", rich_help_panel=_AGENTS)] = None,
     seed: Annotated[int | None, Option(help="The episode's own seed. Default: 0.", rich_help_panel=_AGENTS)] = None,
 ) -> None:
-    """Show a scenario as a captioned story, or an episode move by move, in a window or as a GIF."""
+    """Show a scenario as a captioned scene, or an episode move by move, in a window or as a GIF."""
     from teachgym.ui.show import gif, launch, window
-    from teachgym.ui.show.logic import commentary, lessons, sources, story
+    from teachgym.ui.show.logic import commentary, lessons, scenes, sources
     from teachgym.ui.show.screens.playback import Playback, record_playback
 
     if save is None:
@@ -53,7 +53,7 @@ def command(
             match = Match(scenario, teacher, learner, game or "teach")
             reel = commentary.commentate(commentary.record_of(match, seed or 0))
         else:
-            reel = story.tell(scenario)
+            reel = scenes.tell(scenario)
     if save is not None:
         gif.save_gif(reel, save)
         say(f"Saved {save}")

@@ -9,7 +9,7 @@ from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic.call import Call
 from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.ladder import Ladder
-from teachgym.ui.show.logic.story import tell
+from teachgym.ui.show.logic.scenes import tell
 from teachgym.ui.show.screens.menu import Menu
 from teachgym.ui.show.screens.watch import open_dropped
 from teachgym.ui.show.window import require_display

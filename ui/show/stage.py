@@ -3,14 +3,14 @@
 from teachgym.families import View
 from teachgym.rules.episode import Move
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.position import Position
-from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, Side
+from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, TitledLesson
+from teachgym.ui.show.logic.snapshot import Snapshot
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
 from teachgym.ui.show.paint.theme import DIM, GOLD, GREEN, ICE, LINE, ORANGE, PINK, WHITE, ease
 from teachgym.ui.show.views import draw_view, marks
-from teachgym.ui.show.views.marks import STILL, Scene
+from teachgym.ui.show.views.marks import STILL, Frame
 
 #: After this many seconds, nothing in a beat moves.
 SETTLED = 1.0
@@ -26,25 +26,25 @@ def draw_frame(canvas: Canvas, reel: Reel, index: int, age: float = STILL) -> No
 
 
 def draw_beat(canvas: Canvas, box: Box, beat: Beat, age: float, view: View, call: bool) -> None:
-    position = beat.position
-    scene = Scene(position, age if beat.moving else STILL, beat.scored)
+    snapshot = beat.snapshot
+    frame = Frame(snapshot, age if beat.moving else STILL, beat.scored)
     words, box = box.cut_bottom(76, 10)
-    lying = bool(position.lies) and (bool(beat.sides) or position.is_lie(position.moves[-1]))
+    lying = bool(snapshot.lies) and (bool(beat.compared) or snapshot.is_lie(snapshot.moves[-1]))
     widgets.caption(canvas, words, beat.headline, beat.caption, age, PINK if lying else GOLD)
-    box = draw_quiz(canvas, box, position)
-    if beat.sides:
-        draw_sides(canvas, box, beat.sides, view)
+    box = draw_quiz(canvas, box, snapshot)
+    if beat.compared:
+        draw_compared(canvas, box, beat.compared, view)
         return
     left, right = box.cut_left(300, 10)
     score, left = left.cut_bottom(104, 10)
-    _transcript(canvas, left, scene, call)
-    draw_score(canvas, score, scene)
-    draw_view(canvas, widgets.panel(canvas, right), scene, view)
+    _transcript(canvas, left, frame, call)
+    draw_score(canvas, score, frame)
+    draw_view(canvas, widgets.panel(canvas, right), frame, view)
 
 
-def draw_quiz(canvas: Canvas, box: Box, position: Position, answers: bool = True) -> Box:
+def draw_quiz(canvas: Canvas, box: Box, snapshot: Snapshot, answers: bool = True) -> Box:
     """The question and its answers, if there are any. Returns the room below."""
-    scenario, n = position.scenario, position.concepts.n_instances
+    scenario, n = snapshot.scenario, snapshot.concepts.n_instances
     if scenario.quiz is None:
         return box
     top, box = box.cut_top(50, 10)
@@ -58,8 +58,8 @@ def draw_quiz(canvas: Canvas, box: Box, position: Position, answers: bool = True
             widgets.rail(canvas, row)
             places += row.columns(-(-n // lines), 12)
         for instance, place in enumerate(places[:n]):
-            right = position.truth is not None and bool(position.truth[instance])
-            skin, mark = theme.RIGHT if right else theme.PLAIN, "" if position.truth is None else marks.sign(right)
+            right = snapshot.truth is not None and bool(snapshot.truth[instance])
+            skin, mark = theme.RIGHT if right else theme.PLAIN, "" if snapshot.truth is None else marks.sign(right)
             canvas.lozenge(place, skin)
             widgets.answer_text(
                 canvas, place, wording.letter(scenario, instance), wording.subject(scenario, instance), skin, mark
@@ -67,23 +67,23 @@ def draw_quiz(canvas: Canvas, box: Box, position: Position, answers: bool = True
     return box
 
 
-def draw_sides(canvas: Canvas, box: Box, sides: tuple[Side, ...], view: View) -> None:
+def draw_compared(canvas: Canvas, box: Box, compared: tuple[TitledLesson, ...], view: View) -> None:
     """Lessons side by side, with the lower error in green."""
-    least = min(side.position.error or 0 for side in sides)
-    spoken = 36 if all(len(side.position.moves) <= 2 for side in sides) else 62
-    for (title, position), place in zip(sides, box.columns(len(sides), 10), strict=True):
+    least = min(lesson.snapshot.error or 0 for lesson in compared)
+    spoken = 36 if all(len(lesson.snapshot.moves) <= 2 for lesson in compared) else 62
+    for (title, snapshot), place in zip(compared, box.columns(len(compared), 10), strict=True):
         top, inside = widgets.panel(canvas, place).cut_top(28, 6)
-        colour = GREEN if position.error == least else ORANGE
+        colour = GREEN if snapshot.error == least else ORANGE
         name, score = top.columns(2)
         canvas.text(title, name, 20, WHITE, "bold")
-        canvas.text(f"error {wording.error_of(position)}", score, 24, colour, "bold", RIGHT_EDGE)
+        canvas.text(f"error {wording.error_of(snapshot)}", score, 24, colour, "bold", RIGHT_EDGE)
         said, inside = inside.cut_top(spoken, 6)
-        _statements(canvas, said, position)
-        draw_view(canvas, inside, Scene(position), view)
+        _statements(canvas, said, snapshot)
+        draw_view(canvas, inside, Frame(snapshot), view)
 
 
-def _statements(canvas: Canvas, box: Box, position: Position) -> None:
-    moves = position.moves
+def _statements(canvas: Canvas, box: Box, snapshot: Snapshot) -> None:
+    moves = snapshot.moves
     if not moves:
         canvas.text("Nothing was said.", box, 17, DIM)
         return
@@ -93,16 +93,16 @@ def _statements(canvas: Canvas, box: Box, position: Position) -> None:
         else box.cells(2 if len(moves) <= 4 else 3, 2, 4)
     )
     for move, place in zip(moves if len(moves) <= 6 else moves[:5], places, strict=False):
-        draw_bubble(canvas, place, position, move)
+        draw_bubble(canvas, place, snapshot, move)
     if len(moves) > 6:
         canvas.text(f"and {len(moves) - 5:,} more", places[5], 15, DIM, align=CENTRE)
 
 
 def draw_bubble(
-    canvas: Canvas, box: Box, position: Position, move: Move, alpha: float = 1.0, exposed: bool = True
+    canvas: Canvas, box: Box, snapshot: Snapshot, move: Move, alpha: float = 1.0, exposed: bool = True
 ) -> None:
     """One statement. Unless it is `exposed`, a lie looks like the truth."""
-    lie = exposed and position.is_lie(move)
+    lie = exposed and snapshot.is_lie(move)
     mistake = move.prediction not in (None, move.label)
     canvas.plate(box, theme.LIE if lie else theme.WRONG if mistake else theme.QUIET, min(box.h / 2, 14), alpha)
     icon, inside = box.inset(8, 2).cut_left(min(box.h - 10, 24), 8)
@@ -110,41 +110,41 @@ def draw_bubble(
     if lie or mistake:
         place, inside = inside.cut_right(34 if lie else 46, 4)
         widgets.tag(canvas, place.at_most(place.w, 20), "LIE" if lie else "MISS", PINK if lie else ORANGE, alpha)
-    words, ending = wording.statement(position.scenario, move), wording.predicate(position.scenario, move.label)
+    words, ending = wording.statement(snapshot.scenario, move), wording.predicate(snapshot.scenario, move.label)
     canvas.text(words, inside, min(box.h * 0.56, 19), alpha=alpha, ending=ending)
 
 
-def _transcript(canvas: Canvas, box: Box, scene: Scene, call: bool) -> None:
-    position = scene.position
-    moves, k = position.moves, position.scenario.k or 0
+def _transcript(canvas: Canvas, box: Box, frame: Frame, call: bool) -> None:
+    snapshot = frame.snapshot
+    moves, k = snapshot.moves, snapshot.scenario.k or 0
     top, rest = widgets.panel(canvas, box).cut_top(76, 10)
     face, words = top.cut_left(76, 14)
-    share = 1 - (len(moves) - (1 - ease(scene.age, 0, 0.8)) * bool(moves)) / k if k else 0
+    share = 1 - (len(moves) - (1 - ease(frame.age, 0, 0.8)) * bool(moves)) / k if k else 0
     widgets.clock(canvas, face, share, f"{round(CALL_SECONDS * share) if call else k - len(moves):,}")
     title, detail = words.inset(0, 12).rows(2)
-    canvas.text("☎ The friend" if call else _SPEAKERS[position.episode.game], title, 18, WHITE, "bold")
+    canvas.text("☎ The friend" if call else _SPEAKERS[snapshot.episode.game], title, 18, WHITE, "bold")
     canvas.text(f"{len(moves):,} of {k:,} {'said' if call else 'turns used'}", detail, 15, DIM)
     fitting = max(int((rest.h + 6) / 40), 1)
     pitch = min((rest.h + 6) / max(min(k, fitting), 1), 58)
     recent = moves[-fitting:]
     for slot in range(min(max(k, len(moves)), fitting)):
         place = Box(rest.x, rest.y + slot * pitch, rest.w, pitch - 6)
-        spoken = 0 if slot >= len(recent) else scene.spoken if slot == len(recent) - 1 else 1
+        spoken = 0 if slot >= len(recent) else frame.spoken if slot == len(recent) - 1 else 1
         canvas.plate(place, theme.outline(LINE, 1), min(place.h / 2, 14), 0.7 * (1 - spoken))
         if spoken:
-            draw_bubble(canvas, place.moved(-14 * (1 - spoken), 0), position, recent[slot], spoken)
+            draw_bubble(canvas, place.moved(-14 * (1 - spoken), 0), snapshot, recent[slot], spoken)
 
 
-def draw_score(canvas: Canvas, box: Box, scene: Scene) -> None:
-    position = scene.position
-    if position.episode.game == "predict":
-        title, figure, good = "Mistakes", f"{position.episode.mistakes:,}", not position.episode.mistakes
+def draw_score(canvas: Canvas, box: Box, frame: Frame) -> None:
+    snapshot = frame.snapshot
+    if snapshot.episode.game == "predict":
+        title, figure, good = "Mistakes", f"{snapshot.episode.mistakes:,}", not snapshot.episode.mistakes
     else:
-        title, good = "Worst error" if position.worst_case else "Error", position.error == 0
-        figure = wording.error_of(position) if scene.scored else "?"
-    left = round(len(position.left) + (len(position.earlier) - len(position.left)) * (1 - scene.faded))
+        title, good = "Worst error" if snapshot.worst_case else "Error", snapshot.error == 0
+        figure = wording.error_of(snapshot) if frame.scored else "?"
+    left = round(len(snapshot.left) + (len(snapshot.earlier) - len(snapshot.left)) * (1 - frame.faded))
     colour = DIM if figure == "?" else GREEN if good else ORANGE
-    tiles = ("Still possible", f"{left:,}", ICE, 1.0), (title, figure, colour, scene.picked if scene.scored else 1)
+    tiles = ("Still possible", f"{left:,}", ICE, 1.0), (title, figure, colour, frame.picked if frame.scored else 1)
     for (heading, number, ink, alpha), place in zip(tiles, box.columns(2, 10), strict=True):
         canvas.plate(place, theme.PANEL, 14)
         top, rest = place.inset(8, 10).cut_top(18)

@@ -13,7 +13,7 @@ from teachgym.ui.show.app import App
 def saved(monkeypatch):
     reels = []
     monkeypatch.setattr(gif, "save_gif", lambda reel, _: reels.append(reel))
-    return lambda: reels[-1].beat(reels[-1].length - 1).position.episode
+    return lambda: reels[-1].beat(reels[-1].length - 1).snapshot.episode
 
 
 def test_the_lie_scene_saves_as_a_small_gif_with_no_display(cli, tmp_path):

@@ -97,7 +97,7 @@ def test_walking_away_asks_first_and_keeps_the_prize(play):
     assert "Final answer" not in player.screen.controls.drawn
     answer(player, ladder.rung.asked.target)
     player.press("y", "9")
-    assert player.screen.beat.position.error == 0
+    assert player.screen.beat.snapshot.error == 0
     player.press("escape", "return", "escape", "k")
     assert ladder.ending is None
     player.press("w", "w")

@@ -35,7 +35,7 @@ def test_hints_lead_through_every_level_by_keyboard(play):
         for _ in range(level.k):
             player.press("h", "return")
         player.press("return")
-        assert call.position.error == solve(level.concepts, level.target, level.k).error
+        assert call.snapshot.error == solve(level.concepts, level.target, level.k).error
         assert player.screen.marks.stars == 2
         assert not player.collisions()
         player.press("return")
@@ -57,7 +57,7 @@ def test_pointing_shows_what_a_move_would_leave_and_undo_takes_it_back(play):
     player.hover(saying(3, False))
     player.settle()
     assert "1 answer set would be left\nworst error 1/5" in player.text
-    assert not player.screen.call.position.moves
+    assert not player.screen.call.snapshot.moves
     player.click(saying(3, False))
     assert saying(0, True) not in player.screen.controls.drawn
     player.click("Undo")
@@ -73,7 +73,7 @@ def test_a_hint_says_when_to_undo(play):
 def test_a_statement_that_leaves_nothing_cannot_be_made(play):
     player = at_level(play, "The threshold")
     player.click(Item("places", 6, 0))
-    assert player.screen.call.position.episode.examples == [(6, True)]
+    assert player.screen.call.snapshot.episode.examples == [(6, True)]
     assert saying(7, False) not in player.screen.controls.drawn
     assert saying(7, True) in player.screen.controls.drawn
 
@@ -102,7 +102,7 @@ def test_the_clock_can_be_switched_off(play):
 def test_arrows_reach_a_statement_that_is_scrolled_away(play):
     player = at_level(play, "The rectangle")
     player.press("down", *["down"] * 23, "right", "return")
-    assert player.screen.call.position.episode.examples == [(23, False)]
+    assert player.screen.call.snapshot.episode.examples == [(23, False)]
 
 
 def test_a_users_scenario_keeps_its_limit_on_lies_and_earns_no_stars(play):

@@ -6,7 +6,7 @@ from teachgym.scenario.setting import setting
 from teachgym.solver import Lesson
 from teachgym.ui.show import app
 from teachgym.ui.show.logic import lessons
-from teachgym.ui.show.logic.story import SCENES, tell
+from teachgym.ui.show.logic.scenes import SCENES, tell
 
 
 def last_beat(name, **overrides):
@@ -24,8 +24,8 @@ def test_the_five_scenes_play_through_from_the_menu(play):
             player.pass_time(10)
         assert player.screen.at_end
         assert not player.screen.playing
-        position = player.screen.beat.position
-        endings.append(position.error * position.concepts.n_instances)
+        snapshot = player.screen.beat.snapshot
+        endings.append(snapshot.error * snapshot.concepts.n_instances)
         player.press("n")
     assert endings == [0, 2, 2, 1, 1]
     player.settle()
@@ -39,14 +39,14 @@ def test_the_five_scenes_play_through_from_the_menu(play):
     [("subset-trap", 2 / 3, [(2, True)], 0), ("white-lie", 3 / 5, [(0, False)], 1)],
 )
 def test_the_obvious_lesson_stands_beside_the_optimal_one(name, obvious, optimal, lies):
-    first, second = (side.position for side in last_beat(name).sides)
+    first, second = (lesson.snapshot for lesson in last_beat(name).compared)
     assert (first.error, first.lies) == (obvious, [])
     assert (second.episode.examples, len(second.lies)) == (optimal, lies)
 
 
 def test_a_limit_on_lies_changes_the_story():
     beat = last_beat("white-lie", max_lies=0)
-    assert not beat.sides
+    assert not beat.compared
     assert "stays at 3/5" in beat.caption
 
 
@@ -75,7 +75,7 @@ def test_step_back_and_pause(play):
 def test_a_users_scenario_is_told_too(play):
     player = play(setting("monomials-empty"))
     player.press("a", "0", "9")
-    assert [side.position.error * 16 for side in player.screen.beat.sides] == [4, 2]
+    assert [lesson.snapshot.error * 16 for lesson in player.screen.beat.compared] == [4, 2]
 
 
 def test_closing_the_window_ends_the_game(play):

@@ -35,7 +35,7 @@ def test_a_match_chosen_in_the_window_is_the_one_that_python_plays(play, scenari
         player.press("right")
         player.settle()
         assert not player.collisions()
-    shown, expected = player.screen.beat.position.episode, tg.Match(scenario, None, learner, game, k=3).play(1)
+    shown, expected = player.screen.beat.snapshot.episode, tg.Match(scenario, None, learner, game, k=3).play(1)
     assert (shown.moves, shown.error, shown.target, shown.over) == (
         expected.moves,
         expected.error,
@@ -60,13 +60,13 @@ def test_the_weights_on_show_are_the_learners_own():
     learner = tg.make_agent("winnow", match.scenario.concepts, alpha=3)
     for turn, example in enumerate(match.play(2).examples, 1):
         learner.learn(*example)
-        assert np.array_equal(reel.beat(turn).position.weights.now, learner.weights)
+        assert np.array_equal(reel.beat(turn).snapshot.weights.now, learner.weights)
     assert learner.weights.max() > 1
 
 
 def test_a_learner_that_does_not_bear_the_record_out_is_not_shown():
     record = record_of(tg.Match("disjunctions", None, "halving", "predict", k=20), 2)
-    assert commentate(Record(record.scenario, "pac", "winnow", record.episodes)).beat(3).position.weights is None
+    assert commentate(Record(record.scenario, "pac", "winnow", record.episodes)).beat(3).snapshot.weights is None
 
 
 @pytest.mark.parametrize("label", ["{}:Agent", "optimal(learner='{}:Agent')", "not an agent(", "winnow(alpha=0)"])
@@ -75,7 +75,7 @@ def test_a_records_labels_load_no_code(tmp_path, label):
     module.write_text(f"open({str(sign)!r}, 'w').close()")
     record = record_of(tg.Match("white-lie", "random", "halving"), 0)
     reel = commentate(Record(record.scenario, label.format(module), label.format(module), record.episodes))
-    assert reel.beat(reel.length - 1).position.error == record.episodes[0].error
+    assert reel.beat(reel.length - 1).snapshot.error == record.episodes[0].error
     assert not sign.exists()
 
 
@@ -83,13 +83,13 @@ def test_a_record_plays_even_if_its_label_names_a_learner_that_could_not_have_pl
     moves = (Move(0, True), Move(1, True))
     episode = Episode("teach", 1, moves, over=True, error=0.25, lies=1, answer=(True, True, False, False))
     reel = commentate(Record(setting("millionaire", k=2), "mine", "halving", (episode,)))
-    assert [reel.beat(index).position.error for index in range(reel.length)] == [None, None, 0.25, 0.25]
+    assert [reel.beat(index).snapshot.error for index in range(reel.length)] == [None, None, 0.25, 0.25]
 
 
 def test_a_forfeit_is_shown():
     forfeit = Episode("teach", 1, (Move(0, True), Move(1, True)), over=True, error=1.0, lies=1, forfeit=True)
     reel = commentate(Record(setting("millionaire", k=2), "mine", "worst-case", (forfeit,)))
-    assert [reel.beat(index).position.error for index in range(reel.length)] == [0.5, 0.5, 1, 1]
+    assert [reel.beat(index).snapshot.error for index in range(reel.length)] == [0.5, 0.5, 1, 1]
     assert "forfeits" in reel.beat(3).caption
 
 
@@ -100,13 +100,13 @@ def test_the_chooser_opens_a_table_and_a_dropped_record_plays(play, tmp_path, mo
     player = play()
     player.press("d", "o", "down", "return", "return", "return", "9")
     assert player.screen.reel.title == "pets.csv"
-    assert player.screen.beat.position.error == 0
+    assert player.screen.beat.snapshot.error == 0
     match = tg.Match("intervals", "random")
     episodes = (match.play(0), match.play(1))
     save_record(Record(match.scenario, "random", "worst-case", episodes), tmp_path / "episodes")
     player.drop(tmp_path / "episodes")
     player.press("n", "9")
-    assert player.screen.beat.position.episode == episodes[1]
+    assert player.screen.beat.snapshot.episode == episodes[1]
 
 
 @pytest.mark.parametrize("content", ["name,a\nx,yes\ny,?\nz,no\n", json.dumps({"version": 99})])
@@ -124,7 +124,7 @@ def test_a_large_table_scrolls_by_wheel_keys_and_bar(play):
     concepts = tg.ConceptClass(np.random.default_rng(0).random((3000, 400)) < 0.5)
     player = play(setting(concepts=concepts, target=0, k=1))
     player.click("Watch two agents", "Predict", "Watch", "Pause")
-    first, *_, last = (f"row {row}\n" for row in player.screen.beat.position.rivals)
+    first, *_, last = (f"row {row}\n" for row in player.screen.beat.snapshot.rivals)
     assert first in player.text
     player.post(pygame.MOUSEWHEEL, y=-1)
     assert first not in player.text

@@ -16,9 +16,9 @@ from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
 from teachgym.seeds import seed_global_generators
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.position import Labels, Position, Weights
 from teachgym.ui.show.logic.reel import Beat, Reel
-from teachgym.ui.show.logic.story import teaching_view
+from teachgym.ui.show.logic.scenes import teaching_view
+from teachgym.ui.show.logic.snapshot import Labels, Snapshot, Weights
 from teachgym.ui.text import outcome_text, yes_no
 
 _MOST_RETRACED = 2**24  # moves times the size of a learner's state
@@ -56,10 +56,10 @@ def commentate(record: Record, number: int = 0) -> Reel:
             so_far = Episode(episode.game, episode.target, episode.moves[:count], False, None, answer=answer)
         else:
             so_far = replace(episode, over=index > moves, answer=episode.answer or answer)
-        position = Position(scenario, so_far, worst_case, mind.weights if mind else None)
-        return describe(position, moving=0 < index <= moves)
+        snapshot = Snapshot(scenario, so_far, worst_case, mind.weights if mind else None)
+        return describe(snapshot, moving=0 < index <= moves)
 
-    beat(0).position.prepare()
+    beat(0).snapshot.prepare()
     seats = [f"{seat}: {name}" for seat, name in (("teacher", record.teacher), ("learner", record.learner)) if name]
     place = [f"episode {number + 1:,} of {len(record.episodes):,}"] if len(record.episodes) > 1 else []
     view = teaching_view(scenario)
@@ -79,17 +79,17 @@ def live(scenario: Scenario, episode: Episode) -> Beat:
         if scenario.view == "weights"
         else []
     )
-    position = Position(scenario, episode, is_scored_by_worst_case(episode), minds[-1].weights if minds else None)
-    return describe(position, moving=bool(episode.moves))
+    snapshot = Snapshot(scenario, episode, is_scored_by_worst_case(episode), minds[-1].weights if minds else None)
+    return describe(snapshot, moving=bool(episode.moves))
 
 
-def describe(position: Position, moving: bool) -> Beat:
-    scenario, episode, k = position.scenario, position.episode, position.scenario.k or 0
+def describe(snapshot: Snapshot, moving: bool) -> Beat:
+    scenario, episode, k = snapshot.scenario, snapshot.episode, snapshot.scenario.k or 0
     if episode.over or episode.forfeit:
-        return Beat(position, "The result", f"{outcome_text(scenario, episode)}.", moving)
+        return Beat(snapshot, "The result", f"{outcome_text(scenario, episode)}.", moving)
     if not episode.moves:
         rules = _RULES[episode.game].format(turns=counted(k, "example" if episode.game == "teach" else "label"))
-        return Beat(position, episode.game.capitalize(), f"{rules} {wording.worst_pick(position)}")
+        return Beat(snapshot, episode.game.capitalize(), f"{rules} {wording.worst_pick(snapshot)}")
     move = episode.moves[-1]
     about, label = wording.mention(scenario, move.instance), yes_no(move.label)
     if move.prediction is not None:
@@ -99,12 +99,12 @@ def describe(position: Position, moving: bool) -> Beat:
     elif episode.game == "query":
         event = f"The learner asks about {about}, and hears {label}."
     else:
-        event = f"The teacher {'lies' if position.is_lie(move) else 'says'}: “{wording.statement(scenario, move)}”."
-    standing = wording.worst_pick(position)
-    if episode.answer is not None and position.error is not None:
-        standing = f"The learner's answer now has error {wording.error_of(position)}."
+        event = f"The teacher {'lies' if snapshot.is_lie(move) else 'says'}: “{wording.statement(scenario, move)}”."
+    standing = wording.worst_pick(snapshot)
+    if episode.answer is not None and snapshot.error is not None:
+        standing = f"The learner's answer now has error {wording.error_of(snapshot)}."
     return Beat(
-        position, f"Turn {len(episode.moves):,} of {k:,}", f"{event} {wording.effect(position)} {standing}", moving
+        snapshot, f"Turn {len(episode.moves):,} of {k:,}", f"{event} {wording.effect(snapshot)} {standing}", moving
     )
 
 

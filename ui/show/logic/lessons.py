@@ -1,4 +1,4 @@
-"""The solver's lessons for one scenario, as positions."""
+"""The solver's lessons for one scenario, as snapshots."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 from teachgym.errors import TimeLimitError
 from teachgym.scenario import Scenario
 from teachgym.solver import solve, teaching_set
-from teachgym.ui.show.logic.position import Position
+from teachgym.ui.show.logic.snapshot import Snapshot
 
 #: How long the show lets one search run. What is unproven by then is called the best found.
 PATIENCE = 10.0
@@ -16,8 +16,8 @@ DEFAULT_TURNS = 3
 
 
 class Lessons(NamedTuple):
-    best: Position
-    honest: Position
+    best: Snapshot
+    honest: Snapshot
     proven: bool
 
     @property
@@ -29,9 +29,9 @@ class Lessons(NamedTuple):
         return "optimal" if self.proven else "best found"
 
 
-def cost(position: Position) -> float:
-    assert position.error is not None
-    return position.error
+def cost(snapshot: Snapshot) -> float:
+    assert snapshot.error is not None
+    return snapshot.error
 
 
 def with_turns(scenario: Scenario) -> Scenario:
@@ -53,11 +53,11 @@ def lessons_for(scenario: Scenario) -> Lessons:
     best = solve(concepts, target, k, scenario.max_lies, PATIENCE)
     honest = solve(concepts, target, k, 0, PATIENCE) if best.lies else best
     best = min(honest, best, key=lambda lesson: lesson.error)
-    positions = (Position.teaching(scenario, lesson.examples) for lesson in (best, honest))
-    return Lessons(next(positions), next(positions), best.optimal and honest.optimal)
+    snapshots = (Snapshot.teaching(scenario, lesson.examples) for lesson in (best, honest))
+    return Lessons(next(snapshots), next(snapshots), best.optimal and honest.optimal)
 
 
-def obvious_lesson(lessons: Lessons) -> Position | None:
+def obvious_lesson(lessons: Lessons) -> Snapshot | None:
     """What most people would say, if it is worse than the best: the truth, or the start of a smallest teaching set."""
     scenario = lessons.best.scenario
     if lessons.lie_pays and lessons.honest.moves:
@@ -67,5 +67,5 @@ def obvious_lesson(lessons: Lessons) -> Position | None:
         examples = teaching_set(scenario.concepts, scenario.target, PATIENCE / 5)
     except TimeLimitError:
         return None
-    obvious = Position.teaching(scenario, list(examples)[: scenario.k])
+    obvious = Snapshot.teaching(scenario, list(examples)[: scenario.k])
     return obvious if cost(obvious) > cost(lessons.best) else None

@@ -1,38 +1,38 @@
-"""A scene is a sequence of beats, each a position with a caption."""
+"""A scene is a sequence of beats, each a snapshot with a caption."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from teachgym.families import View
-from teachgym.ui.show.logic.position import Position
+from teachgym.ui.show.logic.snapshot import Snapshot
 
 CALL_SECONDS = 30
 
 
-class Side(NamedTuple):
+class TitledLesson(NamedTuple):
     """One of two lessons that are shown together."""
 
     title: str
-    position: Position
+    snapshot: Snapshot
 
 
 @dataclass(frozen=True)
 class Beat:
-    position: Position
+    snapshot: Snapshot
     headline: str
     caption: str
     #: Whether the last move is made in this beat.
     moving: bool = False
     #: Whether the worst pick and its error are pointed out.
     scored: bool = True
-    #: Two lessons to show in place of the position.
-    sides: tuple[Side, ...] = ()
+    #: Two lessons to show in place of the snapshot.
+    compared: tuple[TitledLesson, ...] = ()
 
     @property
     def seconds(self) -> float:
         """Long enough to watch and to read."""
-        return 1.4 + len(self.caption) / 32 + 1.5 * bool(self.sides)
+        return 1.4 + len(self.caption) / 32 + 1.5 * bool(self.compared)
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from teachgym.messages import counted
 from teachgym.play.match import Match
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.lessons import lessons_for
-from teachgym.ui.show.logic.position import Position
 from teachgym.ui.show.logic.questions import Question
+from teachgym.ui.show.logic.snapshot import Snapshot
 from teachgym.ui.show.logic.wording import error_of
 
 AUDIENCE, SAMPLE = 100, 2  # how many learners there are, and how many examples each has seen
@@ -100,5 +100,5 @@ class Rung:
         return headline, f"{said} {outcome}. No lie would have done better."
 
 
-def _off_by(position: Position) -> str:
-    return counted(round((position.error or 0) * position.concepts.n_instances), "answer")
+def _off_by(snapshot: Snapshot) -> str:
+    return counted(round((snapshot.error or 0) * snapshot.concepts.n_instances), "answer")

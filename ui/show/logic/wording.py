@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from teachgym.messages import counted, listing
 from teachgym.rules.episode import Move
 from teachgym.scenario import Scenario
-from teachgym.ui.show.logic.position import Position
+from teachgym.ui.show.logic.snapshot import Snapshot
 from teachgym.ui.text import error_text, instance_text, yes_no
 
 _LONGEST_NAME = 40
@@ -68,28 +68,28 @@ def candidates(scenario: Scenario, count: int) -> str:
     return counted(count, "answer set") if scenario.quiz else counted(count, "hypothesis", "hypotheses")
 
 
-def error_of(position: Position) -> str:
-    return "?" if position.error is None else error_text(position.concepts, position.error)
+def error_of(snapshot: Snapshot) -> str:
+    return "?" if snapshot.error is None else error_text(snapshot.concepts, snapshot.error)
 
 
-def effect(position: Position) -> str:
+def effect(snapshot: Snapshot) -> str:
     """What the last move did to the version space."""
-    left, gone = len(position.left), len(position.earlier) - len(position.left)
+    left, gone = len(snapshot.left), len(snapshot.earlier) - len(snapshot.left)
     if not gone:
         return "It rules out nothing."
     if not left:
         return "Nothing in the class fits any more."
     truth_gone = (
-        position.target is not None and position.target in position.earlier and position.target not in position.left
+        snapshot.target is not None and snapshot.target in snapshot.earlier and snapshot.target not in snapshot.left
     )
     aside = "" if not truth_gone else ", the truth among them," if gone > 1 else ", the truth itself,"
-    return f"It rules out {candidates(position.scenario, gone)}{aside} and leaves {left:,}."
+    return f"It rules out {candidates(snapshot.scenario, gone)}{aside} and leaves {left:,}."
 
 
-def worst_pick(position: Position) -> str:
-    if position.pick is None:
+def worst_pick(snapshot: Snapshot) -> str:
+    if snapshot.pick is None:
         return ""
-    if position.error == 0:
-        return "Whatever is left is right: error 0." if len(position.left) > 1 else "What is left has error 0."
-    name = named(position.scenario, position.pick)
-    return f"The {'worst' if len(position.left) > 1 else 'only'} pick is {name}, with error {error_of(position)}."
+    if snapshot.error == 0:
+        return "Whatever is left is right: error 0." if len(snapshot.left) > 1 else "What is left has error 0."
+    name = named(snapshot.scenario, snapshot.pick)
+    return f"The {'worst' if len(snapshot.left) > 1 else 'only'} pick is {name}, with error {error_of(snapshot)}."

@@ -6,7 +6,7 @@ from teachgym.messages import counted
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.ladder import LIVES, PRIZES, Ladder, Lifeline
-from teachgym.ui.show.logic.story import tell
+from teachgym.ui.show.logic.scenes import tell
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas

@@ -14,17 +14,17 @@ from teachgym.ui.show.logic.call import Call, Hint
 from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.lessons import Lessons, lessons_for, with_target
 from teachgym.ui.show.logic.levels import level_key
-from teachgym.ui.show.logic.reel import CALL_SECONDS, Side
-from teachgym.ui.show.logic.story import teaching_view
+from teachgym.ui.show.logic.reel import CALL_SECONDS, TitledLesson
+from teachgym.ui.show.logic.scenes import teaching_view
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
 from teachgym.ui.show.paint.controls import Item
 from teachgym.ui.show.paint.theme import DIM, GOLD, GREEN, ICE, LINE, ORANGE, PINK, WHITE
 from teachgym.ui.show.paint.widgets import Button
-from teachgym.ui.show.stage import draw_bubble, draw_quiz, draw_sides
+from teachgym.ui.show.stage import draw_bubble, draw_compared, draw_quiz
 from teachgym.ui.show.views import draw_view, marks
-from teachgym.ui.show.views.marks import STILL, Scene
+from teachgym.ui.show.views.marks import STILL, Frame
 
 _STATEMENTS, _PLACES = "statements", "places"
 _DOUBLE_PRESS = 0.6  # seconds
@@ -68,13 +68,13 @@ class Friend(Screen):
         canvas.studio()
         footer, rest = widgets.header(canvas, self.title, "Be the friend", self.app.pop).cut_bottom(40, 8)
         words, rest = rest.cut_bottom(76, 10)
-        left, right = draw_quiz(canvas, rest, call.position, answers=False).cut_left(476, 10)
+        left, right = draw_quiz(canvas, rest, call.snapshot, answers=False).cut_left(476, 10)
         top, choices = widgets.panel(canvas, left).cut_top(76 if (call.scenario.k or 0) in (0, 1, 2, 4) else 92, 6)
         self._phone(canvas, top)
         self._statements(canvas, choices)
         self._board(canvas, widgets.panel(canvas, right), considered)
         widgets.caption(canvas, words, *self._caption(considered))
-        spoken, live = bool(call.position.moves), not self.ringing and call.seconds > 0
+        spoken, live = bool(call.snapshot.moves), not self.ringing and call.seconds > 0
         # Hang up takes the place and the key of Pick up, so a double press must not end the call.
         hasty = not spoken and call.seconds > CALL_SECONDS - _DOUBLE_PRESS and self.app.progress.kept.timed
         buttons = [
@@ -106,12 +106,12 @@ class Friend(Screen):
             preview = call.preview(considered)
             headline = "If you tell this lie" if preview.is_lie(preview.moves[-1]) else "If you say this"
             return headline, f"{wording.effect(preview)} {wording.worst_pick(preview)}"
-        if not call.position.moves:
+        if not call.snapshot.moves:
             brief = scenario.description or "Say what leaves the worst guess with the least error."
             return "The phone is ringing" if self.ringing else "You are on the air", brief
         if call.turns_left:
-            return f"{counted(call.turns_left, 'statement')} to go", wording.worst_pick(call.position)
-        return "That is your call", f"{wording.worst_pick(call.position)} Hang up to be marked, or undo."
+            return f"{counted(call.turns_left, 'statement')} to go", wording.worst_pick(call.snapshot)
+        return "That is your call", f"{wording.worst_pick(call.snapshot)} Hang up to be marked, or undo."
 
     def _phone(self, canvas: Canvas, box: Box) -> None:
         call, timed = self.call, self.app.progress.kept.timed
@@ -125,20 +125,20 @@ class Friend(Screen):
             timed and call.seconds < 8,
         )
         count = min(call.scenario.k or 0, 6)
-        moves = call.position.moves[-count:]
+        moves = call.snapshot.moves[-count:]
         places = (
             slots.at_most(slots.w, 52).rows(1) if count < 2 else slots.cells(1 + (count > 3), 3 - (count in (2, 4)), 4)
         )
         for slot, place in enumerate(places[:count]):
             if slot < len(moves):
-                draw_bubble(canvas, place, call.position, moves[slot])
+                draw_bubble(canvas, place, call.snapshot, moves[slot])
             else:
                 canvas.plate(place, theme.outline(LINE, 1), 14)
                 canvas.text(f"statement {slot + 1}", place.inset(6, 2), 14, theme.mix(LINE, DIM, 0.5), align=CENTRE)
 
     def _statements(self, canvas: Canvas, box: Box) -> None:
         call, scenario = self.call, self.call.scenario
-        truth, n = call.position.truth, scenario.concepts.n_instances
+        truth, n = call.snapshot.truth, scenario.concepts.n_instances
         assert truth is not None
         longest = max(len(wording.subject(scenario, x)) for x in range(0, n, max(n // 16, 1)))
         names = 112 if longest <= 8 and not scenario.quiz else 164 if longest <= 24 else 244
@@ -160,7 +160,7 @@ class Friend(Screen):
 
     def _statement(self, canvas: Canvas, box: Box, item: Item) -> None:
         call, move = self.call, Move(item.row, _LABELS[item.column])
-        action, said, lie = self._action(move[:2]), move in call.position.moves, call.position.is_lie(move)
+        action, said, lie = self._action(move[:2]), move in call.snapshot.moves, call.snapshot.is_lie(move)
         if said:
             canvas.plate(box, theme.LIE if lie else theme.RIGHT, 9)
         else:
@@ -177,20 +177,20 @@ class Friend(Screen):
 
     def _board(self, canvas: Canvas, box: Box, considered: Example | None) -> None:
         call = self.call
-        position = call.preview(considered) if considered else call.position
-        scene = Scene(position, self.age + 0.7 if self._animated and not considered else STILL)
+        snapshot = call.preview(considered) if considered else call.snapshot
+        frame = Frame(snapshot, self.age + 0.7 if self._animated and not considered else STILL)
         top, box = box.cut_top(28, 4)
         left, error = top.columns(2)
         still = "would be left" if considered else "still possible"
         canvas.text(
-            f"{wording.candidates(call.scenario, len(position.left))} {still}", left, 18, GOLD if considered else ICE
+            f"{wording.candidates(call.scenario, len(snapshot.left))} {still}", left, 18, GOLD if considered else ICE
         )
-        colour = ORANGE if position.error else GREEN
-        canvas.text(f"worst error {wording.error_of(position)}", error, 22, colour, "bold", RIGHT_EDGE)
-        draw_view(canvas, box, scene, teaching_view(call.scenario))
-        assert position.truth is not None
-        for instance, place in scene.places.items():
-            label = bool(position.truth[instance])
+        colour = ORANGE if snapshot.error else GREEN
+        canvas.text(f"worst error {wording.error_of(snapshot)}", error, 22, colour, "bold", RIGHT_EDGE)
+        draw_view(canvas, box, frame, teaching_view(call.scenario))
+        assert snapshot.truth is not None
+        for instance, place in frame.places.items():
+            label = bool(snapshot.truth[instance])
             item = Item(_PLACES, instance, _LABELS.index(label))
             canvas.controls.add(item, place, self._action((instance, label)), focusable=False)
 
@@ -238,7 +238,10 @@ class Marked(Screen):
     def __init__(self, friend: Friend, lessons: Lessons) -> None:
         super().__init__(friend.app)
         self._friend, self.marks = friend, friend.call.marks(lessons)
-        self._sides = Side("Your call", friend.call.position), Side(f"The {lessons.adjective} call", lessons.best)
+        self._compared = (
+            TitledLesson("Your call", friend.call.snapshot),
+            TitledLesson(f"The {lessons.adjective} call", lessons.best),
+        )
         if friend.index is not None:
             self.app.progress.award(level_key(friend.call.scenario), self.marks.stars)
 
@@ -251,7 +254,7 @@ class Marked(Screen):
         top, rest = rest.cut_top(72, 12)
         widgets.banner(canvas, top.at_most(380, 72))
         widgets.stars(canvas, top.inset(0, 4), stars, self.age)
-        draw_sides(canvas, rest, self._sides, teaching_view(friend.call.scenario))
+        draw_compared(canvas, rest, self._compared, teaching_view(friend.call.scenario))
         widgets.caption(canvas, words, headline, text, self.age, GREEN if stars == 3 else GOLD)
         index, levels = friend.index, friend.levels
         again = partial(start_call, app, [friend.call.scenario] if index is None else levels, index, True)

@@ -7,13 +7,13 @@ from teachgym.messages import counted
 from teachgym.scenario import Scenario, load_scenario
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic.levels import level_key
-from teachgym.ui.show.logic.story import SCENES
+from teachgym.ui.show.logic.scenes import SCENES
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.theme import DIM, GOLD, ICE
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.friend import start_call
-from teachgym.ui.show.screens.playback import start_story
+from teachgym.ui.show.screens.playback import start_scene
 
 
 class Scenes(Screen):
@@ -25,7 +25,7 @@ class Scenes(Screen):
         canvas.studio(1.0)
         rest = widgets.header(canvas, "Replay the scenarios", "Five short scenes that build up to a lie", self.app.pop)
         footer, rest = rest.cut_bottom(44, 4)
-        shortcut = partial(start_story, self.app, self._built_in[-1:])
+        shortcut = partial(start_scene, self.app, self._built_in[-1:])
         widgets.button_row(canvas, footer, [Button("Straight to the lie", shortcut, "return", primary=True)])
         own = self.app.own[:1]
         scenes = [*own, *self._built_in]
@@ -35,7 +35,7 @@ class Scenes(Screen):
             widgets.rail(canvas, place)
             following = scenes[index:] if index >= len(own) else own
             name = scene.title if index >= len(own) else "Your scenario"
-            widgets.pressable(canvas, name, place, partial(start_story, self.app, following), number, skin=theme.PLAIN)
+            widgets.pressable(canvas, name, place, partial(start_scene, self.app, following), number, skin=theme.PLAIN)
             initial, words = place.inset(54, 0).at_most(place.w, 62).cut_left(48, 8)
             canvas.text(number, initial, 36, GOLD, "title")
             title, detail = words.cut_top(34)

@@ -8,7 +8,7 @@ from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic.commentary import commentate
 from teachgym.ui.show.logic.reel import Reel
-from teachgym.ui.show.logic.story import tell
+from teachgym.ui.show.logic.scenes import tell
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import Canvas
@@ -58,7 +58,7 @@ class Playback(Screen):
             Button("Pause" if self.playing else "Replay" if self.at_end else "Play", self._play_or_pause, "space"),
             Button("Step", None if self.at_end else partial(self._step, self.index + 1), "right"),
         ]
-        if len(views_for(self.beat.position)) > 1:
+        if len(views_for(self.beat.snapshot)) > 1:
             buttons.append(Button("Switch view", self._next_view, "v"))
         if self._sequel:
             buttons.append(self._sequel._replace(primary=self.at_end))
@@ -101,13 +101,13 @@ class Playback(Screen):
             self.show(0)
 
     def _next_view(self) -> None:
-        views = views_for(self.beat.position)
+        views = views_for(self.beat.snapshot)
         self.view = views[(views.index(self.view if self.view in views else "table") + 1) % len(views)]
 
 
-def start_story(app: App, scenarios: Sequence[Scenario], replacing: bool = False) -> None:
+def start_scene(app: App, scenarios: Sequence[Scenario], replacing: bool = False) -> None:
     """Tell the first scenario, and offer the rest after it."""
-    sequel = Button("Next scene", partial(start_story, app, scenarios[1:], True), "n") if scenarios[1:] else None
+    sequel = Button("Next scene", partial(start_scene, app, scenarios[1:], True), "n") if scenarios[1:] else None
     enter = app.replace if replacing else app.push
     app.wait_for("Finding the best call", partial(tell, scenarios[0]), lambda reel: enter(Playback(app, reel, sequel)))
 

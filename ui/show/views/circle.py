@@ -8,24 +8,24 @@ from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas, polar
 from teachgym.ui.show.paint.theme import DIM, ICE, LINE, flat, outline
 from teachgym.ui.show.views import marks
-from teachgym.ui.show.views.marks import EMPTY, Scene
+from teachgym.ui.show.views.marks import EMPTY, Frame
 
 MOST_INSTANCES = 360
 
 
-def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
-    concepts, n = scene.position.concepts, scene.position.concepts.n_instances
+def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
+    concepts, n = frame.snapshot.concepts, frame.snapshot.concepts.n_instances
     features = concepts.features
     order = np.arange(n)
     if features is not None and features.shape[1] == 2:
         order = (np.arctan2(features[:, 1], features[:, 0]) % math.tau).argsort(kind="stable")
-    box = marks.key(canvas, box, scene, ("outer ring", "middle ring"))
+    box = marks.key(canvas, box, frame, ("outer ring", "middle ring"))
     centre, radius, step = box.centre, min(box.w, box.h) / 2 - 36, math.tau / n
     gap = min(0.012, step / 6)
-    for rank, share in enumerate(marks.votes(scene)[order].tolist()):
+    for rank, share in enumerate(marks.votes(frame)[order].tolist()):
         start = (rank - 0.5) * step
         canvas.band(centre, radius * 0.34, radius * 0.62, start + gap, start + step - gap, marks.vote_colour(share))
-    for lane, inner in zip(marks.lanes(scene), (0.79, 0.67), strict=False):
+    for lane, inner in zip(marks.lanes(frame), (0.79, 0.67), strict=False):
         canvas.band(centre, radius * inner, radius * (inner + 0.08), 0, math.tau, EMPTY)
         for first, end in marks.runs(lane.labels[order]):
             canvas.band(
@@ -34,9 +34,9 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
     canvas.disc(centre, 2 * radius + 2, outline(LINE))
     spacing = radius * step
     every, outside = math.ceil(34 / spacing), {}
-    lied_about = {move.instance for move in scene.position.lies}
+    lied_about = {move.instance for move in frame.snapshot.lies}
     for rank, instance in enumerate(order.tolist()):
-        scene.places[instance] = place = Box.around(polar(centre, radius, rank * step), min(spacing * 0.8, 36))
+        frame.places[instance] = place = Box.around(polar(centre, radius, rank * step), min(spacing * 0.8, 36))
         canvas.disc(place.centre, min(spacing * 0.6, 9), flat(ICE))
         outside[instance] = polar(
             centre, radius + 27 + 7 * abs(math.cos(rank * step)) * (instance in lied_about), rank * step
@@ -44,4 +44,4 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
         if rank % every == 0 and rank + every <= n and instance not in lied_about:
             name = Box.around(outside[instance], 28, 16)
             canvas.text(concepts.instance_names[instance], name, 13, DIM, align=CENTRE)
-    marks.examples(canvas, scene, min(max(spacing * 0.7, 15), 24), outside)
+    marks.examples(canvas, frame, min(max(spacing * 0.7, 15), 24), outside)

@@ -10,39 +10,39 @@ from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.theme import DIM, WHITE, Colour, flat
 from teachgym.ui.show.views import marks
-from teachgym.ui.show.views.marks import Scene
+from teachgym.ui.show.views.marks import Frame
 
 MOST_INSTANCES = 1024
 
 
-def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
-    columns, rows = _coordinates(scene.position.concepts)
+def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
+    columns, rows = _coordinates(frame.snapshot.concepts)
     width, height = int(columns.max()) + 1, int(rows.max()) + 1
-    box = marks.key(canvas, box, scene, ("solid outline", "dashed outline"))
+    box = marks.key(canvas, box, frame, ("solid outline", "dashed outline"))
     cell = min((box.w - 24) / width, (box.h - 24) / height, 84)
     board = box.at_most(cell * width, cell * height).moved(10, 10)
-    for instance, share in enumerate(marks.votes(scene).tolist()):
-        place = scene.places[instance] = Box(
+    for instance, share in enumerate(marks.votes(frame).tolist()):
+        place = frame.places[instance] = Box(
             board.x + columns[instance] * cell, board.y + rows[instance] * cell, cell, cell
         )
         canvas.plate(
             Box(place.x + 1, place.y + 1, max(cell - 2, 1), max(cell - 2, 1)), flat(marks.vote_colour(share)), cell / 10
         )
     # The axes' numbers are the names only of a rectangle's squares. Any other square carries its own.
-    names = scene.position.concepts.instance_names
+    names = frame.snapshot.concepts.instance_names
     if cell >= 22 and names[-1] != f"({columns[-1]},{rows[-1]})":
-        for instance in scene.places.keys() - scene.position.shown.keys():
-            canvas.text(names[instance], scene.places[instance].inset(3), min(cell * 0.36, 16), WHITE, align=CENTRE)
+        for instance in frame.places.keys() - frame.snapshot.shown.keys():
+            canvas.text(names[instance], frame.places[instance].inset(3), min(cell * 0.36, 16), WHITE, align=CENTRE)
     elif cell >= 22:
         for column in range(width):
             canvas.text(str(column), Box(board.x + column * cell, board.y - 22, cell, 18), 13, DIM, align=CENTRE)
         for row in range(height):
             canvas.text(str(row), Box(board.x - 26, board.y + row * cell, 22, cell), 13, DIM, align=CENTRE)
-    for lane in marks.lanes(scene):
+    for lane in marks.lanes(frame):
         inside = np.zeros((width, height), bool)
         inside[columns, rows] = lane.labels
         _outline(canvas, board, cell, inside, lane.colour, dashed=lane.title != "Target")
-    marks.examples(canvas, scene, min(max(cell * 0.5, 13), 30))
+    marks.examples(canvas, frame, min(max(cell * 0.5, 13), 30))
 
 
 def _coordinates(concepts: ConceptClass) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -5,40 +5,40 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.ui.show.logic.position import Labels
+from teachgym.ui.show.logic.snapshot import Labels
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
 from teachgym.ui.show.paint.theme import BLUE, DIM, ICE, LINE, Colour, flat, mix
 from teachgym.ui.show.views import marks
-from teachgym.ui.show.views.marks import EMPTY, Scene
+from teachgym.ui.show.views.marks import EMPTY, Frame
 
 _MOST_BARS, _MOST_RUNS = 36, 64
 
 
-def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
-    position = scene.position
-    concepts, n = position.concepts, position.concepts.n_instances
+def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
+    snapshot = frame.snapshot
+    concepts, n = snapshot.concepts, snapshot.concepts.n_instances
     order = np.arange(n) if concepts.features is None else concepts.features[:, 0].argsort(kind="stable")
     titles, field = box.cut_left(104, 14)
     step = field.w / n
     axis, field = field.cut_bottom(80, 0)
     axis = axis.cut_top(10)[1]
-    for rank in np.flatnonzero(np.isin(order, list(position.shown)))[:200].tolist():
+    for rank in np.flatnonzero(np.isin(order, list(snapshot.shown)))[:200].tolist():
         canvas.fill(Box(field.x + (rank + 0.5) * step, field.y, 1, field.h + 30), LINE)
-    for lane in marks.lanes(scene):
+    for lane in marks.lanes(frame):
         place, field = field.cut_top(30, 8)
         canvas.text(lane.title, Box(titles.x, place.y, titles.w, place.h), 16, lane.colour, "bold", RIGHT_EDGE)
         canvas.plate(place.inset(0, 4), flat(EMPTY), 6)
         _stretches(canvas, place.inset(0, 4), lane.labels[order], lane.colour)
-    left = _spread(position.left.rows(), _MOST_BARS)
-    sample = sorted(left + _spread(np.flatnonzero(position.struck), _MOST_BARS - len(left)))
-    title = "Still possible" if len(left) == len(position.left) else "Some of those still possible"
+    left = _spread(snapshot.left.rows(), _MOST_BARS)
+    sample = sorted(left + _spread(np.flatnonzero(snapshot.struck), _MOST_BARS - len(left)))
+    title = "Still possible" if len(left) == len(snapshot.left) else "Some of those still possible"
     canvas.text(title, Box(titles.x, field.centre[1] - 32, titles.w, 64), 16, BLUE, "bold", RIGHT_EDGE)
     pitch = min((field.h - 8) / max(len(sample), 1), 34)
     top = field.centre[1] - pitch * (len(sample) - 0.38) / 2
     for index, row in enumerate(sample):
         place = Box(field.x, top + index * pitch, field.w, max(pitch * 0.62, 1))
-        alive = 1 if position.alive[row] else 1 - scene.faded
+        alive = 1 if snapshot.alive[row] else 1 - frame.faded
         canvas.fill(place.at_most(place.w, 1), mix((12, 20, 70), LINE, 0.7 * alive))
         _stretches(canvas, place, concepts.labels(row)[order], mix(EMPTY, BLUE, round(alive * 8) / 8))
     canvas.fill(Box(axis.x, axis.y + 25, axis.w, 2), ICE)
@@ -52,10 +52,10 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
             DIM,
             align=CENTRE,
         )
-    for rank in range(n) if step >= 6 else np.flatnonzero(np.isin(order, list(position.shown))).tolist():
-        scene.places[int(order[rank])] = place = Box(axis.x + rank * step, axis.y, step, 52)
+    for rank in range(n) if step >= 6 else np.flatnonzero(np.isin(order, list(snapshot.shown))).tolist():
+        frame.places[int(order[rank])] = place = Box(axis.x + rank * step, axis.y, step, 52)
         canvas.disc(place.centre, min(step * 0.6, 9), flat(ICE))
-    marks.examples(canvas, scene, min(max(step * 0.85, 16), 28))
+    marks.examples(canvas, frame, min(max(step * 0.85, 16), 28))
 
 
 def _spread(rows: NDArray[np.intp], most: int) -> list[int]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from teachgym.rules.episode import Move
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.position import Labels, Position
+from teachgym.ui.show.logic.snapshot import Labels, Snapshot
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box, Point
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
@@ -20,10 +20,10 @@ EMPTY: Colour = (20, 32, 92)
 
 
 @dataclass(frozen=True)
-class Scene:
-    """A position, and how far its last move has played out."""
+class Frame:
+    """A snapshot, and how far its last move has played out."""
 
-    position: Position
+    snapshot: Snapshot
     age: float = STILL
     scored: bool = True
     #: Filled by a view that has a place for each instance.
@@ -52,22 +52,22 @@ def sign(label: bool) -> str:
     return "✓" if label else "✗"
 
 
-def lanes(scene: Scene) -> list[Lane]:
+def lanes(frame: Frame) -> list[Lane]:
     """The labellings to outline: the target's and the answer's, as far as they are known."""
-    position = scene.position
-    found = [] if position.truth is None else [Lane("Target", position.truth, GOLD)]
-    if position.answer is not None and scene.scored:
-        found.append(Lane("Learner" if position.pick is None else "Worst pick", position.answer, ORANGE))
+    snapshot = frame.snapshot
+    found = [] if snapshot.truth is None else [Lane("Target", snapshot.truth, GOLD)]
+    if snapshot.answer is not None and frame.scored:
+        found.append(Lane("Learner" if snapshot.pick is None else "Worst pick", snapshot.answer, ORANGE))
     return found
 
 
-def votes(scene: Scene) -> NDArray[np.float64]:
+def votes(frame: Frame) -> NDArray[np.float64]:
     """The version space's vote on each instance, on its way from before the last move to after it."""
-    position = scene.position
-    if scene.faded == 1:
-        return position.votes
-    before = position.earlier.counts()[:, 1] / max(len(position.earlier), 1)
-    return before + (position.votes - before) * scene.faded
+    snapshot = frame.snapshot
+    if frame.faded == 1:
+        return snapshot.votes
+    before = snapshot.earlier.counts()[:, 1] / max(len(snapshot.earlier), 1)
+    return before + (snapshot.votes - before) * frame.faded
 
 
 def vote_colour(share: float) -> Colour:
@@ -91,16 +91,16 @@ def example(canvas: Canvas, centre: Point, size: float, move: Move, lie: bool = 
     canvas.text(sign(move.label), box, size * 0.8, NIGHT, "bold", CENTRE, alpha)
 
 
-def examples(canvas: Canvas, scene: Scene, size: float, tags: Mapping[int, Point] | None = None) -> None:
+def examples(canvas: Canvas, frame: Frame, size: float, tags: Mapping[int, Point] | None = None) -> None:
     """Mark every example at its instance's place. A lie's tag goes above it, or where `tags` says."""
-    position = scene.position
-    for instance, move in list(position.shown.items())[-200:]:
-        if place := scene.places.get(instance):
-            latest = move is position.moves[-1]
+    snapshot = frame.snapshot
+    for instance, move in list(snapshot.shown.items())[-200:]:
+        if place := frame.places.get(instance):
+            latest = move is snapshot.moves[-1]
             if latest:
-                canvas.disc(place.centre, size * (1 + 0.9 * scene.spoken), flat(WHITE), 0.6 - 0.42 * scene.spoken)
-            example(canvas, place.centre, size, move, position.is_lie(move), scene.spoken if latest else 1)
-            if position.is_lie(move):
+                canvas.disc(place.centre, size * (1 + 0.9 * frame.spoken), flat(WHITE), 0.6 - 0.42 * frame.spoken)
+            example(canvas, place.centre, size, move, snapshot.is_lie(move), frame.spoken if latest else 1)
+            if snapshot.is_lie(move):
                 where = tags[instance] if tags else place.moved(0, -size * 0.75 - 8).centre
                 widgets.tag(canvas, Box.around(where, 32, 17), "LIE", PINK)
 
@@ -111,14 +111,14 @@ def legend(canvas: Canvas, box: Box, entries: list[tuple[str, Colour, str]]) -> 
         box = box.cut_left(canvas.text(meaning, box, 14, DIM), 20)[1]
 
 
-def key(canvas: Canvas, box: Box, scene: Scene, looks: tuple[str, str]) -> Box:
+def key(canvas: Canvas, box: Box, frame: Frame, looks: tuple[str, str]) -> Box:
     """Say what the outlines and the shading stand for, and return the room that is left for them."""
-    position = scene.position
-    rows = {"Target": position.target, "Worst pick": position.pick}
+    snapshot = frame.snapshot
+    rows = {"Target": snapshot.target, "Worst pick": snapshot.pick}
     entries = []
-    for lane in lanes(scene):
+    for lane in lanes(frame):
         row = rows.get(lane.title)
-        name = "" if row is None else f": {wording.row_name(position.scenario, row)}"
+        name = "" if row is None else f": {wording.row_name(snapshot.scenario, row)}"
         entries.append((lane.title + name, looks[lane.title != "Target"], lane.colour))
     entries.append(("Still possible", "brighter: more say yes", BLUE))
     if box.h > 0.7 * box.w:

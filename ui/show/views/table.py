@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.position import Labels
+from teachgym.ui.show.logic.snapshot import Labels
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
 from teachgym.ui.show.paint.controls import Scroll
 from teachgym.ui.show.paint.theme import BLUE, DIM, GOLD, GREEN, ICE, LINE, ORANGE, PINK, WHITE, flat
 from teachgym.ui.show.views import cells, marks
-from teachgym.ui.show.views.marks import Scene
+from teachgym.ui.show.views.marks import Frame
 from teachgym.ui.text import error_text
 
 _LEAST_ROW, _MOST_ROW, _LEAST_CELL = 25.0, 58.0, 3.0
@@ -36,44 +36,44 @@ class _Columns(NamedTuple):
         return name, *rest.cut_left(self.cell * len(self.instances), 10)
 
 
-def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
-    position = scene.position
-    concepts = position.concepts
+def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
+    snapshot = frame.snapshot
+    concepts = snapshot.concepts
     footer, box = box.cut_bottom(18, 4)
-    own_answer = position.answer is not None and position.pick is None
+    own_answer = snapshot.answer is not None and snapshot.pick is None
     for blocks in (box.columns(1), box.columns(2, 14)):
-        columns = _columns(canvas, blocks[0], scene)
+        columns = _columns(canvas, blocks[0], frame)
         per_block = math.ceil((concepts.n_concepts + own_answer) / len(blocks))
         pitch = min((box.h - columns.header) / per_block, _MOST_ROW)
         if pitch >= _LEAST_ROW and (len(blocks) == 1 or columns.cell >= 22):
             # A table that fits keeps its order, so that the eye can follow a row.
             rows: list[int | None] = [None] * own_answer + concepts.distinct.tolist()
             for index, block in enumerate(blocks):
-                _block(canvas, block, scene, columns, rows[index * per_block : (index + 1) * per_block], pitch)
+                _block(canvas, block, frame, columns, rows[index * per_block : (index + 1) * per_block], pitch)
             break
     else:
-        columns = _scrolling(canvas, box, scene, own_answer)
+        columns = _scrolling(canvas, box, frame, own_answer)
     if len(columns.instances) < concepts.n_instances:
         place, footer = footer.cut_right(290, 8)
         _column_pager(canvas, place, columns, concepts.n_instances)
     signs = columns.cell >= 16
     entries = [("✓" if signs else "▮", BLUE, "says yes"), ("✗" if signs else "·", DIM, "says no")]
-    if position.truth is not None:
+    if snapshot.truth is not None:
         entries += [("□" if signs else "▁", ORANGE, "gets it wrong"), ("★", GOLD, "the truth")]
     marks.legend(canvas, footer.inset(8, 0), entries)
 
 
-def _columns(canvas: Canvas, box: Box, scene: Scene) -> _Columns:
-    concepts = scene.position.concepts
+def _columns(canvas: Canvas, box: Box, frame: Frame) -> _Columns:
+    concepts = frame.snapshot.concepts
     sample = concepts.distinct[:: max(concepts.n_concepts // 16, 1)].tolist()
-    longest = max(len(wording.row_name(scene.position.scenario, row)) for row in sample)
+    longest = max(len(wording.row_name(frame.snapshot.scenario, row)) for row in sample)
     name = min(max(34 + 12 * longest, 84), box.w * (0.4 if concepts.n_instances <= 6 else 0.27))
     # Long names take their room from the error's bar.
     errors = max(min(box.w * 0.3, box.w * 0.57 - name, 230), 76) if concepts.n_instances <= 8 else 76
     room = box.w - name - 30 - errors
     count = min(concepts.n_instances, int(room / _LEAST_CELL))
     # Each move starts with its own instance on show.
-    moves = scene.position.moves
+    moves = frame.snapshot.moves
     last = min(moves[-1].instance + count // 2, concepts.n_instances - 1) if moves else 0
     pan = canvas.controls.pan((count, moves[-1:]), concepts.n_instances, count, last)
     first = pan.first
@@ -95,44 +95,44 @@ def _column_pager(canvas: Canvas, box: Box, columns: _Columns, total: int) -> No
     canvas.text(f"columns {shown[0]:,} to {shown[-1]:,} of {total:,}", box, 13, DIM, align=RIGHT_EDGE)
 
 
-def _scrolling(canvas: Canvas, box: Box, scene: Scene, own_answer: bool) -> _Columns:
+def _scrolling(canvas: Canvas, box: Box, frame: Frame, own_answer: bool) -> _Columns:
     """The target and the learner's answer stay at the top; the rest scroll, ranked."""
-    position, narrowed = scene.position, box.cut_right(16)[1]
-    columns, ranked = _columns(canvas, narrowed, scene), position.rivals
+    snapshot, narrowed = frame.snapshot, box.cut_right(16)[1]
+    columns, ranked = _columns(canvas, narrowed, frame), snapshot.rivals
     pinned: list[int | None] = [None] * own_answer
-    if position.target is not None:
-        pinned.insert(0, int(position.concepts.first_row[position.target]))
-    _header(canvas, narrowed, scene, columns)
+    if snapshot.target is not None:
+        pinned.insert(0, int(snapshot.concepts.first_row[snapshot.target]))
+    _header(canvas, narrowed, frame, columns)
     rest = box.cut_top(columns.header)[1]
     for row in pinned:
         place, rest = rest.cut_top(_LEAST_ROW, 2)
-        _row(canvas, place.cut_right(16)[1], scene, columns, row)
+        _row(canvas, place.cut_right(16)[1], frame, columns, row)
     for index, place in widgets.scrolling(canvas, "table", rest, len(ranked), _LEAST_ROW):
-        _row(canvas, place._replace(w=narrowed.w), scene, columns, int(ranked[index]))
+        _row(canvas, place._replace(w=narrowed.w), frame, columns, int(ranked[index]))
     return columns
 
 
-def _block(canvas: Canvas, box: Box, scene: Scene, columns: _Columns, rows: Sequence[int | None], pitch: float) -> None:
-    _header(canvas, box._replace(h=columns.header + pitch * len(rows)), scene, columns)
+def _block(canvas: Canvas, box: Box, frame: Frame, columns: _Columns, rows: Sequence[int | None], pitch: float) -> None:
+    _header(canvas, box._replace(h=columns.header + pitch * len(rows)), frame, columns)
     for index, row in enumerate(rows):
-        _row(canvas, Box(box.x, box.y + columns.header + index * pitch, box.w, pitch), scene, columns, row)
+        _row(canvas, Box(box.x, box.y + columns.header + index * pitch, box.w, pitch), frame, columns, row)
 
 
-def _header(canvas: Canvas, box: Box, scene: Scene, columns: _Columns) -> None:
-    position = scene.position
+def _header(canvas: Canvas, box: Box, frame: Frame, columns: _Columns) -> None:
+    snapshot = frame.snapshot
     _, grid, errors = columns.split(box)
     for column, instance in enumerate(columns.instances):
-        move = position.shown.get(instance)
+        move = snapshot.shown.get(instance)
         if move is None and columns.cell < 13:
             continue
         whole = Box(grid.x + column * columns.cell, box.y, columns.cell, box.h)
-        colour = DIM if move is None else PINK if position.is_lie(move) else GREEN if move.label else WHITE
+        colour = DIM if move is None else PINK if snapshot.is_lie(move) else GREEN if move.label else WHITE
         if move:
-            spoken = scene.spoken if move is position.moves[-1] else 1
+            spoken = frame.spoken if move is snapshot.moves[-1] else 1
             canvas.plate(whole.at_most(52, whole.h), flat(colour), min(columns.cell / 3, 8), 0.16 * spoken)
         top = whole.cut_top(columns.header - 3)[0]
         if columns.cell >= 13:
-            name, upright = position.concepts.instance_names[instance], columns.header > 28
+            name, upright = snapshot.concepts.instance_names[instance], columns.header > 28
             canvas.text(
                 name,
                 top.inset(0 if upright else min(columns.cell / 20, 3), 0),
@@ -144,43 +144,43 @@ def _header(canvas: Canvas, box: Box, scene: Scene, columns: _Columns) -> None:
             )
         else:
             canvas.fill(top.inset(0.5, 0).cut_bottom(14)[0], colour)
-    if position.target is not None:
+    if snapshot.target is not None:
         canvas.text(
             "error", errors.cut_top(columns.header)[0].cut_bottom(26)[0].cut_left(66)[0], 12, DIM, "heading", RIGHT_EDGE
         )
 
 
-def _row(canvas: Canvas, box: Box, scene: Scene, columns: _Columns, row: int | None) -> None:
+def _row(canvas: Canvas, box: Box, frame: Frame, columns: _Columns, row: int | None) -> None:
     """A concept's row or, for None, the learner's own answer."""
-    position = scene.position
-    is_target = row is not None and position.is_target(row)
-    alive = 1.0 if row is None or position.alive[row] else 1 - scene.faded if position.struck[row] else 0.0
+    snapshot = frame.snapshot
+    is_target = row is not None and snapshot.is_target(row)
+    alive = 1.0 if row is None or snapshot.alive[row] else 1 - frame.faded if snapshot.struck[row] else 0.0
     alpha = _GONE + (1 - _GONE) * alive
-    picked = 1.0 if row is None else scene.picked * (row == position.pick)
+    picked = 1.0 if row is None else frame.picked * (row == snapshot.pick)
     plate = box.inset(0, 1.5)
     canvas.plate(plate, theme.TARGET_ROW if is_target else flat(LINE, 0.2), 7, max(alpha, 0.6 * is_target))
-    if row is None or position.error:
+    if row is None or snapshot.error:
         canvas.plate(plate, theme.PICKED_ROW, 7, picked)
     name, grid, errors = columns.split(box)
     size = min(box.h * 0.58, 19)
     if row is None:
-        assert position.answer is not None
-        title, labels, error = "Learner", position.answer, position.error
+        assert snapshot.answer is not None
+        title, labels, error = "Learner", snapshot.answer, snapshot.error
     else:
-        named = position.target if is_target and position.target is not None else row
-        title = "★ " * is_target + wording.row_name(position.scenario, named)
-        labels, error = position.concepts.labels(row), position.row_error(row)
+        named = snapshot.target if is_target and snapshot.target is not None else row
+        title = "★ " * is_target + wording.row_name(snapshot.scenario, named)
+        labels, error = snapshot.concepts.labels(row), snapshot.row_error(row)
     canvas.text(
         title, name.at_most(name.w, 26), size, GOLD if is_target else WHITE, "bold", alpha=max(alpha, 0.6 * is_target)
     )
     rect = canvas.pixels(grid)
-    codes = _codes(labels, position.truth, columns.instances)
+    codes = _codes(labels, snapshot.truth, columns.instances)
     canvas.stamp(cells.strip(codes, columns.cell * canvas.scale, rect.h, canvas.scale), rect.topleft, alpha)
     if error is not None:
         _error(
             canvas,
             errors,
-            error_text(position.concepts, error),
+            error_text(snapshot.concepts, error),
             error,
             size,
             alpha,

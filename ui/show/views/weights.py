@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.ui.show.logic.position import Position
+from teachgym.ui.show.logic.snapshot import Snapshot
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
 from teachgym.ui.show.paint.theme import BLUE, DIM, GOLD, GREEN, ICE, LINE, ORANGE, WHITE, Skin, mix
 from teachgym.ui.show.views import marks
-from teachgym.ui.show.views.marks import Scene
+from teachgym.ui.show.views.marks import Frame
 
 _MOST_BARS = 128
 _ON, _OFF = (
@@ -17,12 +17,12 @@ _ON, _OFF = (
 )
 
 
-def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
-    position, weights = scene.position, scene.position.weights
+def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
+    snapshot, weights = frame.snapshot, frame.snapshot.weights
     assert weights is not None
-    vector = _latest_vector(position, len(weights.now))
+    vector = _latest_vector(snapshot, len(weights.now))
     features = np.sort(np.argsort(-abs(weights.now), kind="stable")[:_MOST_BARS])
-    values = (weights.before + (weights.now - weights.before) * scene.faded)[features]
+    values = (weights.before + (weights.now - weights.before) * frame.faded)[features]
     low = min(weights.now.min(), weights.before.min(), weights.threshold, 0)
     high = max(weights.now.max(), weights.before.max(), weights.threshold, low + 1)
     footer, box = box.cut_bottom(18, 4)
@@ -58,7 +58,7 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
     title, total = top.columns(2, 12)
     some = f", the largest {len(features)} of {len(weights.now):,}" if len(features) < len(weights.now) else ""
     canvas.text(f"{weights.owner}: weights{some}", title, 16, WHITE, "bold")
-    if position.moves:
+    if snapshot.moves:
         before, now = vector @ weights.before, vector @ weights.now
         change = "no change" if np.array_equal(weights.before, weights.now) else f"updated to {now:.3g}"
         canvas.text(f"This example summed to {before:.3g}; {change}", total, 16, GREEN, align=RIGHT_EDGE)
@@ -70,10 +70,10 @@ def draw(canvas: Canvas, box: Box, scene: Scene) -> None:
     marks.legend(canvas, footer, entries)
 
 
-def _latest_vector(position: Position, size: int) -> NDArray[np.float64]:
-    features, vector = position.concepts.features, np.zeros(size)
-    if position.moves and features is not None and features.shape[1] == size:
-        vector[:] = features[position.moves[-1].instance]
-    elif position.moves:
-        vector[position.moves[-1].instance] = 1
+def _latest_vector(snapshot: Snapshot, size: int) -> NDArray[np.float64]:
+    features, vector = snapshot.concepts.features, np.zeros(size)
+    if snapshot.moves and features is not None and features.shape[1] == size:
+        vector[:] = features[snapshot.moves[-1].instance]
+    elif snapshot.moves:
+        vector[snapshot.moves[-1].instance] = 1
     return vector

@@ -27,7 +27,7 @@ class Weights(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Position:
+class Snapshot:
     scenario: Scenario
     episode: Episode
     #: Whether the worst consistent concept is what counts, rather than a learner's own answer.
@@ -35,10 +35,10 @@ class Position:
     weights: Weights | None = None
 
     @staticmethod
-    def teaching(scenario: Scenario, examples: Sequence[Example] = ()) -> "Position":
+    def teaching(scenario: Scenario, examples: Sequence[Example] = ()) -> "Snapshot":
         """Teach against the worst case, with the scenario's own target."""
         moves = tuple(Move(*example) for example in examples)
-        return Position(scenario, Episode("teach", scenario.target, moves, over=False, error=None))
+        return Snapshot(scenario, Episode("teach", scenario.target, moves, over=False, error=None))
 
     @property
     def concepts(self) -> ConceptClass:
