@@ -1,6 +1,12 @@
-from teachgym.agents.parts.boundary import boundary
+from typing import Any
+
+from teachgym.agents.parts.boundary import boundary, next_extremes
 from teachgym.agents.parts.consistent import VersionSpaceLearner
+from teachgym.compiled.bits import ALL, NO_LABELS, Bits
+from teachgym.compiled.jit import subroutine
 from teachgym.concepts.version_space import VersionSpace
+from teachgym.models import Model, Task
+from teachgym.models.consistent import label_of_chosen, parts_of, version_space_model
 
 
 class CandidateElimination(VersionSpaceLearner):
@@ -28,3 +34,18 @@ class CandidateElimination(VersionSpaceLearner):
 
     def guess(self) -> int:
         return self._first_of_s
+
+    def build_model(self) -> Model:
+        return version_space_model(self.concepts, _choose_first_of_s, label_of_chosen, spare=2)
+
+
+@subroutine
+def _choose_first_of_s(constants: Any, task: Task, state: Bits) -> None:
+    (alive, spare), words = parts_of(task, state), len(task.everyone)
+    candidates, scratch = spare[:words], spare[words:]
+    for word in range(words):
+        candidates[word] = alive[word]
+    state[0] = ALL
+    next_extremes(task.by_concept, task.by_example, NO_LABELS, candidates, scratch, state[:1])
+    for word in range(words):
+        candidates[word] = scratch[word] = ALL

@@ -2,6 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agents.parts.consistent import VersionSpaceLearner
+from teachgym.models import Model, consistent
 
 
 class Halving(VersionSpaceLearner):
@@ -15,10 +16,13 @@ class Halving(VersionSpaceLearner):
     remembers = "version space"
 
     def predict(self, instance: int) -> bool:
-        return 2 * self.version_space.count(instance, True) > self.size
+        return bool(consistent.outvote(self.version_space.count(instance, True), self.size))
 
     def hypothesis(self) -> NDArray[np.bool_]:
-        return self.version_space.counts()[:, 1] > self.size // 2
+        return np.asarray(consistent.outvote(self.version_space.counts()[:, 1], self.size))
+
+    def build_model(self) -> Model:
+        return consistent.majority(self.concepts)
 
     def most_mistakes(self) -> int:
         return self.size.bit_length() - 1

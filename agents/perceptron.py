@@ -1,6 +1,23 @@
 from teachgym.agents.parts.linear import FeatureLearner, LinearThreshold
-from teachgym.agents.parts.sparse import Floats, Indices
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass, as_label
+from teachgym.models import Model, Task
+from teachgym.models.linear import Linear, predict, vector_of
+from teachgym.models.sparse import Floats, Indices
+
+
+@kernel
+def _add(state: Floats, active: Indices, values: Floats, label: bool, threshold_step: float) -> None:
+    sign = 1 if label else -1
+    for i in range(len(active)):
+        state[active[i]] += sign * (values[i] if len(values) else 1.0)
+    state[-1] -= sign * threshold_step
+
+
+@subroutine
+def _perceptron(linear: Linear, task: Task, state: Floats, instance: int, label: bool) -> None:
+    if predict(linear, task, state, instance) != label:
+        _add(state, *vector_of(linear, instance), label, linear.rate)
 
 
 class SparsePerceptron(LinearThreshold):
@@ -10,11 +27,8 @@ class SparsePerceptron(LinearThreshold):
         super().__init__(n_features, weight=0.0)
         self.bias = as_label(bias, "bias")
 
-    def update(self, active: Indices, values: Floats | float, label: bool) -> None:
-        sign = 1 if label else -1
-        self.weights[active] += sign * values
-        if self.bias:
-            self.threshold -= sign
+    def update(self, active: Indices, values: Floats, label: bool) -> None:
+        _add(self.state, active, values, label, float(self.bias))
 
 
 class Perceptron(FeatureLearner):
@@ -29,5 +43,6 @@ class Perceptron(FeatureLearner):
         self._bias = bias
         super().__init__(concepts, seed, one_hot)
 
-    def new_model(self, n_features: int) -> LinearThreshold:
-        return SparsePerceptron(n_features, self._bias)
+    def build_model(self) -> Model:
+        stream = SparsePerceptron(self.n_features, self._bias)
+        return self.linear_model(stream, _perceptron, float(stream.bias))

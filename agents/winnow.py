@@ -1,7 +1,22 @@
 from teachgym.agents.parts.linear import FeatureLearner, LinearThreshold
 from teachgym.agents.parts.parameters import number_above
-from teachgym.agents.parts.sparse import Floats, Indices
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass
+from teachgym.models import Model, Task
+from teachgym.models.linear import Linear, predict, vector_of
+from teachgym.models.sparse import Floats, Indices
+
+
+@kernel
+def _scale(weights: Floats, active: Indices, label: bool, alpha: float) -> None:
+    for feature in active:
+        weights[feature] = weights[feature] * alpha if label else weights[feature] / alpha
+
+
+@subroutine
+def _winnow(linear: Linear, task: Task, state: Floats, instance: int, label: bool) -> None:
+    if predict(linear, task, state, instance) != label:
+        _scale(state, vector_of(linear, instance)[0], label, linear.rate)
 
 
 class SparseWinnow(LinearThreshold):
@@ -18,11 +33,8 @@ class SparseWinnow(LinearThreshold):
         self.alpha = number_above("alpha", alpha, 1)
         self.threshold = number_above("threshold", n_features if threshold is None else threshold, 0)
 
-    def update(self, active: Indices, values: Floats | float, label: bool) -> None:
-        if label:
-            self.weights[active] *= self.alpha
-        else:
-            self.weights[active] /= self.alpha
+    def update(self, active: Indices, values: Floats, label: bool) -> None:
+        _scale(self.state, active, label, self.alpha)
 
 
 class Winnow(FeatureLearner):
@@ -42,5 +54,6 @@ class Winnow(FeatureLearner):
         self._settings = alpha, threshold
         super().__init__(concepts, seed, one_hot)
 
-    def new_model(self, n_features: int) -> LinearThreshold:
-        return SparseWinnow(n_features, *self._settings)
+    def build_model(self) -> Model:
+        stream = SparseWinnow(self.n_features, *self._settings)
+        return self.linear_model(stream, _winnow, stream.alpha)

@@ -1,6 +1,20 @@
-from teachgym.agents.parts.linear import LinearThreshold
-from teachgym.agents.parts.sparse import Floats, Indices
 from teachgym.agents.winnow import SparseWinnow, Winnow
+from teachgym.compiled.jit import kernel, subroutine
+from teachgym.models import Model, Task
+from teachgym.models.linear import Linear, predict, vector_of
+from teachgym.models.sparse import Floats, Indices
+
+
+@kernel
+def _scale_or_zero(weights: Floats, active: Indices, label: bool, alpha: float) -> None:
+    for feature in active:
+        weights[feature] = weights[feature] * alpha if label else 0.0
+
+
+@subroutine
+def _winnow1(linear: Linear, task: Task, state: Floats, instance: int, label: bool) -> None:
+    if predict(linear, task, state, instance) != label:
+        _scale_or_zero(state, vector_of(linear, instance)[0], label, linear.rate)
 
 
 class SparseWinnow1(SparseWinnow):
@@ -16,11 +30,8 @@ class SparseWinnow1(SparseWinnow):
         if threshold is None:
             self.threshold = n_features / 2
 
-    def update(self, active: Indices, values: Floats | float, label: bool) -> None:
-        if label:
-            self.weights[active] *= self.alpha
-        else:
-            self.weights[active] = 0
+    def update(self, active: Indices, values: Floats, label: bool) -> None:
+        _scale_or_zero(self.state, active, label, self.alpha)
 
 
 class Winnow1(Winnow):
@@ -29,5 +40,6 @@ class Winnow1(Winnow):
     deterministic = True
     remembers = "mistakes"
 
-    def new_model(self, n_features: int) -> LinearThreshold:
-        return SparseWinnow1(n_features, *self._settings)
+    def build_model(self) -> Model:
+        stream = SparseWinnow1(self.n_features, *self._settings)
+        return self.linear_model(stream, _winnow1, stream.alpha)

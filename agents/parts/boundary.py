@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from teachgym.compiled.bits import NO_LABELS, NONE, ONE, Bits, Word, bit, lowest, popcount
 from teachgym.compiled.jit import kernel, subroutine
@@ -16,10 +15,10 @@ def boundary(version_space: VersionSpace, general: bool, most: int | None = None
     """The members that include no other or, if `general`, that no other includes: the first `most`, ascending."""
     concepts, candidates = version_space.concepts, version_space.bits.copy()
     outward = ~NO_LABELS if general else NO_LABELS
-    found, scratch = np.empty(most or _MEMBERS_A_CALL, np.int64), np.empty_like(candidates)
+    found, scratch = np.empty(most or _MEMBERS_A_CALL, np.uint64), np.empty_like(candidates)
     rows: list[int] = []
     while True:
-        count = _next_extremes(concepts.by_concept, concepts.by_example, outward, candidates, scratch, found)
+        count = next_extremes(concepts.by_concept, concepts.by_example, outward, candidates, scratch, found)
         rows += found[:count].tolist()
         if most or count < len(found):
             return rows
@@ -54,8 +53,8 @@ def _outermost(by_concept: Bits, outward: Word, rows: Bits) -> int:
 
 
 @kernel
-def _next_extremes(
-    by_concept: Bits, by_example: Bits, outward: Word, candidates: Bits, scratch: Bits, found: NDArray[np.int64]
+def next_extremes(
+    by_concept: Bits, by_example: Bits, outward: Word, candidates: Bits, scratch: Bits, found: Bits
 ) -> int:
     """Move the first extreme candidates to `found`, striking off what lies within them, and return how many."""
     count = 0

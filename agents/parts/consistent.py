@@ -4,12 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import ActiveLearner, Learner
-from teachgym.compiled.bits import Bits, lowest
+from teachgym.compiled.bits import Bits
 from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import InputError, share
 from teachgym.measures.edges import has_edges
+from teachgym.models.consistent import member
 
 
 class VersionSpaceLearner(Learner):
@@ -26,13 +27,7 @@ class VersionSpaceLearner(Learner):
         self.size = len(version_space)
 
     def learn(self, instance: int, label: bool) -> None:
-        agreeing = self.version_space.count(instance, label)
-        if not agreeing:
-            raise InputError(
-                f"no concept of the class fits the examples once instance {self.concepts.instance_names[instance]!r} "
-                f"is labelled {bool(label)}; winnow and perceptron can learn from such labels"
-            )
-        if agreeing < self.size:
+        if count_agreeing(self.version_space, instance, label) < self.size:
             self.assume(self.version_space.after(instance, label))
 
     def guess(self) -> int:
@@ -73,6 +68,16 @@ class Questioner(VersionSpaceLearner, ActiveLearner):
         return int(running.searchsorted(self.rng.integers(running[-1]), side="right"))
 
 
+def count_agreeing(version_space: VersionSpace, instance: int, label: bool) -> int:
+    """How many members agree with an example, which must be some."""
+    if agreeing := version_space.count(instance, label):
+        return agreeing
+    raise InputError(
+        f"no concept of the class fits the examples once instance {version_space.concepts.instance_names[instance]!r} "
+        f"is labelled {bool(label)}; winnow, perceptron and bayes with noise can learn from such labels"
+    )
+
+
 def smaller_sides(version_space: VersionSpace) -> NDArray[np.int64]:
     """(instances,): how many members give the less common label."""
     counts = version_space.counts()
@@ -81,7 +86,4 @@ def smaller_sides(version_space: VersionSpace) -> NDArray[np.int64]:
 
 @kernel
 def _first(alive: Bits) -> int:
-    for word in range(len(alive)):
-        if alive[word]:
-            return int(64 * word + lowest(alive[word]))
-    return -1
+    return member(alive, 0)

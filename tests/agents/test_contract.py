@@ -14,8 +14,11 @@ from teachgym.registry import AgentSpec, registered_agents
 
 K = 5
 # What an agent cannot play without. `policy` needs a trained model, and is tested with the training code.
-REQUIRED = {"worst-case": {"target": 2}}
-NAMES = [name for name in registered_agents() if name != "policy"]
+REQUIRED = {
+    "worst-case": {"target": 2},
+    "classroom": {"learners": ["halving", "random-consistent", "bayes"]},
+}
+NAMES = [name for name in registered_agents() if name not in ("policy", "estimator")]
 VARIANTS = [
     "optimal(learner='winnow')",
     "optimal(learner='halving')",

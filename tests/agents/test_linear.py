@@ -149,8 +149,8 @@ def test_both_winnows_keep_their_bounds_when_shown_nothing_but_their_mistakes(se
     labels = vectors[:, rng.choice(n, r, replace=False)].any(axis=1)
     concepts = tg.ConceptClass([labels], features=vectors)
     for name, bound in (("winnow1", 2 * r * math.log2(n) + 2), ("winnow", 2 + 3 * r * (1 + math.log2(n)))):
-        learner = tg.make_agent(name, concepts)
+        learner, mistakes = tg.make_agent(name, concepts), 0
         while len(wrong := np.flatnonzero(learner.hypothesis() != labels)):
             instance = rng.choice(wrong)
             learner.learn(instance, labels[instance])
-            assert learner.model.mistakes <= bound
+            assert (mistakes := mistakes + 1) <= bound

@@ -1,0 +1,137 @@
+"""The Bayesian learner's model.
+
+A state has a word for the row that it may have chosen, then each concept's weight, then each row's doubt: how many
+examples it contradicts or, with penalties, minus the logarithm of their product. The weights sum to 1. They are worked
+out afresh from the doubts, so that a concept comes back from any number of examples against it.
+"""
+
+import math
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from teachgym.agent import TOLERANCE
+from teachgym.compiled.bits import NO_LABELS, has, popcount
+from teachgym.compiled.jit import subroutine
+from teachgym.concepts import ConceptClass
+from teachgym.models import consistent
+from teachgym.models.model import Model
+from teachgym.models.task import Task
+
+Floats = NDArray[np.float64]
+Answer = Literal["sample", "map", "vote"]
+
+SAMPLE, MAP, VOTE = range(3)
+ANSWERS = ("sample", "map", "vote")
+
+
+class Belief(NamedTuple):
+    answer: int
+    prior: Floats  # (rows,); empty where the table decides
+    by_size: bool
+    first_row: NDArray[np.intp]  # (rows,); empty with no `prior`, where only first rows have any weight
+    surprise: Floats  # (instances, rows): what a contradiction adds to the doubt; empty if that is `step`
+    step: float
+    log_q: float  # the logarithm of what one unit of doubt multiplies a weight by
+    powers: Floats  # the first powers of that factor, where doubts are whole numbers
+
+
+def bayes_model(
+    concepts: ConceptClass, q: float | Floats, answer: Answer, prior: Floats | Literal["size"] | None
+) -> Model:
+    """`q` is what a contradiction multiplies a weight by: one number, or one for each row and instance."""
+    if prior is None and not isinstance(q, np.ndarray) and not q:
+        return {"sample": consistent.uniform, "map": consistent.first, "vote": consistent.majority}[answer](concepts)
+    if isinstance(q, np.ndarray):
+        with np.errstate(divide="ignore"):
+            doubts = np.ascontiguousarray(-np.log(q.T)), 0.0, -1.0, np.empty(0)
+    else:
+        doubts = np.empty((0, 0)), 1.0 if q else math.inf, math.log(q) if q else -1.0, q ** np.arange(64.0)
+    listed = isinstance(prior, np.ndarray)
+    weighing = (prior, False, concepts.first_row) if listed else (np.empty(0), prior == "size", np.empty(0, np.intp))
+    belief = Belief._make((ANSWERS.index(answer), *weighing, *doubts))
+    initial = np.zeros(1 + 64 * len(concepts.everyone) + concepts.n_rows)
+    any_table = not listed and not isinstance(q, np.ndarray)
+    return Model(initial, _doubt, _chance, belief, _weigh, remembers="examples", any_table=any_table)
+
+
+@subroutine
+def weights_and_doubts(state: Floats, rows: int) -> tuple[Floats, Floats]:
+    return state[1 : 1 + rows], state[len(state) - rows :]
+
+
+@subroutine
+def _doubt(belief: Belief, task: Task, state: Floats, instance: int, label: bool) -> None:
+    _, doubts = weights_and_doubts(state, len(task.by_concept))
+    for row in range(len(doubts)):
+        added = belief.surprise[instance, row] if len(belief.surprise) else belief.step
+        doubts[row] += 0.0 if has(task.by_concept[row], 2 * instance + label) else added
+
+
+@subroutine
+def _prior(belief: Belief, task: Task, row: int) -> Any:
+    if len(belief.prior):
+        return belief.prior[row]
+    yeses = 0
+    for word in range(task.by_concept.shape[1] if belief.by_size else 0):
+        yeses += popcount(task.by_concept[row, word] & ~NO_LABELS)
+    return has(task.everyone, row) / yeses if yeses > 1 else np.float64(has(task.everyone, row))
+
+
+@subroutine
+def _weigh(belief: Belief, task: Task, state: Floats) -> None:
+    rows = len(task.by_concept)
+    (weights, doubts), least, total = weights_and_doubts(state, rows), np.inf, 0.0
+    for row in range(rows):
+        weights[row] = _prior(belief, task, row)
+        least = min(least, doubts[row] if weights[row] else np.inf)
+    for row in range(rows):
+        weight, doubt = weights[row], doubts[row] - least
+        if not (weight and doubt < np.inf):
+            weight = 0.0
+        else:
+            weight *= belief.powers[np.uint64(doubt)] if doubt < len(belief.powers) else math.exp(belief.log_q * doubt)
+        weights[row] = 0.0
+        weights[belief.first_row[row] if len(belief.first_row) else row] += weight
+        total += weight
+    heaviest, scale = 0.0, 1 / total if total else 0.0
+    for row in range(rows):
+        weights[row] *= scale
+        heaviest = max(heaviest, weights[row])
+    state[0] = 0 if total else -1
+    while belief.answer == MAP and total and weights[np.int64(state[0])] < heaviest * (1 - TOLERANCE):
+        state[0] += 1
+
+
+@subroutine
+def _chance(belief: Belief, task: Task, state: Floats, instance: int) -> float:
+    if state[0] < 0:
+        return np.nan
+    if belief.answer == MAP:
+        return np.float64(has(task.by_concept[np.int64(state[0])], 2 * instance + 1))
+    yes, saying_yes = 0.0, task.by_example[2 * instance + 1]
+    for word in range(len(saying_yes)):
+        yes += _sum_of_64(state, 1 + 64 * word, saying_yes[word])
+    return min(yes, 1.0) if belief.answer == SAMPLE else np.float64(yes > 0.5 + TOLERANCE)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _sum_of_64(_: Any, numbers: Any, start: Any, word: Any) -> Any:
+    """The sum of those of `numbers[start : start + 64]` that a word picks, in the same order on every machine."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        vector = ir.VectorType(ir.DoubleType(), 64)
+        loaded = builder.load(builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer()), align=8)
+        picked = builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64))
+        sums = builder.select(picked, loaded, ir.Constant(vector, None))
+        for half in (32, 16, 8, 4, 2, 1):
+            lanes = (ir.Constant(ir.VectorType(ir.IntType(32), half), list(range(at, at + half))) for at in (0, half))
+            sums = builder.fadd(*(builder.shuffle_vector(sums, sums, part) for part in lanes))
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return types.float64(numbers, types.int64, types.uint64), emit

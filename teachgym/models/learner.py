@@ -1,0 +1,95 @@
+"""The agent that a model makes, and the way back from an agent to its model."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.agent import MOVES, Learner
+from teachgym.compiled.bits import Bits
+from teachgym.compiled.jit import kernel
+from teachgym.concepts import ConceptClass
+from teachgym.errors import InputError
+from teachgym.models.calls import chance, learn, start
+from teachgym.models.model import Model
+from teachgym.models.task import Task, task_of
+
+_START, _ASK = -1, -2  # in an action's place
+_NO_CHANCES: NDArray[np.float64] = np.empty(0)
+
+
+class ModelLearner(Learner):
+    """A learner that runs on the Model from its `build_model`. It predicts yes where the chance is above a half."""
+
+    def build_model(self) -> Model:
+        """Its model for `self.concepts`."""
+        raise self._unwritten("build_model")
+
+    def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
+        known = getattr(self, "_model_for", None) is concepts
+        super().reset(concepts, seed)
+        if not known:
+            self.model = self.build_model()
+            self._model_for = concepts
+        self._task = task_of(concepts, seed=seed or 0)
+        #: The model's state.
+        self.model_state = np.empty_like(self.model.initial)
+        self._run(_START)
+
+    def learn(self, instance: int, label: bool) -> None:
+        instance, label = self.concepts.example(instance, label)
+        self._run(2 * instance + label)
+
+    def predict(self, instance: int) -> bool:
+        instance, _ = self.concepts.example(instance, False)
+        return bool(self._answers(instance, 1)[0] > 0.5)
+
+    def hypothesis(self) -> NDArray[np.bool_]:
+        return self._answers(0, self.concepts.n_instances) > 0.5
+
+    def probabilities(self) -> NDArray[np.float64]:
+        """(instances,): the chance that it answers yes."""
+        return self._answers(0, self.concepts.n_instances)
+
+    def _answers(self, first: int, count: int) -> NDArray[np.float64]:
+        chances = np.empty(count)
+        if not self._run(_ASK, first, chances):
+            raise InputError(f"these examples leave {type(self).__name__} with no answer: no concept has any weight")
+        return chances
+
+    def _run(self, action: int, first: int = 0, chances: NDArray[np.float64] = _NO_CHANCES) -> bool:
+        return _run(self.model.address, self.model_state.view(np.uint64), action, first, chances, *self._task)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._task = task_of(self.concepts, seed=self.seed or 0)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_task"}
+
+
+def model_of(learner: Any) -> Model | None:
+    """The model that may stand in for a learner, or None.
+
+    That takes a class with a `build_model` of its own, and none of the user's code in the methods that runners call.
+    """
+    kind = type(learner)
+    methods = (getattr(kind, name, None) for name in (*MOVES, "chances_against") if name != "reset")
+    if "build_model" in vars(kind) and all(method.__module__.startswith("teachgym.") for method in methods if method):
+        return learner.model if isinstance(learner, ModelLearner) else learner.build_model()
+    return None
+
+
+@kernel
+def _run(model: int, state: Bits, action: int, first: int, chances: NDArray[np.float64], *fields: Any) -> bool:
+    """Start, learn, or fill `chances` from instance `first` on. Say whether it had an answer."""
+    task = Task(*fields)
+    if action == _START:
+        start(model, task, state)
+    elif action != _ASK:
+        learn(model, task, state, action)
+    for i in range(len(chances)):
+        chances[i] = chance(model, task, state, first + i)
+        if np.isnan(chances[i]):
+            return False
+    return True

@@ -1,0 +1,26 @@
+"""What a model is given of the game that it sits in."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.compiled.bits import Bits
+from teachgym.concepts import ConceptClass, Target
+
+
+class Task(NamedTuple):
+    """A class, a target and a seed. Kernels build one from any arrays of these types, writable or not."""
+
+    by_concept: Bits  # (rows, example words)
+    by_example: Bits  # (2 * instances, row words)
+    everyone: Bits  # (row words,)
+    units: NDArray[np.int64]  # (instances,)
+    total_units: int
+    truth: Bits  # (example words,): the target's examples. Only scoring and the worst-case learner read it.
+    seed: Any  # a uint64, which only a model that draws reads
+
+
+def task_of(concepts: ConceptClass, target: Target = 0, seed: int = 0) -> Task:
+    tables = concepts.by_concept, concepts.by_example, concepts.everyone, concepts.units, concepts.total_units
+    return Task(*tables, concepts.true_examples(target), np.uint64(seed % 2**64))
