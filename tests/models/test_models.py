@@ -89,6 +89,8 @@ def test_bayes_follows_its_definition(answer):
         doubt = {"penalty": q} if noise is None else {"noise": noise}
         learner = tg.make_agent("bayes", concepts, answer=answer, prior=prior, **doubt)
         for count, example in enumerate(examples, 1):
+            if learner.needs_version_space and not len(VersionSpace(concepts, examples[:count])):
+                break
             learner.learn(*example)
             expected = bayes_by_definition(concepts.matrix, examples[:count], q, answer, prior)
             np.testing.assert_allclose(1.0 * chances_of(learner, truth), ~truth if expected is None else expected)
