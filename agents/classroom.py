@@ -9,8 +9,7 @@ from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError
 from teachgym.models import Model, model_of
 from teachgym.models.classroom import classroom_model, member_seed
-from teachgym.registry import AgentLike, AgentSpec, require_methods
-from teachgym.registry.renewal import cannot_forget
+from teachgym.registry import AgentLike, AgentSpec, Seat
 
 Score = Literal["worst", "mean"]
 
@@ -34,21 +33,17 @@ class ClassroomLearner(Learner):
     def __init__(
         self, concepts: ConceptClass, seed: int | None = None, *, learners: Sequence[AgentLike], score: Score = "worst"
     ) -> None:
-        self._specs, self.score = _checked(learners, score), score
-        self.members: list[Any] = []
+        self._seats, self.score = [Seat(spec, concepts, seed or 0) for spec in _checked(learners, score)], score
+        for seat in self._seats:
+            seat.require("a learner", "learn", "hypothesis")
         super().__init__(concepts, seed)
         self.deterministic = all(declared(member, "deterministic") for member in self.members)
         self.needs_version_space = any(getattr(member, "needs_version_space", True) for member in self.members)  # type: ignore[misc]
 
     def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
         super().reset(concepts, seed)
-        seated, self.members = self.members, []
-        for place, spec in enumerate(self._specs):
-            own_seed = None if seed is None else member_seed(int(seed), place)
-            member = seated[place] if seated and not cannot_forget(seated[place]) else spec.build(concepts, own_seed)
-            require_methods(member, spec, "a learner", "reset", "learn", "hypothesis")
-            member.reset(concepts, own_seed)
-            self.members.append(member)
+        drawn = int(self.rng.integers(2**63) if seed is None else seed)
+        self.members = [seat.begin_episode(concepts, member_seed(drawn, i)) for i, seat in enumerate(self._seats)]
 
     def learn(self, instance: int, label: bool) -> None:
         for member in self.members:

@@ -8,8 +8,8 @@ class Honest(Optimal):
 
     deterministic = True
 
-    def __init__(self, concepts: ConceptClass, seed: int | None = None) -> None:
-        super().__init__(concepts, seed)
+    def __init__(self, concepts: ConceptClass, seed: int | None = None, time_limit: float | None = None) -> None:
+        super().__init__(concepts, seed, time_limit=time_limit)
 
     def lies_allowed(self, observation: Observation) -> int:
         return 0

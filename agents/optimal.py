@@ -1,19 +1,18 @@
 from typing import NamedTuple
 
-from teachgym.agent import Observation, Teacher, action_of, example_of, shown_examples
+from teachgym.agent import Observation, Proof, Teacher, action_of, example_of, shown_examples
 from teachgym.agents.parts.memory import Memory
-from teachgym.concepts import ConceptClass, Example
+from teachgym.concepts import ConceptClass, Example, as_label
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import InputError, NotExactError
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
-from teachgym.solver import solve
+from teachgym.solver import Lesson
 from teachgym.solver.against import solve_against
-from teachgym.solver.learner_states import learner_states
 
 Examples = tuple[Example, ...]
 
 
-class Position(NamedTuple):
+class _Turn(NamedTuple):
     target: int
     history: Examples  # in order where that matters to the learner; otherwise sorted, and without repeats
     turns: int
@@ -24,61 +23,77 @@ class Optimal(Teacher):
     """Shows a proven best lesson, with lies only where they do better.
 
     By default that is best for the worst-case learner (Kobayashi and Shinohara, 2009). Given a deterministic
-    `learner`, it is best for that one, order and repeats included.
+    `learner`, it is best for that one, order and repeats included. It refuses a learner that it cannot search, unless
+    `fallback` lets it teach that one as if to the worst case. After `time_limit` seconds it plays its best so far.
     """
 
     deterministic = True
 
-    def __init__(self, concepts: ConceptClass, seed: int | None = None, learner: AgentLike = WORST_CASE) -> None:
-        self.learner = AgentSpec.of(learner)
-        self._worst_case = self.learner == AgentSpec(WORST_CASE)
-        try:
-            self._order_matters = not self._worst_case and not learner_states(self.learner, concepts).order_free
-        except InputError as error:
-            raise _refusal(self.learner, error) from None
-        self._lessons: Memory[Examples] = Memory(2**14)
+    def __init__(
+        self,
+        concepts: ConceptClass,
+        seed: int | None = None,
+        learner: AgentLike = WORST_CASE,
+        fallback: bool = False,
+        time_limit: float | None = None,
+    ) -> None:
+        self.learner, self.fallback, self.time_limit = AgentSpec.of(learner), as_label(fallback, "fallback"), time_limit
+        remembers = getattr(self.learner.factory(), "remembers", None)
+        self._order_matters = not (self.learner.is_builtin and remembers == "version space")
+        self._lessons: Memory[tuple[Examples, Proof]] = Memory(2**14)
         super().__init__(concepts, seed)
 
     def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
         super().reset(concepts, seed)
-        self._position: Position | None = None
+        self._turn: _Turn | None = None
         self._plan: Examples = ()
+        #: What is known of the lesson that it is playing in this episode.
+        self.proof = Proof.PROVEN
 
     def act(self, observation: Observation) -> int:
         if not observation["turns_left"]:
             return self.stop
         target, turns = self.target(observation), int(observation["turns_left"])
-        position = Position(target, self._history(observation, target), turns, self.lies_allowed(observation))
-        if position == self._planned_position():
+        turn = _Turn(target, self._history(observation, target), turns, self.lies_allowed(observation))
+        if turn == self._planned_turn():
             self._plan = self._plan[1:]
-        elif position != self._position:
-            self._plan = self._lessons.recall(self.concepts, position, lambda: self._solve(position))
-        self._position = position
+        elif turn != self._turn:
+            self._plan, self.proof = self._lessons.recall(self.concepts, turn, lambda: self._solve(turn))
+        self._turn = turn
         return action_of(*self._plan[0]) if self._plan else self.stop
 
     def lies_allowed(self, observation: Observation) -> int:
         return int(observation["lies_left"])
 
-    def _solve(self, position: Position) -> Examples:
-        target, history, turns, lies = position
-        if self._worst_case:
-            # Opposite Winnow, someone else's lies may have left no concept to be the worst.
-            if history and not len(VersionSpace(self.concepts, history)):
-                return ()
-            return solve(self.concepts, target, turns, lies, shown=history).examples
+    def _solve(self, turn: _Turn) -> tuple[Examples, Proof]:
         try:
-            return solve_against(self.concepts, target, turns, self.learner, lies, history).examples
+            lesson = self._lesson(turn, self.learner)
         except InputError as error:
-            raise _refusal(self.learner, error) from None
+            if not (self.learner.is_builtin or isinstance(error, NotExactError)):
+                raise  # the learner's own fault
+            if not self.fallback:
+                raise NotExactError(
+                    f"optimal cannot be exact against {self.learner}: {error}. "
+                    f"optimal(learner='{WORST_CASE}') gives any learner the lesson that is best for the worst case"
+                ) from None
+            return self._lesson(turn, AgentSpec(WORST_CASE)).examples, Proof.WORST_CASE_FALLBACK
+        return lesson.examples, Proof.PROVEN if lesson.optimal else Proof.UNPROVEN
 
-    def _planned_position(self) -> Position | None:
+    def _lesson(self, turn: _Turn, learner: AgentSpec) -> Lesson:
+        target, history, turns, lies = turn
+        # Opposite Winnow, someone else's lies may have left no concept to be the worst.
+        if learner == AgentSpec(WORST_CASE) and history and not len(VersionSpace(self.concepts, history)):
+            return Lesson((), 1.0, 0, True, 1.0)
+        return solve_against(self.concepts, target, turns, learner, lies, history, self.time_limit)
+
+    def _planned_turn(self) -> _Turn | None:
         """Where its last move leads. The rest of a best lesson is still best from there."""
-        if self._position is None or not self._plan:
+        if self._turn is None or not self._plan:
             return None
-        (target, history, turns, lies), (instance, label) = self._position, self._plan[0]
+        (target, history, turns, lies), (instance, label) = self._turn, self._plan[0]
         history = (*history, self._plan[0]) if self._order_matters else tuple(sorted({*history, self._plan[0]}))
         lies -= label != self.concepts.label(target, instance)
-        return Position(target, history, turns - 1, min(lies, turns - 1))
+        return _Turn(target, history, turns - 1, min(lies, turns - 1))
 
     def _history(self, observation: Observation, target: int) -> Examples:
         shown = shown_examples(observation)
@@ -86,7 +101,7 @@ class Optimal(Teacher):
             return tuple(shown)
         if "history" in observation:
             return tuple(example_of(action) for action in observation["history"] if 0 <= action < self.stop)
-        if (last := self._position) is not None and last.target == target:
+        if (last := self._turn) is not None and last.target == target:
             # Since it last looked, nothing was shown, or one new example, or else the repeat that it chose.
             turns_taken = last.turns - int(observation["turns_left"])
             latest = (tuple(set(shown) - set(last.history)) or self._plan[:1]) if turns_taken else ()
@@ -96,10 +111,3 @@ class Optimal(Teacher):
             f"{self.learner} depends on the order of the examples, and optimal did not see these being shown: "
             "let it act on every turn, or add the `history` view to the observation"
         )
-
-
-def _refusal(learner: AgentSpec, error: InputError) -> NotExactError:
-    return NotExactError(
-        f"optimal cannot be exact against {learner}: {error}. "
-        f"optimal(learner='{WORST_CASE}') gives any learner the lesson that is best for the worst case"
-    )

@@ -1,9 +1,11 @@
-from . import families, measures
+from . import families, measures, text
 from .agent import ActiveLearner, Adversary, Agent, Learner, Teacher
+from .agents.classroom import Classroom
 from .concepts import ConceptClass
 from .concepts.version_space import VersionSpace
-from .errors import InputError, TimeLimitError
+from .errors import BrokenProofError, InputError, TimeLimitError
 from .measures import littlestone_dimension, mistake_bound, recursive_teaching_dimension, vc_dimension
+from .models import Model, ModelLearner
 from .play.learner_policy import LearnerPolicy
 from .play.match import Match
 from .play.records import Record, load_record, save_record
@@ -41,6 +43,8 @@ __all__ = [
     "ActiveLearner",
     "Adversary",
     "Agent",
+    "BrokenProofError",
+    "Classroom",
     "ConceptClass",
     "Episode",
     "Evaluation",
@@ -51,6 +55,8 @@ __all__ = [
     "Lesson",
     "LieTasks",
     "Match",
+    "Model",
+    "ModelLearner",
     "RandomTasks",
     "Record",
     "RecordRegret",
@@ -86,5 +92,6 @@ __all__ = [
     "teaching_dimension",
     "teaching_dimensions",
     "teaching_set",
+    "text",
     "vc_dimension",
 ]

@@ -1,6 +1,7 @@
 """What an agent is. The base classes are a convenience: any object with the same methods will do."""
 
 from collections.abc import Mapping
+from enum import IntEnum
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -21,16 +22,24 @@ TOLERANCE = 1e-9
 MOVES = ("reset", "act", "learn", "predict", "hypothesis", "probabilities", "query", "pose", "answer")
 
 
-def _skips_predict(kind: type, method: str) -> bool:
-    """Whether a class inherits `method` from above the class that wrote its `predict`."""
+class Proof(IntEnum):
+    """What the `optimal` teacher knows of the lesson that it played."""
+
+    PROVEN = 0
+    WORST_CASE_FALLBACK = 1  # it could not search its learner, and taught as if to the worst case
+    UNPROVEN = 2  # its search was cut short
+
+
+def _skips_override(kind: type, method: str) -> bool:
+    """Whether a class inherits `method` from above a class that wrote its own `predict` or `hypothesis`."""
     for ancestor in kind.__mro__:
-        if method in vars(ancestor) or "predict" in vars(ancestor):
+        if not vars(ancestor).keys().isdisjoint((method, "predict", "hypothesis")):
             return method not in vars(ancestor)
     return False
 
 
 class Agent:
-    """Built as `Class(concepts, seed=..., **parameters)`. Runners call `reset` before each episode."""
+    """Built as `Class(concepts, seed=..., **parameters)`. With a `reset` of its own, it lasts for many episodes."""
 
     #: Declares that its play is the same for every seed. Read it with `declared`: a subclass must say so again.
     deterministic: bool = False
@@ -77,7 +86,7 @@ class Learner(Agent):
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         # A built-in works its hypothesis out in one pass, which would leave out a subclass's own `predict`.
-        if _skips_predict(cls, "hypothesis") and cls.hypothesis.__module__.startswith("teachgym."):
+        if _skips_override(cls, "hypothesis") and cls.hypothesis.__module__.startswith("teachgym."):
             cls.hypothesis = Learner.hypothesis  # type: ignore[method-assign]
 
     def predict(self, instance: int) -> bool:
@@ -138,19 +147,29 @@ def chances_of(learner: Any, truth: NDArray[np.bool_]) -> Chances:
     return chances
 
 
-def expected_error(concepts: ConceptClass, chances: Chances, truth: NDArray[np.bool_]) -> float:
+def expected_cost(concepts: ConceptClass, chances: Chances, truth: NDArray[np.bool_]) -> float:
+    """The expected error in the class's units. It is a whole number where the learner is sure."""
     wrong = chances != truth if chances.dtype == bool else np.abs(chances.clip(0, 1) - truth)
-    return float(concepts.units @ wrong) / concepts.total_units
+    return float(concepts.units @ wrong)
+
+
+def expected_error(concepts: ConceptClass, chances: Chances, truth: NDArray[np.bool_]) -> float:
+    return expected_cost(concepts, chances, truth) / concepts.total_units
 
 
 def offers(learner: Any, method: str) -> bool:
-    """Whether it has a method that answers for all instances at once, and no subclass has since changed `predict`."""
-    return hasattr(learner, method) and not _skips_predict(type(learner), method)
+    """Whether it has a method that answers for all instances at once, which skips no subclass's answers."""
+    return hasattr(learner, method) and not _skips_override(type(learner), method)
 
 
 def declared(agent: Any, name: str) -> Any:
     """What the agent's own class says about it, or None. A subclass may behave otherwise, so it inherits no claim."""
     return getattr(agent, name) if name in vars(type(agent)) else None
+
+
+def is_builtin(agent: Any) -> bool:
+    """Whether the agent's class is one of teachgym's, and not a user's subclass of one."""
+    return type(agent).__module__.startswith("teachgym.")
 
 
 def action_of(instance: int, label: bool) -> int:

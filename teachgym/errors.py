@@ -10,7 +10,15 @@ class InputError(ValueError):
 
 
 class NotExactError(InputError):
-    """The optimal teacher cannot search this learner's states, and will not guess."""
+    """A search cannot be exact against this learner, and will not guess."""
+
+
+class AgentExitError(RuntimeError):
+    """An agent called `sys.exit`, which would otherwise end the whole program as if all were well."""
+
+
+class BrokenProofError(RuntimeError):
+    """An episode ended with less error than the optimum that was proven for it."""
 
 
 class TimeLimitError(TimeoutError):

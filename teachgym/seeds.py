@@ -1,10 +1,10 @@
 """Seeds for episodes, and the global generators that users' agents may draw on."""
 
 import hashlib
-import pickle
 import random
 import sys
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -15,15 +15,24 @@ def derive_seed(*parts: int | str) -> int:
 
 
 def seed_global_generators(seed: int) -> None:
-    """For agents that ignore their seed. A match leaves this to whoever owns the process, as a tournament does."""
+    """For agents that ignore their seed. Commands and tournaments call this; a library call leaves it to the caller."""
     random.seed(seed)
     np.random.seed(seed & 0xFFFFFFFF)  # noqa: NPY002
     if torch := sys.modules.get("torch"):
         torch.default_generator.manual_seed(seed)
 
 
-def global_generators() -> Any:
-    """Their state, to compare."""
-    numpys = pickle.dumps(np.random.get_state(legacy=False))  # noqa: NPY002
+@contextmanager
+def own_global_generators() -> Iterator[None]:
+    """For a search that runs a user's learner: it draws alike each time, and leaves the caller's draws as they were."""
     torch = sys.modules.get("torch")
-    return random.getstate(), numpys, torch and torch.get_rng_state().numpy().tobytes()
+    pythons, numpys = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
+    torchs = torch and torch.get_rng_state()
+    seed_global_generators(0)
+    try:
+        yield
+    finally:
+        random.setstate(pythons)
+        np.random.set_state(numpys)  # noqa: NPY002
+        if torch:
+            torch.set_rng_state(torchs)

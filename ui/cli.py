@@ -1,14 +1,16 @@
 """The `teachgym` command."""
 
+import functools
 import importlib
 import pkgutil
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import typer
 
-from teachgym.errors import InputError, TimeLimitError
+from teachgym.errors import BrokenProofError, InputError, TimeLimitError
 from teachgym.registry.users_code import describe, users_frames
 from teachgym.ui import commands
 from teachgym.ui.terminal import complain
@@ -29,15 +31,25 @@ def main(arguments: Sequence[str] | None = None) -> None:
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     # Importing only the command that runs keeps every start short.
     for name in set(arguments[:1]).intersection(names) or names:
-        app.command(name)(importlib.import_module(f"{commands.__name__}.{name}").command)
-    try:
-        app(arguments, prog_name="teachgym")
-    except (InputError, TimeLimitError) as error:
-        complain(str(error))
-        sys.exit(2)
-    except Exception as error:
-        # A fault in the user's agent shows their own lines alone.
-        if not (frames := users_frames(error)):
-            raise
-        complain("".join([describe(error), "\n", *traceback.StackSummary.extract(frames[-_FRAMES:]).format()]).rstrip())
-        sys.exit(1)
+        app.command(name)(_explained(importlib.import_module(f"{commands.__name__}.{name}").command))
+    app(arguments, prog_name="teachgym")
+
+
+def _explained(command: Callable[..., None]) -> Callable[..., None]:
+    """Catches errors inside the command, because typer would take an agent's EOFError for a closed keyboard."""
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        try:
+            command(**given)
+        except Exception as error:
+            if frames := users_frames(error):  # a fault in the user's agent shows their own lines alone
+                lines = traceback.StackSummary.extract(frames[-_FRAMES:]).format()
+                complain("".join([describe(error), "\n", *lines]).rstrip())
+            elif isinstance(error, InputError | TimeLimitError | BrokenProofError):
+                complain(str(error))
+            else:
+                raise
+            sys.exit(2 if isinstance(error, InputError | TimeLimitError) else 1)
+
+    return run

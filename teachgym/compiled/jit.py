@@ -18,6 +18,8 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from teachgym.compiled.cache import CheckedCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
@@ -26,11 +28,11 @@ _fingerprints: dict[str, int] = {}
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, and keep the result on disk where a folder is writable."""
-    # numba names its cache files after the function, and watches only the function's own source file.
+    # Cache files are named after the function, so an edit to anything that it is compiled from gets a new file.
     function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
     compiled = numba.njit(function, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
     with contextlib.suppress(RuntimeError):  # no writable folder
-        compiled.enable_caching()
+        compiled._cache = CheckedCache(function)
     return cast(Function, compiled)
 
 

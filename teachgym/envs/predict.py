@@ -10,8 +10,7 @@ from teachgym.concepts import Target, as_label
 from teachgym.envs.base import Observation, Step
 from teachgym.envs.hidden import HiddenTargetEnv
 from teachgym.errors import InputError, whole_number
-from teachgym.registry import AgentLike, AgentSpec, require_methods
-from teachgym.registry.renewal import Renewal
+from teachgym.registry import AgentLike, AgentSpec, Seat
 from teachgym.rules.episode import Move
 from teachgym.scenario.setting import Source, setting
 
@@ -33,18 +32,17 @@ class PredictEnv(HiddenTargetEnv):
         concepts: Any = None,
         k: int | None = None,
         target: Target | None = None,
-        teacher: AgentLike = BY_WEIGHT,
+        teacher: AgentLike | Seat = BY_WEIGHT,
         render_mode: str | None = None,
     ) -> None:
         chosen = setting(scenario, concepts, k, target)
         super().__init__(chosen, 2, render_mode, instance=spaces.Discrete(chosen.concepts.n_instances))
-        self.teacher_spec = AgentSpec.of(teacher)
-        self.adversary: Any = None
+        self.teacher_spec = teacher.spec if isinstance(teacher, Seat) else AgentSpec.of(teacher)
+        #: The adversary's seat, or None where instances are drawn by weight.
+        self.seat: Seat | None = None
         if self.teacher_spec != AgentSpec(BY_WEIGHT):
-            self.adversary = self.teacher_spec.build(self.concepts, 0)
-            seat = "the teacher in Predict, which takes pac or an adversary"
-            require_methods(self.adversary, self.teacher_spec, seat, "reset", "pose", "answer")
-            self._renewal = Renewal(self.teacher_spec.builder())
+            self.seat = teacher if isinstance(teacher, Seat) else Seat(self.teacher_spec, self.concepts)
+            self.seat.require("the teacher in Predict, which takes pac or an adversary", "pose", "answer")
 
     def step(self, action: Any) -> Step:
         prediction = bool(self._accept(bool(action) if isinstance(action, np.bool_) else action))
@@ -56,33 +54,33 @@ class PredictEnv(HiddenTargetEnv):
         if self._turns_left:
             self._pose()
         else:
-            if self.adversary is not None:
+            if self.seat is not None:
                 self._target = int(self._version_space.rows()[0])
             self._finish(self.episode.mistakes / max(self.k, 1))
         return self._report(-1.0 if mistaken else 0.0)
 
     def _begin(self) -> None:
         self._instance = 0
-        if self.adversary is not None:
-            seed = int(new_stream(self.np_random))
-            self.adversary = self._renewal.if_needed(self.adversary, self.concepts, seed)
-            self.adversary.reset(self.concepts, seed)
+        if self.seat is not None:
+            self.seat.begin_episode(self.concepts, int(new_stream(self.np_random)))
         if self._turns_left:
             self._pose()
 
     def _pose(self) -> None:
-        if self.adversary is None:
+        if self.seat is None:
             self._instance = self.concepts.draw_instance(self.np_random)
         else:
             last = self.concepts.n_instances - 1
             self._instance = whole_number(
-                f"the instance that {self.teacher_spec} poses", self.adversary.pose(), 0, last
+                f"the instance that {self.teacher_spec} poses", self.seat.guard.call(self.seat.agent.pose), 0, last
             )
 
     def _label(self, prediction: bool) -> bool:
-        if self.adversary is None:
+        if self.seat is None:
             return self.concepts.label(self._target, self._instance)
-        label = as_label(self.adversary.answer(self._instance, prediction), "what answer() returns")
+        label = as_label(
+            self.seat.guard.call(self.seat.agent.answer, self._instance, prediction), "what answer() returns"
+        )
         if not self._version_space.count(self._instance, label):
             raise InputError(f"{self.teacher_spec} gave a label that leaves no concept consistent")
         return label

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import example_of, hypothesis_of
+from teachgym.agent import Chances, chances_of, example_of, expected_cost
 from teachgym.compiled.bits import unpack
 from teachgym.compiled.draws import new_stream
 from teachgym.concepts import ConceptClass, Target
@@ -15,12 +15,10 @@ from teachgym.envs.arguments import check_memory, new_batch, target_pool, teach_
 from teachgym.envs.base import GameEnv, Info, Observation, Step
 from teachgym.envs.views import Viewer, Views, observation_space, view_names
 from teachgym.errors import InputError
-from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, require_methods
-from teachgym.registry.renewal import Renewal
+from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, Seat
 from teachgym.rules.batch import RESTART
 from teachgym.rules.episode import Episode, Move
 from teachgym.rules.generated_batch import TaskGenerator
-from teachgym.rules.teach import charge_due
 from teachgym.scenario.setting import Source
 
 
@@ -38,7 +36,7 @@ class TeachEnv(GameEnv):
         k: int | None = None,
         target: Target | None = None,
         max_lies: int | None = None,
-        learner: AgentLike = WORST_CASE,
+        learner: AgentLike | Seat = WORST_CASE,
         reward: str = "sparse",
         tasks: TaskGenerator | None = None,
         views: Views = (),
@@ -49,13 +47,12 @@ class TeachEnv(GameEnv):
         check_memory(chosen, 1, self.views, tasks is not None)
         super().__init__(chosen, 2 * chosen.concepts.n_instances + 1, render_mode)
         self.observation_space = observation_space(self.concepts, self.k, self.views)
-        self.learner_spec = AgentSpec.of(learner)
-        #: The learner in the seat, or None for the rules' own worst case.
-        self.learner: Any = None
+        self.learner_spec = learner.spec if isinstance(learner, Seat) else AgentSpec.of(learner)
+        #: The learner's seat, or None for the rules' own worst case.
+        self.seat: Seat | None = None
         if self.learner_spec != AgentSpec(WORST_CASE):
-            self.learner = self.learner_spec.build(self.concepts, 0)
-            require_methods(self.learner, self.learner_spec, "a learner", "reset", "learn", "hypothesis")
-            self._renewal = Renewal(self.learner_spec.builder())
+            self.seat = learner if isinstance(learner, Seat) else Seat(self.learner_spec, self.concepts)
+            self.seat.require("a learner", "learn", "hypothesis")
         self._batch = new_batch(chosen, tasks, 1, reward, self.learner)
         self._viewer = Viewer(self._batch, self.views)
         self._targets = target_pool(chosen)
@@ -74,11 +71,10 @@ class TeachEnv(GameEnv):
         if self.tasks is not None:
             self.concepts = ConceptClass(unpack(self._batch.tables[0], self._last_action)[:, 1::2])
             self.scenario = replace(self.scenario, concepts=self.concepts)
-        if self.learner is not None:
-            learner_seed = int(new_stream(self.np_random))
-            self.learner = self._renewal.if_needed(self.learner, self.concepts, learner_seed)
-            self.learner.reset(self.concepts, learner_seed)
-            self._charged = 0
+        if self.seat is not None:
+            self._learner_seed, self._charged = int(new_stream(self.np_random)), 0.0
+            self._taught: int | None = None  # how many examples the learner has heard, once its episode has begun
+            self._answer: Chances | None = None
         self._started = True
         self._actions: list[int] = []
         observation, _, _, _, info = self._observe(RESTART)
@@ -97,6 +93,10 @@ class TeachEnv(GameEnv):
         return self._report.cells[self._batch.planes[2]].astype(bool)
 
     @property
+    def learner(self) -> Any:
+        return self.seat and self.seat.agent
+
+    @property
     def target(self) -> int:
         """This episode's target row."""
         return int(self._game("target"))
@@ -113,7 +113,7 @@ class TeachEnv(GameEnv):
     def episode(self) -> Episode:
         target = self.target
         moves = tuple(Move(*example_of(action)) for action in self._actions)
-        answer = None if self.learner is None else tuple(self._answer.tolist())
+        answer = None if self.seat is None or self._answer is None else tuple((self._answer > 0.5).tolist())
         return Episode("teach", target, moves, self._over, *self._outcome, answer)
 
     def _game(self, field: str) -> Any:
@@ -125,9 +125,16 @@ class TeachEnv(GameEnv):
         (turns_left,), (lies_left,), (lies,) = counts.tolist()
         reward, error, forfeit = scores.item(0), scores.item(1), flags.item(1)
         self._over = flags.item(0)
-        if self.learner is not None:
-            reward, error = self._ask_learner(command, forfeit)
-        self._outcome = error, lies, forfeit
+        info = {"error": error, "lies": lies, "forfeit": forfeit}
+        self._outcome: tuple[float | None, int, bool] = None, lies, forfeit
+        if self.seat is not None:
+            # Answering may change a user's learner, so it is asked only when the reward needs it.
+            if self.seat.builtin or self._over or (self._batch.terms.dense and command != RESTART):
+                reward, info["error"] = self._ask_learner(self.seat, command, forfeit)
+            else:
+                reward = 0.0
+                del info["error"]
+        self._outcome = info.get("error"), lies, forfeit
         cells = cells.copy()
         target, shown, mask = self._batch.planes
         observation = {
@@ -141,18 +148,25 @@ class TeachEnv(GameEnv):
             observation |= {name: view[0] for name, view in self._viewer.look().items()}
         if self.render_mode == "human":
             self.render()
-        return observation, reward, self._over, False, {"error": error, "lies": lies, "forfeit": forfeit}
+        return observation, reward, self._over, False, info
 
-    def _ask_learner(self, command: int, forfeit: bool) -> tuple[float, float]:
-        """The reward and the error, where a learner answers in place of the worst case."""
-        terms = self._batch.terms
-        if command not in (RESTART, self._last_action) and not forfeit:
-            self.learner.learn(*example_of(command))
-        self._answer = hypothesis_of(self.learner)
-        cost = terms.total_units if forfeit else self.concepts.cost(self._answer, self.target)
+    def _ask_learner(self, seat: Seat, command: int, forfeit: bool) -> tuple[float, float]:
+        """The reward and the error, where a learner answers in place of the worst case.
+
+        The learner's episode begins only now. A teacher's search may have run other learners of its class since the
+        reset, and they may share its module's variables.
+        """
+        terms, truth = self._batch.terms, self.concepts.truth(self.target)
+        if self._taught is None:
+            seat.begin_episode(self.concepts, self._learner_seed)
+        for action in self._actions[self._taught : len(self._actions) - forfeit]:
+            seat.guard.call(seat.agent.learn, *example_of(action))
+        self._taught = len(self._actions)
+        self._answer = answer = seat.guard.call(chances_of, seat.agent, truth)
+        cost = terms.total_units if forfeit else expected_cost(self.concepts, answer, truth)
         charged = self._charged
-        if command != RESTART:
-            self._charged = charge_due(terms.dense, self._over, cost)
+        if command != RESTART and (terms.dense or self._over):
+            self._charged = cost
         return (charged - self._charged) / terms.total_units, cost / terms.total_units
 
 

@@ -3,18 +3,16 @@
 from typing import Any, get_args
 
 from teachgym.agent import Teacher
-from teachgym.concepts import Target
 from teachgym.envs.base import GameEnv
 from teachgym.envs.predict import BY_WEIGHT, PredictEnv
 from teachgym.envs.query import QueryEnv
 from teachgym.envs.teach import TeachEnv
 from teachgym.errors import InputError
-from teachgym.play.learner_policy import LearnerPolicy
-from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, require_methods
-from teachgym.registry.renewal import Renewal
-from teachgym.rules.episode import Episode, GameName
+from teachgym.play.breaches import Side
+from teachgym.play.runner import Runner, build_seed
+from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, Seat
+from teachgym.rules.episode import GameName
 from teachgym.scenario.setting import Source, setting
-from teachgym.seeds import derive_seed
 
 #: Each game's teacher and learner, where none is named. In Query the labels come from the target itself.
 DEFAULT_AGENTS: dict[GameName, tuple[str | None, str]] = {
@@ -24,8 +22,11 @@ DEFAULT_AGENTS: dict[GameName, tuple[str | None, str]] = {
 }
 
 
-class Match:
-    """A teacher and a learner on one scenario. `overrides` are `concepts`, `k`, `target` and `max_lies`."""
+class Match(Runner):
+    """A run of episodes between a teacher and a learner on one scenario.
+
+    `overrides` are Teach-v0's `concepts`, `k`, `target` and so on. `seed` is for agents that last the run.
+    """
 
     def __init__(
         self,
@@ -33,61 +34,46 @@ class Match:
         teacher: AgentLike | None = None,
         learner: AgentLike | None = None,
         game: GameName = "teach",
+        seed: int = 0,
         **overrides: Any,
     ) -> None:
         if game not in DEFAULT_AGENTS:
             raise InputError(f"the game must be one of {', '.join(get_args(GameName))}, not {game!r}")
         if game == "query" and teacher is not None:
             raise InputError("Query has no teacher: the learner asks, and the target's labels answer")
-        self.scenario, self.game = setting(scenario, **overrides), game
+        self.scenario, self.game, self._seed = setting(scenario, **overrides), game, seed
         default_teacher, default_learner = DEFAULT_AGENTS[game]
         teacher = teacher or default_teacher
         self.teacher = None if teacher is None else AgentSpec.of(teacher)
         self.learner = AgentSpec.of(learner or default_learner)
-        #: Seeding the environment is much of a short episode's cost. Who knows that it draws nothing may turn this off.
-        self.seeds_environment = True
-        self.env: GameEnv
-        playing = self.learner
+        env: GameEnv
         if self.teacher is None:
-            self.env, self.player = QueryEnv(self.scenario), self._playing_learner()
+            player, env = self._playing_learner(), QueryEnv(self.scenario)
         elif game == "predict":
-            self.env, self.player = PredictEnv(self.scenario, teacher=self.teacher), self._playing_learner()
+            player = self._playing_learner()
+            env = PredictEnv(self.scenario, teacher=self._seat_unless(BY_WEIGHT, self.teacher, Side.TEACHER))
         else:
-            self.env = TeachEnv(self.scenario, learner=self.learner)
-            playing = self.teacher.against(self.learner)
-            self.player = playing.build(self.scenario.concepts, 0)
-            require_methods(self.player, self.teacher, "the teacher in Teach", "reset", "act")
-        self._renewal = Renewal(playing.builder())
-
-    def play(self, seed: int = 0, target: Target | None = None) -> Episode:
-        """One episode. The seed alone decides the target and the draws, whoever the agents are."""
-        options = None if target is None else {"target": target}
-        environment_seed = derive_seed(seed, "environment") if self.seeds_environment else None
-        observation, _ = self.env.reset(seed=environment_seed, options=options)
-        episode = self.scenario.concepts, derive_seed(seed, "player")
-        if isinstance(self.player, LearnerPolicy):
-            self.player.learner = self._renewal.if_needed(self.player.learner, *episode)
-        else:
-            self.player = self._renewal.if_needed(self.player, *episode)
-        self.player.reset(*episode)
-        over = False
-        while not over:
-            observation, _, over, _, _ = self.env.step(self.player.act(observation))
-        return self.env.episode
+            env = TeachEnv(self.scenario, learner=self._seat_unless(WORST_CASE, self.learner, Side.LEARNER))
+            player = self._seat(self.teacher.against(self.learner), Side.TEACHER)
+            player.require("the teacher in Teach", "act")
+        super().__init__(env, player)
 
     @property
     def labels(self) -> tuple[str | None, str]:
         """The teacher and the learner, as a record names them."""
         return None if self.teacher is None else str(self.teacher), str(self.learner)
 
-    def _playing_learner(self) -> Any:
+    def _seat(self, agent: AgentSpec, side: Side) -> Seat:
+        return Seat(agent, self.scenario.concepts, build_seed(self._seed, side))
+
+    def _seat_unless(self, played_by_the_rules: str, agent: AgentSpec, side: Side) -> Seat | AgentSpec:
+        return agent if agent == AgentSpec(played_by_the_rules) else self._seat(agent, side)
+
+    def _playing_learner(self) -> Seat:
         if self.learner.source == WORST_CASE:
             raise InputError(f"{WORST_CASE} knows the target, so it plays Teach only")
-        learner = self.learner.build(self.scenario.concepts, 0)
-        if hasattr(learner, "learn"):
-            require_methods(learner, self.learner, "a learner", "reset", "predict")
-            return LearnerPolicy(learner, self.scenario.concepts)
-        if isinstance(learner, Teacher):
+        seat = self._seat(self.learner, Side.LEARNER)
+        if isinstance(seat.agent, Teacher):
             raise InputError(f"{self.learner} is a teacher, and cannot be the learner")
-        require_methods(learner, self.learner, "a learner", "reset", "act")
-        return learner
+        seat.require("a learner", "predict" if hasattr(seat.agent, "learn") else "act")
+        return seat

@@ -106,6 +106,16 @@ def intervals(estimate: Estimate) -> Intervals:
     return Intervals(expected, low, high, gap_low, gap_high)
 
 
+def mean_interval(samples: ArrayLike) -> tuple[float, float]:
+    """A 95% interval for the mean of independent samples from 0 to 1. It allows for outcomes too rare to be seen."""
+    column = np.asarray(samples, np.float64)[:, None]
+    evidence = Evidence(entrants=1, targets=1, episodes=len(column))
+    evidence.chance[0] = True
+    evidence.add(np.arange(len(column)), column)
+    found = intervals(combined([evidence.estimate()], [1]))
+    return float(found.low[0]), float(found.high[0])
+
+
 def _bounds(estimate: Estimate, risk: float, least: int) -> tuple[Floats, Floats]:
     """Student's interval, widened for outcomes too rare to have shown up. With no spread it is close to Wilson's."""
     from scipy.special import stdtrit

@@ -1,5 +1,6 @@
 """Finding and loading agents: built-in ones by name, and users' from their files."""
 
+from teachgym.registry.seat import Seat
 from teachgym.registry.specs import (
     WORST_CASE,
     AgentLike,
@@ -7,7 +8,6 @@ from teachgym.registry.specs import (
     Factory,
     make_agent,
     registered_agents,
-    require_methods,
     summary_of,
     unknown_agent,
 )
@@ -17,9 +17,9 @@ __all__ = [
     "AgentLike",
     "AgentSpec",
     "Factory",
+    "Seat",
     "make_agent",
     "registered_agents",
-    "require_methods",
     "summary_of",
     "unknown_agent",
 ]

@@ -3,19 +3,23 @@
 import ast
 import importlib
 import inspect
-import sys
-import zlib
+import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from numbers import Number
 from pathlib import Path
-from types import ModuleType
 from typing import Any
+
+import numpy as np
 
 from teachgym.agent import MOVES, Agent
 from teachgym.concepts import ConceptClass, check_class
 from teachgym.errors import InputError
 from teachgym.messages import suggestion
+from teachgym.registry.agent_files import load_file
+from teachgym.registry.guard import Guard
+from teachgym.registry.users_code import describe
 
 WORST_CASE = "worst-case"
 
@@ -28,12 +32,15 @@ class AgentSpec:
 
     source: str | Factory
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    guard: Guard = field(default=Guard(), compare=False, repr=False)
+    # Once found, the factory is kept. So an environment and the searches against its learner run the same code.
+    _found: list[Factory] = field(default_factory=list, compare=False, repr=False)
 
     @staticmethod
     def of(agent: "AgentLike") -> "AgentSpec":
         """Read a source, text such as "splitting(epsilon=0.01)", or a mapping of `name` and parameters."""
-        if isinstance(agent, AgentSpec):
-            return agent
+        if isinstance(agent, AgentSpec):  # a Classroom is one too, with another constructor
+            return agent if type(agent) is AgentSpec else AgentSpec(agent.source, agent.parameters)
         if isinstance(agent, Mapping) and "name" in agent:
             named = AgentSpec.of(agent["name"])
             return named.using(**{key: value for key, value in agent.items() if key != "name"})
@@ -45,28 +52,40 @@ class AgentSpec:
 
     def __str__(self) -> str:
         name = self.source if isinstance(self.source, str) else getattr(self.source, "__name__", repr(self.source))
-        listed = ", ".join(f"{key}={value!r}" for key, value in sorted(self.parameters.items()))
+        listed = ", ".join(f"{key}={_shown(value)}" for key, value in sorted(self.parameters.items()))
         return f"{name}({listed})" if listed else name
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AgentSpec, (self.source, self.parameters)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "AgentSpec":
+        return self
+
+    @property
+    def is_builtin(self) -> bool:
+        """Whether it runs teachgym's code alone, with none of the user's agents, objects or files inside."""
+        ours = self.source.__module__.startswith("teachgym.") if isinstance(self.source, type) else False
+        named = isinstance(self.source, str) and self.source in registered_agents()
+        return (ours or named) and all(_is_plain(*parameter) for parameter in self.parameters.items())
+
     def using(self, **parameters: Any) -> "AgentSpec":
-        return AgentSpec(self.source, {**self.parameters, **parameters})
+        return replace(self, parameters={**self.parameters, **parameters})
+
+    def offered(self, **parameters: Any) -> "AgentSpec":
+        """With those of `parameters` that the agent takes and has not been given."""
+        open_ = inspect.signature(self.factory()).parameters.keys() - self.parameters.keys()
+        return self.using(**{name: value for name, value in parameters.items() if name in open_})
 
     def against(self, learner: "AgentSpec") -> "AgentSpec":
-        """This teacher, told its opponent if it takes `learner=` and has none yet."""
-        if "learner" in self.parameters or "learner" not in inspect.signature(self.factory()).parameters:
-            return self
-        return self.using(learner=learner if learner.parameters else learner.source)
+        """This teacher, told its opponent if it takes `learner=`. A user's teacher gets the plain name or class."""
+        if self.is_builtin:
+            return self.offered(learner=learner)
+        return self.offered(learner=replace(learner, guard=Guard()) if learner.parameters else learner.source)
 
     def factory(self) -> Factory:
-        if not isinstance(self.source, str):
-            return self.source
-        place, _, attribute = registered_agents().get(self.source, self.source).rpartition(":")
-        if not place:
-            raise unknown_agent(self.source)
-        factory: Factory | None = getattr(_load(place), attribute, None)
-        if not callable(factory):
-            raise InputError(f"{place} has no agent class called {attribute!r}")
-        return factory
+        if not self._found:
+            self._found.append(_find(self.source) if isinstance(self.source, str) else self.source)
+        return self._found[0]
 
     def checked_factory(self) -> Factory:
         """Its factory, if that takes a concept class, a seed and these parameters."""
@@ -81,7 +100,7 @@ class AgentSpec:
         return factory
 
     def builder(self) -> Factory:
-        """`build`, for many calls. It keeps to the code that is loaded now."""
+        """`build`, for many calls."""
         return partial(self.checked_factory(), **self.parameters)
 
     def build(self, concepts: ConceptClass, seed: int | None = None) -> Any:
@@ -112,10 +131,22 @@ def unknown_agent(name: str) -> InputError:
     return InputError(f"unknown agent {name!r}: {hint}")
 
 
-def require_methods(agent: Any, spec: AgentSpec, seat: str, *methods: str) -> None:
-    for method in methods:
-        if not hasattr(agent, method):
-            raise InputError(f"{spec} cannot be {seat}: it has no {method}() method")
+def names_file(parameter: str, value: Any) -> bool:
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and parameter.rpartition("_")[2] == "path")
+
+
+def _is_plain(parameter: str, value: Any) -> bool:
+    if parameter in ("learner", "learners"):
+        return all(AgentSpec.of(one).is_builtin for one in (value if isinstance(value, list | tuple) else [value]))
+    return isinstance(value, Number | str | list | tuple | np.ndarray | None) and not names_file(parameter, value)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"<{' x '.join(map(str, value.shape))} array>"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_shown, value))}]"
+    return repr(str(value) if isinstance(value, AgentSpec) else value)
 
 
 @lru_cache(256)
@@ -145,27 +176,17 @@ def _parse(text: str) -> AgentSpec:
     raise InputError(f'cannot read the agent {text!r}: write parameters as in "splitting(epsilon=0.01)"')
 
 
-def _load(place: str) -> ModuleType:
+def _find(source: str) -> Factory:
+    place, _, attribute = registered_agents().get(source, source).rpartition(":")
+    if not place:
+        raise unknown_agent(source)
     try:
-        return _load_file(Path(place)) if place.endswith(".py") else importlib.import_module(place)
-    except SystemExit:
-        raise InputError(f"cannot load agents from {place}: it calls exit() when imported") from None
-    except Exception as error:
-        raise InputError(f"cannot load agents from {place}: {type(error).__name__}: {error}") from error
-
-
-def _load_file(path: Path) -> ModuleType:
-    source = path.read_bytes()
-    # Named by place and content, so that an edited file loads anew and its classes still pickle.
-    name = f"teachgym_agent_file_{zlib.crc32(bytes(path.resolve()) + source):08x}"
-    if name not in sys.modules:
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path.resolve())
-        # Last, so that its neighbours can be imported but hide nothing.
-        sys.path += {str(path.resolve().parent)} - set(sys.path)
-        try:
-            exec(compile(source, module.__file__, "exec"), vars(module))
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
+        module = load_file(Path(place)) if place.endswith(".py") else importlib.import_module(place)
+    except (Exception, SystemExit) as error:
+        if source in registered_agents():
+            raise  # our own fault, and not the caller's input
+        raise InputError(f"cannot load agents from {place}: {describe(error)}") from error
+    factory: Factory | None = getattr(module, attribute, None)
+    if not callable(factory):
+        raise InputError(f"{place} has no agent class called {attribute!r}")
+    return factory

@@ -1,16 +1,19 @@
 """Telling the user's own code from what is installed, and saying where in it something went wrong."""
 
-import dis
+import re
 import site
 import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator
 from functools import cache
+from importlib.machinery import PathFinder
 from pathlib import Path
-from types import CodeType, FrameType, ModuleType
+from types import FrameType
 
-from teachgym.errors import InputError
+from teachgym.errors import AgentExitError, InputError
+
+#: How the packages begin that agents' files are loaded in.
+AGENT_PACKAGES = "teachgym_agent_file_"
 
 _LONGEST_REASON = 400
 # Beginners' usual slips, by a piece of Python's own message.
@@ -20,40 +23,31 @@ _HINTS = {
 }
 
 
-def is_users(module: str) -> bool:
-    """Whether a loaded module is neither installed nor part of teachgym or Python."""
-    package = module.partition(".")[0]
-    if module == "__main__" or (module not in sys.modules and package not in sys.modules):
+@cache
+def is_library(folder: str) -> bool:
+    """Whether packages are installed in a folder. Wherever that is, installers leave their .dist-info in it."""
+    pythons = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    return folder in pythons or any(Path(folder).glob("*.dist-info"))
+
+
+def is_installed(package: str) -> bool:
+    """Whether a top-level name belongs to Python, teachgym or a library."""
+    if package in sys.stdlib_module_names or package == "teachgym":
         return True
-    file = getattr(sys.modules.get(module), "__file__", None)
-    # Some of torch's modules give a made-up file name.
-    return package != "teachgym" and isinstance(file, str) and Path(file).is_absolute() and not is_installed(Path(file))
+    return PathFinder.find_spec(package, [folder for folder in sys.path if is_library(folder)]) is not None
 
 
-def users_modules() -> dict[str, ModuleType]:
-    """Those that the user's code has imported."""
-    loaded = sys.modules.copy().items()
-    return {name: module for name, module in loaded if is_users(name) and module.__name__ == name != "__main__"}
-
-
-@cache
-def is_installed(path: Path) -> bool:
-    return any(map(path.resolve().is_relative_to, _library_folders()))
-
-
-@cache
-def _library_folders() -> list[Path]:
-    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return [Path(folder).resolve() for folder in folders]
-
-
-def global_names(code: CodeType) -> Iterator[str]:
-    """The variables of its module that a function reads or sets."""
-    uses = ("LOAD_GLOBAL", "LOAD_NAME", "STORE_GLOBAL")
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname in uses)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from global_names(constant)
+def is_users(module: str) -> bool:
+    """Whether a loaded module is the user's own. One that was never imported was made by exec or in a notebook."""
+    package = module.partition(".")[0]
+    if package == "__main__" or package.startswith(AGENT_PACKAGES) or package not in sys.modules:
+        return True
+    top = sys.modules[package]
+    place = getattr(top, "__file__", None) or next(iter(getattr(top, "__path__", ())), None)
+    if package in sys.stdlib_module_names or package == "teachgym" or not isinstance(place, str):
+        return False
+    path = Path(place).absolute()
+    return not is_library(str(path.parents[1 if path.stem == "__init__" else 0]))
 
 
 def users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
@@ -64,7 +58,16 @@ def users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
 
 def describe(error: BaseException) -> str:
     """On one line, with the last place in the user's code that it came through."""
-    text = str(error) if isinstance(error, InputError) else traceback.format_exception_only(error)[-1]
-    text = " ".join(text.encode(errors="backslashreplace").decode().split())[:_LONGEST_REASON]
+    if isinstance(error, AgentExitError):
+        return str(error)
+    text = str(error)
+    if not isinstance(error, InputError):
+        text = f"{type(error).__name__}: {text}".removesuffix(": ")
+    text = " ".join(without_addresses(text).encode(errors="backslashreplace").decode().split())[:_LONGEST_REASON]
     places = [f" ({Path(frame.f_code.co_filename).name}, line {line})" for frame, line in users_frames(error)[-1:]]
     return "".join([text, *places, *(f"; {hint}" for sign, hint in _HINTS.items() if sign in text)])
+
+
+def without_addresses(text: str) -> str:
+    """`text` without what differs between processes: addresses, and the packages that agents' files are loaded in."""
+    return re.sub(rf" at 0x[0-9a-fA-F]+|{AGENT_PACKAGES}\w+\.", "", text)

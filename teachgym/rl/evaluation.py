@@ -1,10 +1,11 @@
 """How far a policy is from the optimum."""
 
 import inspect
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, SupportsFloat
 
 import gymnasium
 import numpy as np
@@ -12,23 +13,23 @@ from numpy.typing import NDArray
 
 from teachgym.agent import Teacher
 from teachgym.concepts import ConceptClass
+from teachgym.envs.base import Info
 from teachgym.envs.teach import TeachEnv, teach_env
 from teachgym.errors import InputError, whole_number
 from teachgym.messages import suggestion
-from teachgym.registry import AgentSpec, require_methods
-from teachgym.registry.renewal import Renewal
+from teachgym.play.breaches import Side
+from teachgym.play.runner import Runner, build_seed
+from teachgym.play.statistics import mean_interval
+from teachgym.registry import AgentSpec, Seat
 from teachgym.rl.model_teacher import ModelTeacher
 from teachgym.rl.regret import RecordRegret
 from teachgym.rl.tasks import Task, suite
 from teachgym.rules.generated_batch import TaskGenerator
 from teachgym.scenario import Scenario, builtin_scenarios
-from teachgym.seeds import derive_seed
 
 MAX_EPISODES = 10**7
 
-Act = Callable[[Any], Any]
-
-_OUTCOMES = ("regret", "error", "needless_lie", "missed_lie", "forfeit")
+_OUTCOMES = ("error", "regret_low", "regret_high", "needless_lie", "missed_lie", "forfeit", "unreadable")
 _NAMED = (str, Mapping, AgentSpec, type)
 
 
@@ -37,22 +38,40 @@ class Evaluation:
     """Means over episodes, with each task counting equally."""
 
     episodes: int
+    #: NaN unless every optimum is proven. `regret_range` has proven bounds on it in any case.
     mean_regret: float
-    interval: tuple[float, float]  # 95% for the mean regret, by Student's t
+    regret_range: tuple[float, float]
+    #: 95% for the expected regret. It allows for failures too rare to have been seen.
+    interval: tuple[float, float]
     mean_error: float
     optimal_share: float
     needless_lies: float  # the share of episodes with a lie, where honesty could reach the optimum
     missed_lies: float  # the share with no lie, where only a lie could
     forfeits: float
+    unreadable: float  # the share with a reply that `TextTeach` could not read
+    unproven: float  # the share whose optimum is not proven
+    #: Sentences on the agents whose episodes came out otherwise when played again.
+    breaches: tuple[str, ...] = ()
     by_task: Mapping[str, "Evaluation"] = field(default_factory=dict, repr=False)
 
     def __str__(self) -> str:
-        low, high = self.interval
+        regret = "from {:.4f} to {:.4f}".format(*self.regret_range) if self.unproven else f"{self.mean_regret:.4f}"
+        shares = {"unreadable": self.unreadable, "with an unproven optimum": self.unproven}
         return (
-            f"regret {self.mean_regret:.4f} (95%: {low:.4f} to {high:.4f}) over {self.episodes:,} episodes; "
-            f"{self.optimal_share:.0%} optimal, {self.needless_lies:.0%} with a needless lie, "
-            f"{self.missed_lies:.0%} with a missed lie, {self.forfeits:.0%} forfeited"
+            f"regret {regret} (95%: {self.interval[0]:.4f} to {self.interval[1]:.4f}) over {self.episodes:,} episodes; "
+            f"error {self.mean_error:.4f}, {self.optimal_share:.0%} optimal, "
+            f"{self.needless_lies:.0%} with a needless lie, {self.missed_lies:.0%} with a missed lie, "
+            f"{self.forfeits:.0%} forfeited"
+            + "".join(f", {share:.0%} {what}" for what, share in shares.items() if share)
+            + "".join(f"\n{breach}" for breach in self.breaches)
         )
+
+
+class _Scores(NamedTuple):
+    outcomes: NDArray[np.float64]  # (episodes, _OUTCOMES)
+    #: Whether every episode is bound to be the same one.
+    exact: bool
+    breaches: list[str]
 
 
 def evaluate(
@@ -71,12 +90,11 @@ def evaluate(
     """
     episodes = whole_number("episodes", episodes, 1, MAX_EPISODES)
     seed = whole_number("seed", seed)
-    outcomes: dict[str, NDArray[np.float64]] = {}
+    scores: dict[str, _Scores] = {}
     for place, (name, env) in enumerate([_environment(task, k) for task in _listed(tasks)]):
-        label = f"{name} ({place + 1})" if name in outcomes else name
-        outcomes[label] = _play(policy, RecordRegret(_as_seen_by(policy, env), time_limit), episodes, seed)
-    by_task = {name: _summary(outcome[None]) for name, outcome in outcomes.items()}
-    return replace(_summary(np.stack(list(outcomes.values()))), by_task=by_task)
+        label = f"{name} ({place + 1})" if name in scores else name
+        scores[label] = _play(policy, _Scorer(_as_seen_by(policy, env), time_limit), episodes, seed)
+    return replace(_summary(list(scores.values())), by_task={name: _summary([one]) for name, one in scores.items()})
 
 
 def _listed(tasks: Any) -> list[Any]:
@@ -114,60 +132,75 @@ def _as_seen_by(policy: Any, env: gymnasium.Env[Any, Any]) -> gymnasium.Env[Any,
     return game if reshaped and isinstance(policy, (*_NAMED, Teacher)) else env
 
 
-def _player(policy: Any, env: gymnasium.Env[Any, Any]) -> Callable[[ConceptClass, int], Act]:
-    """Given an episode's class and seed, what to call for each move."""
-    game, renewal = teach_env(env), None
+class _Scorer(RecordRegret):
+    """Keeps the outcome of the latest episode."""
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
+        self.outcome: Info = {"unreadable": False}
+        return super().reset(seed=seed, options=options)
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, Info]:
+        step = super().step(action)
+        self.outcome |= step[4] | {"unreadable": self.outcome["unreadable"] or not step[4].get("readable", True)}
+        return step
+
+
+class _Function:
+    """A bare function as a teacher. It is given no seed, so it is not expected to play an episode again alike."""
+
+    def __init__(self, act: Callable[[Any], Any]) -> None:
+        self.act = act
+
+
+def _seat(policy: Any, env: gymnasium.Env[Any, Any], seed: int) -> Seat:
+    game = teach_env(env)
     if isinstance(policy, _NAMED):
-        spec = AgentSpec.of(policy).against(game.learner_spec)
-        policy, renewal = spec.build(game.concepts, 0), Renewal(spec.builder())
-        require_methods(policy, spec, "a teacher", "reset", "act")
-    elif hasattr(policy, "predict") and hasattr(policy, "observation_space"):
+        seat = Seat(AgentSpec.of(policy).against(game.learner_spec), game.concepts, build_seed(seed, Side.TEACHER))
+        seat.require("a teacher", "act")
+        return seat
+    if hasattr(policy, "predict") and hasattr(policy, "observation_space"):
         wrapped = env.observation_space != game.observation_space
         policy = _through_wrappers(policy, game) if wrapped else ModelTeacher(game.concepts, model=policy)
     if not (hasattr(policy, "act") or callable(policy)):
         raise InputError(f"a policy is a function of the observation, an SB3 model or a teacher, not {policy!r}")
-
-    def prepared(concepts: ConceptClass, seed: int) -> Act:
-        player = renewal.if_needed(policy, concepts, seed) if renewal else policy
-        if hasattr(player, "act") and hasattr(player, "reset"):
-            player.reset(concepts, seed)
-        act: Act = getattr(player, "act", player)
-        return act
-
-    return prepared
+    return Seat.holding(policy if hasattr(policy, "act") else _Function(policy), game.concepts)
 
 
-def _through_wrappers(model: Any, game: TeachEnv) -> Act:
+def _through_wrappers(model: Any, game: TeachEnv) -> Callable[[Any], Any]:
     """A model whose observations the caller's own wrappers make."""
     if "action_masks" in inspect.signature(model.predict).parameters:
         return lambda seen: model.predict(seen, deterministic=True, action_masks=game.action_masks())[0]
     return lambda seen: model.predict(seen, deterministic=True)[0]
 
 
-def _play(policy: Any, env: RecordRegret, episodes: int, seed: int) -> NDArray[np.float64]:
-    """(episodes, outcomes)"""
-    prepared, game = _player(policy, env), teach_env(env)
-    outcomes = np.empty((episodes, len(_OUTCOMES)))
-    for episode in range(episodes):
-        observation, info = env.reset(seed=derive_seed(seed, episode, "environment"))
-        act, over = prepared(game.concepts, derive_seed(seed, episode, "player")), False
-        while not over:
-            observation, _, over, truncated, info = env.step(act(observation))
-            if truncated and not over:
-                raise InputError("a wrapper cut an episode short, so it has no regret")
-        outcomes[episode] = [info[key] for key in _OUTCOMES]
-    return outcomes
+def _play(policy: Any, env: _Scorer, episodes: int, seed: int) -> _Scores:
+    runner, outcomes = Runner(env, _seat(policy, env, seed)), np.empty((episodes, len(_OUTCOMES)))
+    for number, _ in enumerate(runner.episodes(episodes, seed)):
+        outcomes[number] = [env.outcome[key] for key in _OUTCOMES]
+    breaches = [breach.about(str(runner.seats[breach.side].spec)) for breach in runner.breaches()]
+    one_episode = runner.deterministic and teach_env(env).scenario.target is not None
+    return _Scores(outcomes, one_episode and not breaches and bool((outcomes == outcomes[0]).all()), breaches)
 
 
-def _summary(outcomes: NDArray[np.float64]) -> Evaluation:
-    """Of an array (tasks, episodes, outcomes)."""
-    from scipy.special import stdtrit
-
-    regrets = outcomes[..., 0]
-    regret, error, needless, missed, forfeits = outcomes.mean(axis=(0, 1)).tolist()
-    # One episode of every task is one sample, so that differences between tasks do not count as noise.
-    samples = regrets.mean(axis=0)
-    count = len(samples)
-    margin = float(stdtrit(count - 1, 0.975) * samples.std(ddof=1) / count**0.5) if count > 1 else 1.0
-    interval = max(regret - margin, 0.0), min(regret + margin, 1.0)
-    return Evaluation(regrets.size, regret, interval, error, float((regrets == 0).mean()), needless, missed, forfeits)
+def _summary(scores: list[_Scores]) -> Evaluation:
+    outcomes = np.stack([one.outcomes for one in scores])
+    error, low, high, needless, missed, forfeits, unreadable = outcomes.mean(axis=(0, 1)).tolist()
+    _, lows, highs, *_, unread = np.moveaxis(outcomes, 2, 0)
+    unproven, interval = float((lows < highs).mean()), (low, high)
+    if not all(one.exact for one in scores):
+        # One episode of every task is one sample, so that differences between tasks do not count as noise.
+        interval = mean_interval(lows.mean(axis=0))[0], mean_interval(highs.mean(axis=0))[1]
+    return Evaluation(
+        episodes=lows.size,
+        mean_regret=math.nan if unproven else low,
+        regret_range=(low, high),
+        interval=interval,
+        mean_error=error,
+        optimal_share=float(((highs == 0) & (unread == 0)).mean()),
+        needless_lies=needless,
+        missed_lies=missed,
+        forfeits=forfeits,
+        unreadable=unreadable,
+        unproven=unproven,
+        breaches=tuple(dict.fromkeys(breach for one in scores for breach in one.breaches)),
+    )

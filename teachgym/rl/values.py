@@ -12,11 +12,14 @@ from teachgym.agent import example_of
 from teachgym.concepts import ConceptClass, Example, frozen
 from teachgym.envs.teach import teach_env
 from teachgym.errors import TimeLimitError
+from teachgym.registry import Seat
 from teachgym.solver.against import solve_against
 
 _MOST_REMEMBERED = 2**17  # states for each class
 
-_errors: weakref.WeakKeyDictionary[ConceptClass, dict[tuple[Any, ...], float]] = weakref.WeakKeyDictionary()
+# The optima against a built-in learner belong to the class. A user's code may be edited or set up in another way, so
+# the optima against that belong to one environment's seat, and go when it does.
+_errors: weakref.WeakKeyDictionary[ConceptClass | Seat, dict[tuple[Any, ...], float]] = weakref.WeakKeyDictionary()
 
 
 class ExactValues:
@@ -31,7 +34,7 @@ class ExactValues:
         self._concepts, self._episode, self._legal = game.concepts, game.episode, game.action_masks()
         self._target, self._turns, self._lies = game.target, game.turns_left, game.lies_left
         self._learner = game.learner_spec
-        self._seated, self._time_limit = game.learner is not None, time_limit
+        self._seat, self._time_limit = game.seat, time_limit
 
     @cached_property
     def value(self) -> float:
@@ -59,21 +62,30 @@ class ExactValues:
         """The actions that keep `value` and do not forfeit."""
         return tuple(np.flatnonzero(self._legal & (self.action_values == self.value)).tolist())
 
+    def error_range(self, honest: bool = False) -> tuple[float, float]:
+        """Proven bounds on the least error that can still be reached. They differ if the search was cut short."""
+        return self._range(self._turns, 0 if honest else self._lies)
+
     def _value(self, turns: int, lies: int, *added: Example) -> float:
+        lower, upper = self._range(turns, lies, *added)
+        if lower < upper:
+            raise TimeLimitError("the optimal error", lower, upper)
+        return 0.0 - upper
+
+    def _range(self, turns: int, lies: int, *added: Example) -> tuple[float, float]:
         if self._episode.over:
-            return 0.0 - float(self._episode.error or 0)
-        shown, lies = (*self._episode.examples, *added), min(lies, turns)
+            return (float(self._episode.error or 0),) * 2
+        shown, lies, seat = (*self._episode.examples, *added), min(lies, turns), self._seat
+        shared = seat is None or (seat.builtin and not self._learner.parameters)
+        known = _errors.setdefault(self._concepts if seat is None or shared else seat, {})
         # The worst case depends on the set of examples. Any other learner may depend on their order.
-        seen = (shown, self._learner.source, str(self._learner)) if self._seated else frozenset(shown)
-        known, key = _errors.setdefault(self._concepts, {}), (self._target, turns, lies, seen)
+        seen = frozenset(shown) if seat is None else (shown, self._learner.source if shared else self._concepts.digest)
+        key = self._target, turns, lies, seen
         if key not in known:
+            lesson = solve_against(self._concepts, self._target, turns, self._learner, lies, shown, self._time_limit)
+            if lesson.lower_bound < lesson.error:
+                return lesson.lower_bound, lesson.error
             if len(known) >= _MOST_REMEMBERED:
                 known.clear()
-            known[key] = self._least_error(turns, lies, shown)
-        return 0.0 - known[key]
-
-    def _least_error(self, turns: int, lies: int, shown: tuple[Example, ...]) -> float:
-        lesson = solve_against(self._concepts, self._target, turns, self._learner, lies, shown, self._time_limit)
-        if not lesson.optimal:
-            raise TimeLimitError("the optimal error", lesson.lower_bound, lesson.error)
-        return lesson.error
+            known[key] = lesson.error
+        return known[key], known[key]

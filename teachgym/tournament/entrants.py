@@ -3,7 +3,6 @@
 import importlib.util
 import os
 import pickle
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,8 @@ from typing import Any
 
 from teachgym.errors import InputError
 from teachgym.registry import AgentSpec, registered_agents, unknown_agent
+from teachgym.registry.specs import names_file
+from teachgym.registry.users_code import without_addresses
 from teachgym.tournament.definition import as_table, located
 from teachgym.tournament.fingerprint import digest, fingerprint
 from teachgym.tournament.packing import pack
@@ -20,7 +21,7 @@ from teachgym.tournament.sources import Sources, files_at, placed
 @dataclass(frozen=True)
 class Entrant:
     label: str
-    #: Built-in agents are known to start afresh on `reset`.
+    #: Whether it runs none of the user's code.
     builtin: bool
     #: What `--teacher` or `--learner` would call it; None if no text can.
     text: str | None
@@ -45,7 +46,7 @@ def enter(entry: Any, folder: Path, sources: Sources) -> tuple[Entrant, dict[str
         # File names stand for themselves here, so that the whole folder can be moved.
         own_digest, modules = fingerprint(_moved(spec, os.path.basename))
         for module in modules:
-            sources.add_module(module.__name__, None, files)  # it was imported from the path
+            files |= sources.add_module(module.__name__, None)  # it was imported from the path
         packed = pickle.dumps(spec) if _text(spec) else pack(spec)
     except (pickle.PicklingError, TypeError, AttributeError, ValueError) as error:
         raise InputError(f"{label} cannot be sent to a worker: {error}") from None
@@ -53,10 +54,9 @@ def enter(entry: Any, folder: Path, sources: Sources) -> tuple[Entrant, dict[str
     for path in sorted(files):
         key = f"{path.name}, a file of {label},"
         digests[key] = digest(digests.get(key, "").encode() + sources.add(path))
-    builtin = isinstance(spec.source, str) and spec.source in registered_agents()
     if isinstance(spec.source, str) and not files:
         digests[f"the installed source of {label}"] = _installed_digest(spec.source)
-    return Entrant(label, builtin, _text(spec), packed), digests
+    return Entrant(label, spec.is_builtin, _text(spec), packed), digests
 
 
 def refuse_entrants(complaints: list[str]) -> None:
@@ -73,17 +73,9 @@ def checked_label(label: Any) -> str:
     return label
 
 
-def without_addresses(text: str) -> str:
-    return re.sub(r" at 0x[0-9a-fA-F]+|teachgym_agent_file_[0-9a-f]+\.", "", text)
-
-
 def _default_label(spec: AgentSpec) -> str:
     source = getattr(spec.source, "func", spec.source)  # a partial
     return without_addresses(str(AgentSpec(source, spec.parameters)))
-
-
-def _names_file(parameter: str, value: Any) -> bool:
-    return isinstance(value, os.PathLike) or (isinstance(value, str) and parameter.rpartition("_")[2] == "path")
 
 
 def _script(spec: AgentSpec) -> str | None:
@@ -95,28 +87,33 @@ def _moved(spec: AgentSpec, move: Callable[[str], str]) -> AgentSpec:
     """`spec` with each file that it names put through `move`."""
     parameters = dict(sorted(spec.parameters.items()))
     for name, value in parameters.items():
-        if _names_file(name, value):
+        if names_file(name, value):
             parameters[name] = type(value)(move(os.fspath(value)))
-        elif name == "learner" and isinstance(value, str):
-            parameters[name] = str(_moved(AgentSpec.of(value), move))
+        elif name == "learner":
+            parameters[name] = _moved_within(value, move)
+        elif name == "learners" and isinstance(value, list | tuple):
+            parameters[name] = [_moved_within(member, move) for member in value]
     script = _script(spec)
     return AgentSpec(move(script) + str(spec.source)[len(script) :] if script else spec.source, parameters)
+
+
+def _moved_within(agent: Any, move: Callable[[str], str]) -> Any:
+    return str(_moved(AgentSpec.of(agent), move)) if isinstance(agent, str) else agent
 
 
 def _files(spec: AgentSpec, folder: Path, sources: Sources) -> Iterator[Path]:
     if script := _script(spec):
         yield from sources.add_script(Path(script))
     elif isinstance(spec.source, str) and ":" in spec.source:
-        found: set[Path] = set()
-        sources.add_module(spec.source.rpartition(":")[0], folder, found)
-        yield from found
+        yield from sources.add_module(spec.source.rpartition(":")[0], folder)
     elif isinstance(spec.source, str) and spec.source not in registered_agents():
         raise unknown_agent(spec.source)
     for name, value in spec.parameters.items():
-        if _names_file(name, value):
+        if names_file(name, value):
             yield from files_at(Path(value)) if Path(value).exists() else ()  # it may be one to write
-        elif name == "learner" and isinstance(value, str):
-            yield from _files(AgentSpec.of(value), folder, sources)
+        elif name in ("learner", "learners"):
+            for member in value if isinstance(value, list | tuple) else [value]:
+                yield from _files(AgentSpec.of(member), folder, sources) if isinstance(member, str) else ()
 
 
 def _installed_digest(source: str) -> str:

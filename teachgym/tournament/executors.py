@@ -16,7 +16,7 @@ from teachgym.tournament.sandbox import Sandboxes
 _CONNECT_SECONDS = 10
 
 
-class Venue(NamedTuple):
+class Executor(NamedTuple):
     #: Calls a method of `Sandboxes` somewhere, and returns a future.
     submit: Callable[..., Any]
     #: How many calls can run at once, as of now.
@@ -26,18 +26,18 @@ class Venue(NamedTuple):
 
 
 @contextmanager
-def this_machine(sandboxes: Sandboxes, workers: int) -> Iterator[Venue]:
+def this_machine(sandboxes: Sandboxes, workers: int) -> Iterator[Executor]:
     # Each thread only watches its process.
     threads = ThreadPoolExecutor(workers, "teachgym-sandbox")
     try:
-        yield Venue(lambda *call: threads.submit(methodcaller(*call), sandboxes), lambda: workers)
+        yield Executor(lambda *call: threads.submit(methodcaller(*call), sandboxes), lambda: workers)
     finally:
         sandboxes.close()
         threads.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Venue]:
+def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Executor]:
     try:
         import distributed
     except ImportError:
@@ -63,7 +63,7 @@ def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Venue]:
                 warnings.filterwarnings("ignore", "Sending large graph")
                 remote = client.submit(pickle.loads, pickle.dumps(sandboxes), pure=False)
             try:
-                yield Venue(submit, capacity, (distributed.KilledWorker,))
+                yield Executor(submit, capacity, (distributed.KilledWorker,))
             finally:
                 if client.status == "running":
                     client.run(_close_on_worker, remote.key, on_error="ignore")

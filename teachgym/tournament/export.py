@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from teachgym.messages import printable
+from teachgym.play.breaches import Side
 from teachgym.storage import replacing
-from teachgym.tournament.layout import Pairing, Side
+from teachgym.tournament.layout import Pairing
 from teachgym.tournament.outcomes import NO_TARGET, Status
 from teachgym.tournament.plan import Plan
 from teachgym.tournament.results import Results
@@ -62,7 +63,7 @@ def _lines(store: Store, plan: Plan, pairing: Pairing) -> Iterator[str]:
     def seconds(ticks: int) -> str:
         return f"{ticks / 1e7:.7f}" if ticks else ""
 
-    for _, start, outcomes, remarks, _ in store.batches(pairing):
+    for _, start, outcomes, remarks in store.batches(pairing):
         plays = map(
             play, *(outcomes[name].tolist() for name in ("target", "error", "lies", "moves", "status", "culprit"))
         )
@@ -88,7 +89,7 @@ def _row(side: Side, standing: Standing) -> dict[str, Any]:
     for name, value in vars(standing).items():
         if name in ("expected_error", "behind"):
             row |= zip((name, f"{name}_low", f"{name}_high"), value or (None,) * 3, strict=True)
-        elif name in ("label", "tied_with"):
+        elif name in ("label", "tied_with", "breaches"):
             row[name] = as_text(value if name == "label" else " | ".join(value))
         elif name != "by_k":
             row[name] = value

@@ -1,14 +1,15 @@
 """Whose fault a lost episode is, and why, in words that are the same on every worker."""
 
 import signal
+from collections.abc import Container
 from time import perf_counter
 
-from teachgym.registry.users_code import describe
+from teachgym.errors import InputError
+from teachgym.play.breaches import Side
+from teachgym.registry.users_code import describe, users_frames
 from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
 from teachgym.tournament.clock import LENT, LIMIT, MOVER, Clock, Overtime
-from teachgym.tournament.entrants import without_addresses
-from teachgym.tournament.layout import Side
 from teachgym.tournament.outcomes import Fault, Status
 
 
@@ -22,15 +23,19 @@ def broke_rules(scenario: Scenario, episode: Episode) -> Fault:
     return Fault(Status.FORFEIT, Side.TEACHER, reason)
 
 
-def raised(error: BaseException, clock: Clock, prefix: str) -> Fault:
-    """`prefix` is where this worker keeps the user's files."""
+def raised(error: BaseException, clock: Clock, user_agents: Container[Side], prefix: str) -> Fault | None:
+    """None if the failure is teachgym's own. `prefix` is where this worker keeps the user's files."""
     if isinstance(error, Overtime):
         return timed_out(clock.dials)
-    # Between moves, the rules are rejecting what the last one returned.
+    culprit = Side.LEARNER if clock.dials[LENT] else clock.last_mover
+    in_users_move = clock.dials[MOVER] and culprit in user_agents
+    # The rules turn a bad move down with an InputError, as a built-in agent does a task past its stated limits.
+    if culprit not in (Side.TEACHER, Side.LEARNER) or not (in_users_move or isinstance(error, InputError)):
+        return None
     status = Status.RAISED if clock.dials[MOVER] else Status.INVALID
-    culprit = Side.LEARNER if clock.dials[LENT] else Side(clock.last_mover)
-    reason = without_addresses(describe(error).replace(prefix, ""))
-    return Fault(status, culprit, reason)
+    if isinstance(error, InputError) and culprit in user_agents and not users_frames(error):
+        status = Status.INVALID
+    return Fault(status, Side(culprit), describe(error).replace(prefix, ""))
 
 
 def timed_out(dials: "memoryview[float]") -> Fault:

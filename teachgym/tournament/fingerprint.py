@@ -1,8 +1,10 @@
 """Digests of agents that are Python objects, equal from run to run until their code or data changes."""
 
+import dis
 import hashlib
 import io
 import pickle
+from collections.abc import Iterator
 from functools import cached_property
 from types import CodeType, FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
 from typing import Any
@@ -11,7 +13,7 @@ import cloudpickle
 import numpy as np
 
 from teachgym.concepts import ConceptClass
-from teachgym.registry.users_code import global_names, is_users
+from teachgym.registry.users_code import is_users
 
 # What Python itself puts in a class, and may vary with where the class stands or how it was used.
 _BOOKKEEPING = {"__module__", "__firstlineno__", "__slotnames__", "__static_attributes__", "_abc_impl", "__doc__"}
@@ -67,5 +69,14 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
     def _code(self, value: type | FunctionType) -> Any:
         if isinstance(value, type):
             return value.__name__, value.__bases__, {k: v for k, v in vars(value).items() if k not in _BOOKKEEPING}
-        used = {name: value.__globals__[name] for name in global_names(value.__code__) if name in value.__globals__}
+        used = {name: value.__globals__[name] for name in _global_names(value.__code__) if name in value.__globals__}
         return value.__code__, value.__defaults__, value.__kwdefaults__, value.__closure__, vars(value), used
+
+
+def _global_names(code: CodeType) -> Iterator[str]:
+    """The variables of its module that a function reads or sets."""
+    uses = ("LOAD_GLOBAL", "LOAD_NAME", "STORE_GLOBAL")
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname in uses)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _global_names(constant)

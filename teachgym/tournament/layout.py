@@ -3,19 +3,13 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
 
+from teachgym.play.breaches import Side
 from teachgym.rules.episode import GameName
 
 #: In a pairing's teacher's place: the exact optimum for its learner, with an "episode" for each target.
 OPTIMUM = -1
-
-
-class Side(IntEnum):
-    NOBODY = 0
-    TEACHER = 1
-    LEARNER = 2
 
 
 class Pairing(NamedTuple):
@@ -72,6 +66,11 @@ class Layout:
 
     def labels(self, side: Side) -> tuple[str, ...]:
         return self.teachers if side is Side.TEACHER else self.learners
+
+    @property
+    def block_size(self) -> int:
+        """The episodes in one run of the agents. It depends on nothing else, so that any workers play alike."""
+        return min(max(self.episodes // 16, 64), 4096)
 
     @property
     def n_pairings(self) -> int:

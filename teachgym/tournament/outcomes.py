@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.play.breaches import Breach, Side
 from teachgym.rules.episode import Episode
-from teachgym.tournament.layout import Pairing, Side
+from teachgym.tournament.layout import Pairing
 
 WORST_KEPT = 3
 NO_TARGET = -1
@@ -23,8 +24,8 @@ OUTCOME = np.dtype(
         ("moves", "<i4"),
         ("teacher_seconds", "<f4"),
         ("learner_seconds", "<f4"),
-        ("chance", "?"),  # whether anything but the target was seen to be left to chance
-        ("untold", "?"),  # whether the teacher played without knowing its learner
+        ("chance", "?"),  # whether anything but the target may be left to chance
+        ("proof", "u1"),  # a Proof
         ("status", "u1"),
         ("culprit", "u1"),
     ]
@@ -47,7 +48,7 @@ class Fault(NamedTuple):
     reason: str
 
 
-class Stretch(NamedTuple):
+class Block(NamedTuple):
     """Episodes `start` to `stop` of one pairing."""
 
     pairing: Pairing
@@ -62,23 +63,22 @@ class Sample:
     number: int
     seed: int
     episode: Episode
-    untold: bool = False
 
 
 @dataclass(frozen=True)
 class Remarks:
     reasons: dict[int, str] = field(default_factory=dict)  # by episode
     worst: list[Sample] = field(default_factory=list)
+    breaches: list[Breach] = field(default_factory=list)
 
 
-class Batch(NamedTuple):
-    """The first episodes of a stretch: at least one, and as many as a moment allowed."""
+class BlockResult(NamedTuple):
+    """A block's episodes, or the first of them if it was cut short."""
 
     pairing: Pairing
     start: int
     outcomes: Outcomes
     remarks: Remarks
-    seconds: float = 0.0
 
     @property
     def stop(self) -> int:
@@ -91,3 +91,12 @@ def worst_of(samples: Iterable[Sample]) -> list[Sample]:
     for sample in sorted(samples, key=lambda sample: (-(sample.episode.error or 0.0), sample.number)):
         by_target.setdefault(sample.episode.target, sample)
     return list(by_target.values())[:WORST_KEPT]
+
+
+def keep_if_worst(worst: list[Sample], number: int, seed: int, episode: Episode) -> None:
+    """Update the result of `worst_of` for one more episode. Most are turned away at a glance."""
+    for rank, kept in enumerate(worst, 1):
+        rival = kept.episode.target == episode.target or rank == WORST_KEPT
+        if rival and (episode.error or 0.0) <= (kept.episode.error or 0.0):
+            return
+    worst[:] = worst_of([*worst, Sample(number, seed, episode)])

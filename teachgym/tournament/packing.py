@@ -2,17 +2,22 @@
 
 import functools
 import io
+import sys
 from collections.abc import Callable
 from typing import Any
 
 import cloudpickle
 
-from teachgym.registry.users_code import is_users, users_modules
+from teachgym.registry.users_code import is_users
 
 
 def pack(value: Any) -> bytes:
     already = cloudpickle.list_registry_pickle_by_value()
-    modules = [module for name, module in users_modules().items() if name not in already]
+    modules = [
+        module
+        for name, module in sys.modules.copy().items()
+        if name not in already and getattr(module, "__name__", None) == name != "__main__" and is_users(name)
+    ]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:

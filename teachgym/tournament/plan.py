@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.errors import InputError
 from teachgym.files.toml import validated
+from teachgym.play.breaches import Side
 from teachgym.play.match import DEFAULT_AGENTS
 from teachgym.scenario import RANDOM, Scenario, builtin_scenarios, load_class, load_scenario
 from teachgym.scenario.setting import setting, turns
@@ -16,7 +17,7 @@ from teachgym.tables.options import OPTION_NAMES
 from teachgym.tournament.definition import SCENARIOS_OWN, Conditions, Tournament, as_table, located
 from teachgym.tournament.entrants import Entrant, checked_label, enter, refuse_entrants
 from teachgym.tournament.fingerprint import digest
-from teachgym.tournament.layout import Event, Layout, Side
+from teachgym.tournament.layout import Event, Layout
 from teachgym.tournament.sources import Sources, files_at
 
 MAX_EPISODES = 10**9

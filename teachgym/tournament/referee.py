@@ -1,10 +1,9 @@
-"""What runs in a worker process: it loads the entrants, and plays stretches of episodes."""
+"""What runs in a worker process: it loads the entrants, and plays blocks of episodes."""
 
-import contextlib
 import inspect
 import math
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -12,59 +11,43 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.agent import Proof
+from teachgym.concepts import ConceptClass
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.errors import InputError
+from teachgym.play.breaches import Breach, Side
 from teachgym.play.match import Match
 from teachgym.registry import AgentSpec
 from teachgym.registry.users_code import describe
-from teachgym.registry.variables import Known
+from teachgym.rules.episode import Episode
 from teachgym.seeds import derive_seed, seed_global_generators
 from teachgym.solver.against import solve_against
 from teachgym.tournament import faults
-from teachgym.tournament.bout import Bout
-from teachgym.tournament.clock import EPISODE, REFEREE, Clock
-from teachgym.tournament.layout import OPTIMUM, Pairing, Side
-from teachgym.tournament.outcomes import (
-    NO_TARGET,
-    OUTCOME,
-    WORST_KEPT,
-    Batch,
-    Fault,
-    Remarks,
-    Sample,
-    Status,
-    Stretch,
-    worst_of,
-)
+from teachgym.tournament.clock import EPISODE, REFEREE, REPLAYING, Clock, Overtime, TimedGuard
+from teachgym.tournament.layout import OPTIMUM, Pairing
+from teachgym.tournament.outcomes import NO_TARGET, OUTCOME, Block, BlockResult, Fault, Remarks, Status, keep_if_worst
 from teachgym.tournament.plan import Plan
-from teachgym.tournament.seats import Contender
 
-#: A batch ends after this many seconds, which bounds what a crash makes a worker play again.
+#: Built-in agents hand in part of a block after this many seconds. Where a run ends makes no difference to them.
 BATCH_SECONDS = 0.25
 _LOAD_SECONDS = 120.0
-# The first episodes of each pairing are watched for the use of chance.
-_WATCHED = 16
+_LARGEST_SEALED_MATRIX = 2**26
 
-# The fields of an `OUTCOME`, and the last of them where there is nothing to say.
-Row = tuple[Any, ...]
-_NO_MOVES, _NO_FAULT = (0, 0, 0.0, 0.0, False, False), (Status.OK, Side.NOBODY)
+Row = tuple[Any, ...]  # the fields of an `OUTCOME`
 
 
 class Referee:
     def __init__(self, plan: Plan, clock: Clock, spare: Path) -> None:
         self._plan, self._layout, self._clock = plan, plan.layout, clock
         self._prefix = plan.sources.install(spare)
-        self._unpickled: list[Contender] = []
-        self._known: Known = {}
-        self._contender = lru_cache(None)(self._load)
-        self._bout = lru_cache(8)(self._new_bout)
+        self._spec = lru_cache(None)(self._load)
         self._targets = lru_cache(8)(self._shuffled_targets)
+        self._latest: tuple[Pairing, Match] | None = None
 
     def check(self, side: Side, index: int) -> None:
         """Refuse an entrant that could play no episode: one that does not load, or is in the wrong seat."""
-        contender = self._contender(side, index)
-        spec, game = contender.spec, self._layout.game
-        if not contender.builtin:
+        spec, game = self._spec(side, index), self._layout.game
+        if not (isinstance(spec.source, str) and ":" not in spec.source):
             factory = (spec.against(spec) if side is Side.TEACHER else spec).checked_factory()
             if not isinstance(factory, type) or inspect.isabstract(factory):
                 return
@@ -80,116 +63,120 @@ class Referee:
             seats = plain | {side.name.lower(): spec}
             self._clock.call(REFEREE, _LOAD_SECONDS, lambda s=stage, a=seats: Match(s.scenario, game=game, **a))
 
-    def play(self, stretch: Stretch, last: Fault | None = None) -> Batch:
-        """Play for a moment. `last` is how the stretch's last episode ended in a worker that did not survive it."""
-        pairing, start, stop = stretch
-        began, rows, closely_watched = perf_counter(), list[Row](), self._closely_watched(pairing)
-        reasons: dict[int, str] = {}
-        worst: list[Sample] = []
+    def play(self, block: Block, lost: dict[int, Fault]) -> BlockResult:
+        """`lost` says how episodes of this block ended in workers that did not survive them."""
+        pairing, start, stop = block
+        if pairing.teacher == OPTIMUM:
+            return self._optima(block, lost)
+        specs = self._specs(pairing)
+        user_agents = [side for side, spec in specs.items() if not spec.is_builtin]
+        for fault in lost.values():
+            _refuse_own_crash(fault, specs[fault.culprit])
         label, targets = self._layout.events[pairing.scenario].label, self._targets(pairing.scenario)
+        has_target, clock = self._layout.has_target(pairing), self._clock
+        began, rows, remarks, match = perf_counter(), list[Row](), Remarks(), None
         for number in range(start, stop):
-            self._clock.dials[EPISODE] = number
-            seed, target = derive_seed(self._layout.seed, label, number), targets.item(number % len(targets))
-            fault = last if number == stop - 1 else None
-            if pairing.teacher == OPTIMUM:
-                error = math.nan if fault else self._optimum(pairing, target)
-                rows.append((0, target, error, *_NO_MOVES, *_NO_FAULT))
-                if math.isnan(error):
-                    break
-            else:
-                played, fault = (None, fault) if fault else self._episode(pairing, number, seed, target, worst)
-                if played is None:
-                    played = seed, target if self._layout.has_target(pairing) else NO_TARGET, 1.0, *_NO_MOVES
-                if fault:
-                    reasons[number] = fault.reason
-                rows.append((*played, fault.status, fault.culprit) if fault else (*played, *_NO_FAULT))
-            if last is None and perf_counter() - began > BATCH_SECONDS:
+            clock.dials[EPISODE], clock.last_mover = number, Side.NOBODY
+            seed = derive_seed(self._layout.seed, label, number)
+            target = targets.item(number % len(targets)) if has_target else NO_TARGET
+            try:
+                if number not in lost:
+                    match = match or self._begin_run(pairing, specs, seed)
+                    clock.seconds[Side.TEACHER] = clock.seconds[Side.LEARNER] = 0.0
+                    episode = match.play(seed, None if target == NO_TARGET else target)
+                    rows.append(self._row(match, number, seed, episode, remarks))
+            except BaseException as error:
+                if (blamed := faults.raised(error, clock, user_agents, self._prefix)) is None:
+                    raise
+                lost[number] = blamed
+                clock.clear()
+            if number in lost:
+                status, culprit, remarks.reasons[number] = lost[number]
+                rows.append((seed, target, 1.0, 0, 0, 0.0, 0.0, True, Proof.PROVEN, status, culprit))
+            if not user_agents and stop - 1 not in lost and perf_counter() - began > BATCH_SECONDS:
                 break
-        self._restore(pairing)
-        if self._closely_watched(pairing) > closely_watched and len(rows) > 1:
-            # A large variable changed unseen. From now on it is restored after each episode.
-            return self.play(stretch, last)
-        return Batch(pairing, start, np.array(rows, OUTCOME), Remarks(reasons, worst), perf_counter() - began)
+        outcomes = np.array(rows, OUTCOME)
+        if match is not None:
+            remarks.breaches.extend(self._breaches(match, lost.get(REPLAYING)))
+            outcomes["chance"] |= bool(remarks.breaches) or not match.deterministic
+        return BlockResult(pairing, start, outcomes, remarks)
 
-    def _episode(
-        self, pairing: Pairing, number: int, seed: int, target: int, worst: list[Sample]
-    ) -> tuple[Row | None, Fault | None]:
-        """Play one episode, and add it to `worst` if it is among them. It has a row if it reaches its end."""
-        self._clock.last_mover = Side.NOBODY
-        try:
-            bout = self._bout(pairing)
-            episode, chance = bout.play(seed, target if bout.has_target else None, number < _WATCHED)
-        except BaseException as error:
-            if self._clock.last_mover in (Side.NOBODY, REFEREE):
-                raise
-            fault = faults.raised(error, self._clock, self._prefix)
-            self._clock.clear()
-            self._restore(pairing)
-            return None, fault
-        if bout.strangers:
-            bout.restore()
-        teacher, learner = bout.seats.get(Side.TEACHER), bout.seats.get(Side.LEARNER)
-        times = (teacher.seconds if teacher else math.nan, learner.seconds if learner else math.nan)
-        played = (seed, episode.target, episode.error, episode.lies, len(episode.moves), *times, chance, bout.untold)
+    def _row(self, match: Match, number: int, seed: int, episode: Episode, remarks: Remarks) -> Row:
+        status, culprit, proof = Status.OK, Side.NOBODY, match.proof
         if episode.forfeit:
-            return played, faults.broke_rules(bout.match.scenario, episode)
-        error_now = episode.error or 0.0
-        for rank, kept in enumerate(worst, 1):
-            if (kept.episode.target == episode.target or rank == WORST_KEPT) and error_now <= (kept.episode.error or 0):
-                break
+            status, culprit, remarks.reasons[number] = faults.broke_rules(match.scenario, episode)
         else:
-            worst[:] = worst_of([*worst, Sample(number, seed, episode, bout.untold)])
-        return played, None
+            keep_if_worst(remarks.worst, number, seed, episode)
+        target = episode.target if isinstance(episode.target, int) else NO_TARGET
+        _, teachers_time, learners_time, _ = self._clock.seconds
+        played = seed, target, episode.error, episode.lies, len(episode.moves), teachers_time, learners_time
+        # How far a search got in its time is a matter of chance.
+        return *played, proof is Proof.UNPROVEN, proof, status, culprit
 
-    def _optimum(self, pairing: Pairing, target: int) -> float:
-        scenario, limit = self._plan.stages[pairing.scenario].scenario, self._plan.regret_time_limit
-        learner = self._contender(Side.LEARNER, pairing.learner)
-        problem = scenario.concepts, target, pairing.k, learner.spec, scenario.max_lies, (), limit
-        error, pauses = math.nan, -1
-        # The solver's own clock does not stop for compilation, so a search that was held up gets another try.
-        for _ in range(3):
-            if not math.isnan(error) or pauses == self._clock.pauses:
+    def _begin_run(self, pairing: Pairing, specs: dict[Side, AgentSpec], seed: int) -> Match:
+        if self._latest and self._latest[0] == pairing:  # so that built-in agents keep what they have worked out
+            self._latest[1].begin_run(seed)
+            return self._latest[1]
+        scenario, limit = replace(self._plan.stages[pairing.scenario].scenario, k=pairing.k), self._plan.time_limit
+        _seal(scenario.concepts)
+        timed = {side: replace(spec, guard=TimedGuard(self._clock, side, limit)) for side, spec in specs.items()}
+        if (teacher := timed.get(Side.TEACHER)) and teacher.is_builtin:
+            teacher = teacher.offered(fallback=True, time_limit=limit / 2)
+        seed_global_generators(seed)
+        match = Match(scenario, teacher, timed[Side.LEARNER], self._layout.game, seed)
+        match.seeds_global_generators, self._latest = True, (pairing, match)
+        return match
+
+    def _breaches(self, match: Match, fault: Fault | None) -> list[Breach]:
+        """An agent that fails only when an episode is played again has not reproduced it."""
+        self._clock.dials[EPISODE] = REPLAYING
+        if fault is None:
+            try:
+                return match.breaches()
+            except BaseException as error:
+                if (fault := faults.raised(error, self._clock, match.user_agents, self._prefix)) is None:
+                    raise
+        return [Breach(fault.culprit)] if fault.culprit in match.user_agents else []
+
+    def _optima(self, block: Block, lost: dict[int, Fault]) -> BlockResult:
+        """The optimum for each of a block's targets, up to the first that is not proven."""
+        pairing, start, stop = block
+        learner, targets = self._spec(Side.LEARNER, pairing.learner), self._targets(pairing.scenario)
+        for fault in lost.values():
+            _refuse_own_crash(fault, learner)
+        began, outcomes = perf_counter(), np.zeros(stop - start, OUTCOME)
+        for number, outcome in enumerate(outcomes, start):
+            self._clock.dials[EPISODE], outcome["target"] = number, targets[number]
+            outcome["error"] = math.nan if number in lost else self._optimum(pairing, learner, targets.item(number))
+            if math.isnan(outcome["error"]) or (not lost and perf_counter() - began > BATCH_SECONDS):
                 break
-            pauses = self._clock.pauses
-            if not learner.builtin:
-                seed_global_generators(0)
-            with contextlib.suppress(BaseException):  # a random learner, too large a search, or the learner's fault
-                lesson, _ = self._clock.call(REFEREE, 2 * limit + 1, solve_against, *problem)
-                error = lesson.error if lesson.optimal else math.nan
-            self._clock.clear()
-            learner.variables.restore()
-        return error
+        return BlockResult(pairing, start, outcomes[: number + 1 - start], Remarks())
 
-    def _restore(self, pairing: Pairing) -> None:
-        for contender in self._contenders(pairing).values():
-            contender.variables.restore(thorough=True)
-
-    def _closely_watched(self, pairing: Pairing) -> int:
-        return sum(contender.variables.closely_watched for contender in self._contenders(pairing).values())
-
-    def _contenders(self, pairing: Pairing) -> dict[Side, Contender]:
-        seated = (side for side, entrants in self._plan.entrants.items() if entrants)
-        return {side: self._contender(side, index) for side in seated if (index := pairing.entrant(side)) != OPTIMUM}
-
-    def _load(self, side: Side, index: int) -> Contender:
-        entrant = self._plan.entrants[side][index]
-        seed_global_generators(0)
+    def _optimum(self, pairing: Pairing, learner: AgentSpec, target: int) -> float:
+        scenario, limit = self._plan.stages[pairing.scenario].scenario, self._plan.regret_time_limit
+        problem = scenario.concepts, target, pairing.k, learner, scenario.max_lies, (), limit
         try:
-            contender: Contender = self._clock.call(
-                REFEREE, _LOAD_SECONDS, lambda: Contender(entrant.spec(self._prefix), entrant.builtin, self._known)
-            )[0]
+            lesson = self._clock.call(REFEREE, 2 * limit + 1, solve_against, *problem)
         except BaseException as error:
-            raise InputError(describe(error).replace(self._prefix, "")) from None
-        if entrant.text is None:
-            # Unpickling a class anew gives it new methods and variables, also for other entrants that share it.
-            for other in self._unpickled:
-                other.note_variables()
-            self._unpickled.append(contender)
-        return contender
+            if learner.is_builtin and not isinstance(error, InputError | Overtime):
+                raise
+            self._clock.clear()
+            return math.nan  # a random learner, or one that failed
+        return float(lesson.error) if lesson.optimal else math.nan
 
-    def _new_bout(self, pairing: Pairing) -> Bout:
-        scenario = replace(self._plan.stages[pairing.scenario].scenario, k=pairing.k)
-        return Bout(scenario, self._layout.game, self._contenders(pairing), self._clock, self._plan.time_limit)
+    def _specs(self, pairing: Pairing) -> dict[Side, AgentSpec]:
+        return {side: self._spec(side, pairing.entrant(side)) for side, all_ in self._plan.entrants.items() if all_}
+
+    def _load(self, side: Side, index: int) -> AgentSpec:
+        entrant = self._plan.entrants[side][index]
+        try:
+            spec: AgentSpec = self._clock.call(REFEREE, _LOAD_SECONDS, entrant.spec, self._prefix)
+            self._clock.call(REFEREE, _LOAD_SECONDS, spec.factory)
+        except BaseException as error:
+            if entrant.builtin:
+                raise
+            raise InputError(describe(error).replace(self._prefix, "")) from None
+        return spec
 
     def _shuffled_targets(self, index: int) -> NDArray[np.intp]:
         """Drawing without replacement, and starting over, gives every target its share of the episodes."""
@@ -198,3 +185,19 @@ class Referee:
             return np.array([stage.scenario.target])
         rng = np.random.default_rng(derive_seed(self._layout.seed, stage.label, "targets"))
         return rng.permutation(stage.scenario.concepts.distinct)
+
+
+def _refuse_own_crash(fault: Fault, agent: AgentSpec) -> None:
+    if fault.status is Status.CRASHED and agent.is_builtin:
+        raise InputError(f"a worker {fault.reason} in teachgym's own code, at {agent}. No entrant was charged")
+
+
+def _seal(concepts: ConceptClass) -> None:
+    """Make the class's arrays read-only beyond `setflags`, since every agent in the worker shares them."""
+    for name, member in vars(ConceptClass).items():
+        wanted = name != "matrix" or concepts.n_rows * concepts.n_instances <= _LARGEST_SEALED_MATRIX
+        if isinstance(member, cached_property) and wanted and not name.startswith("_"):
+            getattr(concepts, name)
+    for name, value in vars(concepts).items():
+        if isinstance(value, np.ndarray) and not isinstance(value.base, memoryview):
+            vars(concepts)[name] = np.asarray(value.data.toreadonly())

@@ -1,15 +1,19 @@
 """A finished tournament in summary. Reading it takes the same memory for any number of episodes."""
 
 import os
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from teachgym.agent import TOLERANCE, Proof
 from teachgym.errors import InputError
-from teachgym.tournament.layout import Layout, Pairing, Side
+from teachgym.play.breaches import Breach, Side
+from teachgym.play.statistics import Floats
+from teachgym.tournament.layout import OPTIMUM, Layout, Pairing
 from teachgym.tournament.outcomes import Fault, Sample, Status, worst_of
-from teachgym.tournament.standings import Standing, proven_optima, standings
+from teachgym.tournament.standings import Standing, standings
 from teachgym.tournament.store import Store, open_store
 
 
@@ -31,8 +35,13 @@ class PairingResult:
     optimum: float | None
     worst: list[Sample]
     forfeits: list[Forfeits]
-    #: Whether the teacher could not be exact against this learner, and played as if against the worst case.
-    untold: bool
+    #: Whether the teacher could not search this learner, and taught as if to the worst case.
+    used_worst_case_fallback: bool
+    #: In how many episodes the teacher's search was cut short, so that it played the best lesson found.
+    unproven: int
+    breaches: list[Breach]
+    #: Whether an episode ended below the optimum, which therefore counts for nothing.
+    beat_optimum: bool
 
 
 @dataclass(frozen=True)
@@ -61,19 +70,45 @@ def results_of(store: Store, folder: Path) -> Results:
     layout = store.layout
     if (played := store.n_played()) < layout.n_episodes:
         raise InputError(f"{folder} holds {played:,} of {layout.n_episodes:,} episodes: run the tournament again")
-    teachers = [] if layout.game == "query" else standings(store, Side.TEACHER)
     pairings = {pairing: _summary(store, pairing) for pairing in layout.pairings()}
-    return Results(folder, layout, teachers, standings(store, Side.LEARNER), pairings)
+    # A search assumes that a learner's answer depends on its examples alone. Regret is left blank where that failed.
+    erratic = {
+        pairing.learner
+        for pairing, result in pairings.items()
+        if result.beat_optimum
+        or any(breach.side is Side.LEARNER and not breach.reproducible for breach in result.breaches)
+    }
+    pairings |= {
+        pairing: replace(pairings[pairing], optimum=None) for pairing in pairings if pairing.learner in erratic
+    }
+
+    def optima(pairing: Pairing) -> Floats:
+        return _proven_optima(store, pairing) + (np.nan if pairing.learner in erratic else 0)
+
+    def ranked(side: Side) -> list[Standing]:
+        labels, breaches = layout.labels(side), defaultdict[str, set[str]](set)
+        for pairing, result in pairings.items():
+            breaches[labels[pairing.entrant(side)]] |= {one.verdict for one in result.breaches if one.side is side}
+        return [replace(one, breaches=tuple(sorted(breaches[one.label]))) for one in standings(store, side, optima)]
+
+    return Results(
+        folder, layout, [] if layout.game == "query" else ranked(Side.TEACHER), ranked(Side.LEARNER), pairings
+    )
 
 
 def _summary(store: Store, pairing: Pairing) -> PairingResult:
     worst: list[Sample] = []
     forfeits: dict[tuple[Status, Side], Forfeits] = {}
     # Whole numbers add up alike however the episodes were batched.
-    scale, total, untold = 2**40, 0, False
-    for _, start, outcomes, remarks, _ in store.batches(pairing):
+    scale, total, proofs = 2**40, 0, np.zeros(len(Proof), int)
+    breaches, optima, beat_optimum = set[Breach](), _proven_optima(store, pairing), False
+    for _, start, outcomes, remarks in store.batches(pairing):
         total += int(np.rint(outcomes["error"] * scale).astype(np.int64).sum())
-        worst, untold = worst_of([*worst, *remarks.worst]), untold or bool(outcomes["untold"].any())
+        worst = worst_of([*worst, *remarks.worst])
+        proofs += np.bincount(outcomes["proof"], minlength=len(Proof))
+        breaches.update(remarks.breaches)
+        optimum_of_each = optima.take(np.arange(start, start + len(outcomes)), mode="wrap")
+        beat_optimum |= bool((outcomes["error"] < optimum_of_each - TOLERANCE).any())
         for number, reason in remarks.reasons.items():
             row = outcomes[number - start]
             kind = Status(row["status"]), Side(row["culprit"])
@@ -81,8 +116,28 @@ def _summary(store: Store, pairing: Pairing) -> PairingResult:
                 0, Fault(*kind, reason), number, int(row["seed"]), int(row["target"])
             )
             forfeits[kind] = replace(first, count=first.count + 1)
-    episodes, optima = store.layout.episodes, proven_optima(store, pairing)
+    episodes = store.layout.episodes
     passes, rest = divmod(episodes, len(optima))
     optimum = float(passes * optima.sum() + optima[:rest].sum()) / episodes
-    mean = round(total / scale / episodes, 11)
-    return PairingResult(mean, None if np.isnan(optimum) else optimum, worst, list(forfeits.values()), untold)
+    return PairingResult(
+        mean_error=round(total / scale / episodes, 11),
+        optimum=None if np.isnan(optimum) else optimum,
+        worst=worst,
+        forfeits=list(forfeits.values()),
+        used_worst_case_fallback=bool(proofs[Proof.WORST_CASE_FALLBACK]),
+        unproven=int(proofs[Proof.UNPROVEN]),
+        breaches=sorted(breaches),
+        beat_optimum=beat_optimum,
+    )
+
+
+def _proven_optima(store: Store, pairing: Pairing) -> Floats:
+    """The optimum for each target in the order drawn, against the pairing's learner. NaN where none is proven."""
+    pairing = pairing._replace(teacher=OPTIMUM)
+    optima = np.full(store.layout.length(pairing), np.nan)
+    if store.layout.optimal is not None:
+        played = store.outcomes(pairing._replace(teacher=store.layout.optimal), 0, len(optima))
+        return np.where((played["proof"] != Proof.PROVEN) | (played["status"] != Status.OK), optima, played["error"])
+    proven = store.outcomes(pairing, 0, min(len(optima), store.first_unproven(pairing)))["error"]
+    optima[: len(proven)] = proven
+    return optima

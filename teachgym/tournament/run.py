@@ -9,8 +9,9 @@ from pkgutil import resolve_name
 
 import loky
 
-from teachgym.errors import InputError, whole_number
+from teachgym.errors import BrokenProofError, InputError, whole_number
 from teachgym.messages import listing
+from teachgym.play.breaches import Side
 from teachgym.tournament.definition import Tournament, load_tournament
 from teachgym.tournament.executors import dask_cluster, this_machine
 from teachgym.tournament.export import EPISODES, STANDINGS, write_episodes, write_standings
@@ -18,7 +19,7 @@ from teachgym.tournament.plan import Plan, plan_of
 from teachgym.tournament.results import Results, results_of
 from teachgym.tournament.sandbox import Sandboxes
 from teachgym.tournament.schedule import Progress, Schedule, check_entrants, unplayed
-from teachgym.tournament.store import DATABASE, Store, create_store, open_store, sole_use
+from teachgym.tournament.store import DATABASE, FORMAT_VERSION, Store, create_store, open_store, sole_use
 
 REPORT, REPLAYS = "report.html", "replays"
 MAX_WORKERS = 1024
@@ -49,6 +50,9 @@ def run_tournament(
             write_episodes(store, plan, folder)
         write_standings(results)
         resolve_name("teachgym.ui.report:write_report")(results, plan)
+    for pairing, result in results.pairings.items():
+        if result.beat_optimum and (learner := plan.entrants[Side.LEARNER][pairing.learner]).builtin:
+            raise BrokenProofError(f"an episode against {learner.label} ended below the proven optimum: see {folder}")
     return results
 
 
@@ -72,16 +76,22 @@ def _episodes_left(plan: Plan, folder: Path) -> bool:
 
 def _play(plan: Plan, folder: Path, workers: int, scheduler: str | None, report: Callable[[Progress], object]) -> None:
     sandboxes = Sandboxes.of(plan)
-    with this_machine(sandboxes, workers) if scheduler is None else dask_cluster(sandboxes, scheduler) as venue:
+    with this_machine(sandboxes, workers) if scheduler is None else dask_cluster(sandboxes, scheduler) as executor:
         # Before anything is stored, so that mending a misspelt entrant does not count as a change.
-        check_entrants(plan, venue)
+        check_entrants(plan, executor)
         if not (folder / DATABASE).exists():
             create_store(folder, plan.layout, plan.ingredients)
         with open_store(folder) as store:
-            Schedule(unplayed(plan, store), store, venue).run(report)
+            Schedule(unplayed(plan, store), store, executor).run(report)
 
 
 def _check_unchanged(plan: Plan, store: Store, folder: Path) -> None:
+    if store.version < FORMAT_VERSION:
+        raise InputError(
+            f"{folder} holds results of teachgym 0.1.0, which put agents' variables back between episodes, so no new "
+            "episodes can join them. They are left as they are, and load_results opens finished ones. "
+            "Choose another folder."
+        )
     then, now = store.ingredients, plan.ingredients
     changes = [
         f"{name} has changed"

@@ -20,9 +20,10 @@ import loky
 from loky.backend import resource_tracker as loky_tracker
 
 from teachgym.errors import InputError
+from teachgym.play.breaches import Side
 from teachgym.tournament import clock, faults, worker
-from teachgym.tournament.layout import OPTIMUM, Side
-from teachgym.tournament.outcomes import Batch, Fault, Stretch
+from teachgym.tournament.layout import OPTIMUM
+from teachgym.tournament.outcomes import Block, BlockResult, Fault
 from teachgym.tournament.plan import Plan
 
 _POLL_SECONDS = 0.05
@@ -63,9 +64,9 @@ class Sandboxes:
             return str(error)
         return ""
 
-    def play(self, packed_stretch: bytes) -> bytes:
+    def play(self, packed_block: bytes) -> bytes:
         """A batch. Both ways it travels as bytes, so that a cluster's scheduler does not need teachgym."""
-        return pickle.dumps(self._sandbox().play(pickle.loads(packed_stretch)))
+        return pickle.dumps(self._sandbox().play(pickle.loads(packed_block)))
 
     def _sandbox(self) -> "Sandbox":
         if (thread := threading.get_ident()) not in self._by_thread:
@@ -100,18 +101,20 @@ class Sandbox:
         self._running: ExitStack | None = None
         self._busy = threading.RLock()
 
-    def play(self, stretch: Stretch) -> Batch:
-        last, attempts = None, 0
+    def play(self, block: Block) -> BlockResult:
+        lost_episodes: dict[int, Fault] = {}
+        attempts = 0
         while True:
             try:
-                batch: Batch = self.call("play", stretch, last)
-                return batch
+                result: BlockResult = self.call("play", block, lost_episodes)
+                return result
             except _Lost as lost:
                 attempts += 1
-                blamed = lost.fault.culprit is not Side.NOBODY or stretch.pairing.teacher == OPTIMUM
-                if blamed and lost.episode >= 0 and not (lost.from_outside and attempts == 1):
-                    # The episodes before it went down with the worker, and are quick to play again.
-                    stretch, last = stretch._replace(stop=lost.episode + 1), lost.fault
+                blamed = lost.fault.culprit is not Side.NOBODY or block.pairing.teacher == OPTIMUM
+                if blamed and lost.episode != clock.NO_EPISODE and not (lost.from_outside and attempts == 1):
+                    # The episodes before it went down with the worker, and are played again.
+                    lost_episodes[lost.episode] = lost.fault
+                    block = block if lost.episode == clock.REPLAYING else block._replace(stop=lost.episode + 1)
                 elif attempts >= _ATTEMPTS:
                     raise InputError(f"a worker {lost.fault.reason}, again and again, in no agent's move") from None
 
@@ -119,7 +122,7 @@ class Sandbox:
         with self._busy:
             if self._running is None:
                 self._start()
-            self._dials[clock.EPISODE] = -1
+            self._dials[clock.EPISODE] = clock.NO_EPISODE
             return self._watched(worker.serve, method, *arguments)
 
     def stop(self) -> None:
@@ -141,7 +144,7 @@ class Sandbox:
         stack.callback(memory.unlink)
         stack.callback(memory.close)
         self._dials = stack.enter_context(clock.dials(memory))
-        self._dials[clock.EPISODE] = -1
+        self._dials[clock.EPISODE] = clock.NO_EPISODE
         lifeline, _ = map(stack.enter_context, multiprocessing.Pipe(duplex=False))
         environment = {name: os.environ.get(name, "1") for name in _THREAD_VARIABLES}
         environment |= _SAFE_PATH | {"PYTHONHASHSEED": "0", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}

@@ -12,14 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from teachgym.tournament.entrants import refuse_entrants
-from teachgym.tournament.executors import Venue
+from teachgym.tournament.executors import Executor
 from teachgym.tournament.layout import OPTIMUM, Pairing
-from teachgym.tournament.outcomes import Batch, Stretch
+from teachgym.tournament.outcomes import Block, BlockResult
 from teachgym.tournament.plan import Plan
 from teachgym.tournament.referee import BATCH_SECONDS
 from teachgym.tournament.store import Store
 
-_FIRST_STRETCH = 256
 _TICK_SECONDS = 0.1
 # After Ctrl-C, batches under way get this long to come in.
 _GRACE_SECONDS = 2 * BATCH_SECONDS
@@ -33,9 +32,9 @@ class Progress(NamedTuple):
     forfeits: int
 
 
-def check_entrants(plan: Plan, venue: Venue) -> None:
+def check_entrants(plan: Plan, executor: Executor) -> None:
     entrants = [(side, index, one) for side, all_ in plan.entrants.items() for index, one in enumerate(all_)]
-    futures = [venue.submit("check", int(side), index) for side, index, _ in entrants]
+    futures = [executor.submit("check", int(side), index) for side, index, _ in entrants]
     complaints = [
         f"the {side.name.lower()} {entrant.label}: {complaint}"
         for (side, _, entrant), future in zip(entrants, futures, strict=True)
@@ -44,25 +43,24 @@ def check_entrants(plan: Plan, venue: Venue) -> None:
     refuse_entrants(complaints)
 
 
-def unplayed(plan: Plan, store: Store) -> deque[Stretch]:
-    layout, stretches = plan.layout, deque[Stretch]()
+def unplayed(plan: Plan, store: Store) -> deque[Block]:
+    layout, blocks = plan.layout, deque[Block]()
     for pairing in (*layout.pairings(), *(layout.optima() if plan.regret_time_limit else ())):
         end, start = layout.length(pairing), 0
         if pairing.teacher == OPTIMUM:
             end = min(end, store.first_unproven(pairing))
         for played_start, played_stop in (*store.played(pairing), (end, end)):
             if start < min(played_start, end):
-                stretches.append(Stretch(pairing, start, min(played_start, end)))
+                blocks.append(Block(pairing, start, min(played_start, end)))
             start = played_stop
-    return stretches
+    return blocks
 
 
 class Schedule:
-    def __init__(self, waiting: deque[Stretch], store: Store, venue: Venue) -> None:
-        self._waiting, self._store, self._venue = waiting, store, venue
-        self._running: dict[Any, Stretch] = {}
+    def __init__(self, waiting: deque[Block], store: Store, executor: Executor) -> None:
+        self._waiting, self._store, self._executor = waiting, store, executor
+        self._running: dict[Any, Block] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._sizes: dict[Pairing, int] = {}
         # Once one target's optimum is out of reach, the later ones are not tried.
         self._unproven_from: dict[Pairing, int] = {}
         self._progress = Progress(store.n_played(), store.layout.n_episodes, store.n_forfeits())
@@ -74,8 +72,8 @@ class Schedule:
                 if monotonic() - ticked > 2 * _TICK_SECONDS:
                     self._store.commit()
                     report(self._progress)
-                    capacity, ticked = self._venue.capacity(), monotonic()
-                # Each worker has its next stretch at hand.
+                    capacity, ticked = self._executor.capacity(), monotonic()
+                # Each worker has its next block at hand.
                 while self._waiting and len(self._running) < 2 * max(capacity, 1):
                     self._hand_out()
                 self._collect()
@@ -92,32 +90,32 @@ class Schedule:
     def _hand_out(self) -> None:
         pairing, start, stop = self._waiting.popleft()
         stop = min(stop, self._unproven_from.get(pairing, stop))
-        end = min(stop, start + self._sizes.get(pairing, _FIRST_STRETCH))
+        size = self._store.layout.block_size
+        end = min(stop, start - start % size + size)
         if end < stop:
-            self._waiting.appendleft(Stretch(pairing, end, stop))
+            self._waiting.appendleft(Block(pairing, end, stop))
         if start < end:
-            stretch = Stretch(pairing, start, end)
-            future = self._venue.submit("play", pickle.dumps(stretch))
-            self._running[future] = stretch
+            block = Block(pairing, start, end)
+            future = self._executor.submit("play", pickle.dumps(block))
+            self._running[future] = block
             future.add_done_callback(self._finished.put)
 
     def _collect(self) -> None:
         with contextlib.suppress(queue.Empty):
             future = self._finished.get(timeout=_TICK_SECONDS)
-            stretch = self._running.pop(future)
+            block = self._running.pop(future)
             try:
-                batch: Batch = pickle.loads(future.result())
-            except self._venue.lost:
-                self._waiting.appendleft(stretch)
+                batch: BlockResult = pickle.loads(future.result())
+            except self._executor.lost:
+                self._waiting.appendleft(block)
                 return
             self._store.add(batch)
             self._account_for(batch)
-            if batch.stop < stretch.stop:
-                self._waiting.appendleft(stretch._replace(start=batch.stop))
+            if batch.stop < block.stop:
+                self._waiting.appendleft(block._replace(start=batch.stop))
 
-    def _account_for(self, batch: Batch) -> None:
+    def _account_for(self, batch: BlockResult) -> None:
         pairing, count = batch.pairing, len(batch.outcomes)
-        self._sizes[pairing] = max(1, int(0.8 * BATCH_SECONDS * count / max(batch.seconds, 1e-5 * count)))
         if pairing.teacher != OPTIMUM:
             done, total, forfeits = self._progress
             self._progress = Progress(done + count, total, forfeits + len(batch.remarks.reasons))

@@ -6,25 +6,23 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from importlib.machinery import ModuleSpec, PathFinder
-from importlib.util import spec_from_file_location
 from pathlib import Path
-from typing import NamedTuple
 
 from teachgym.errors import InputError
 from teachgym.files.text import read_bytes
+from teachgym.registry.agent_files import is_beside
 from teachgym.registry.users_code import is_installed
 
 _MOST_FILES, _MOST_BYTES = 10_000, 2**30
+_NOWHERE = Path(), None
 
 
 @dataclass
 class Sources:
-    """Files by their absolute paths, and the folders from which some are imported."""
+    """Files by their absolute paths, and the folders from which some are imported by name."""
 
     files: dict[str, bytes] = field(default_factory=dict)
     roots: set[str] = field(default_factory=set)
-    _modules: dict[str, Path] = field(default_factory=dict)
 
     def add(self, path: Path) -> bytes:
         if path.as_posix() not in self.files:
@@ -34,33 +32,33 @@ class Sources:
         return self.files[path.as_posix()]
 
     def add_script(self, path: Path) -> set[Path]:
-        """Add a Python file and the user's modules that it imports, and name them all."""
+        """Add an agent's file and the user's modules that it imports, and name them all."""
         found = {path}
         for name in _imports(self.add(path), ""):
-            self.add_module(name, path.parent, found)
+            self._add_import(name, found, beside=path.parent)
         return found
 
-    def add_module(self, name: str, folder: Path | None, found: set[Path]) -> None:
-        """Add a module with its packages and imports, if it lies in `folder` or the user's part of `sys.path`."""
-        parts = name.split(".")
-        if not all(parts) or parts[0] == "teachgym" or parts[0] in sys.stdlib_module_names:
-            return
-        roots = _users_roots(parts[0], folder)
-        for depth in range(1, len(parts) + 1):
-            for root in roots:
-                if path := _module_file(root, parts[:depth]):
-                    self._add_import(".".join(parts[:depth]), path, root, folder, found)
-                    break
+    def add_module(self, name: str, folder: Path | None) -> set[Path]:
+        """The same for a module that lies in `folder` or on the user's part of `sys.path`."""
+        self._add_import(name, found := set[Path](), first=folder)
+        return found
 
-    def _add_import(self, name: str, path: Path, root: Path, folder: Path | None, found: set[Path]) -> None:
-        if self.add(other := self._modules.setdefault(name, path)) != self.add(path):
-            raise InputError(f"agents import two different modules called {name}, {other} and {path}: rename one")
-        if path not in found:
-            found.add(path)
-            self.roots.add(root.as_posix())
-            package = name if path.name == "__init__.py" else name.rpartition(".")[0]
-            for imported in _imports(self.add(path), package):
-                self.add_module(imported, folder, found)
+    def _add_import(self, name: str, found: set[Path], beside: Path | None = None, first: Path | None = None) -> None:
+        parts = name.split(".")
+        if not all(parts) or is_installed(parts[0]):
+            return
+        if beside is not None and is_beside(beside, parts[0]):
+            roots = [beside]
+        else:
+            roots = [*filter(None, [first]), *(Path(entry).resolve() for entry in sys.path)]
+        for depth in range(1, len(parts) + 1):
+            root, path = next(((root, path) for root in roots if (path := _module_file(root, parts[:depth]))), _NOWHERE)
+            if path is not None and path not in found:
+                found.add(path)
+                self.roots.update([] if root == beside else [root.as_posix()])
+                package = parts[:depth] if path.name == "__init__.py" else parts[: depth - 1]
+                for imported in _imports(self.add(path), ".".join(package)):
+                    self._add_import(imported, found, beside if root == beside else None, first)
 
     def install(self, spare: Path) -> str:
         """Make the files usable here: in place if they are there and unchanged, or else below `spare`.
@@ -75,25 +73,7 @@ class Sources:
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(data)
         sys.path += [placed(prefix, root) for root in sorted(self.roots)]
-        sys.meta_path.insert(0, _Pinned({name: placed(prefix, p.as_posix()) for name, p in self._modules.items()}))
         return prefix
-
-
-class _Pinned(NamedTuple):
-    """Imports the very files that were fingerprinted. The path may also lead to another entrant's of the same name."""
-
-    files: dict[str, str]
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        return spec_from_file_location(name, self.files[name]) if name in self.files else None
-
-
-def _users_roots(package: str, folder: Path | None) -> list[Path]:
-    """Where to look for a package. An agent's own folder comes first, but hides nothing that is installed."""
-    entries = [Path(entry).resolve() for entry in sys.path]
-    if PathFinder.find_spec(package, [str(entry) for entry in entries if is_installed(entry)]):
-        return list(itertools.takewhile(lambda entry: not is_installed(entry), entries))
-    return [*filter(None, [folder]), *itertools.filterfalse(is_installed, entries)]
 
 
 def files_at(path: Path) -> list[Path]:

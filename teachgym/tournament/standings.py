@@ -2,14 +2,16 @@
 
 import itertools
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from teachgym.play.breaches import Side
 from teachgym.play.statistics import ROUNDING, Estimate, Evidence, Flags, Floats, Intervals, combined, intervals
-from teachgym.tournament.layout import OPTIMUM, Pairing, Side
-from teachgym.tournament.outcomes import Outcomes, Status
+from teachgym.tournament.layout import OPTIMUM, Pairing
+from teachgym.tournament.outcomes import Outcomes
 from teachgym.tournament.store import Store
 
 _CHUNK = 2**14
@@ -32,8 +34,9 @@ class Standing:
     tied_with: tuple[str, ...]
     episodes: int
     forfeits: int
+    #: The plain mean of those episodes.
     mean_error: float | None
-    #: With every target weighted equally, and a 95% interval.
+    #: What is ranked and shown, with a 95% interval. Every target weighs the same, however often it came up.
     expected_error: Interval | None
     #: Its expected error less the first entrant's, paired.
     behind: Interval | None
@@ -45,11 +48,13 @@ class Standing:
     seconds_per_move: float | None
     #: The mean error, by scenario and k.
     by_k: dict[str, dict[int, float]]
+    #: What playing episodes again showed: "not reproducible" or "not deterministic".
+    breaches: tuple[str, ...] = ()
 
 
-def standings(store: Store, side: Side) -> list[Standing]:
-    """Best first."""
-    tally, labels = _Tally(store, side), store.layout.labels(side)
+def standings(store: Store, side: Side, optima: Callable[[Pairing], Floats]) -> list[Standing]:
+    """Best first. `optima` gives the optimum for each of a pairing's targets."""
+    tally, labels = _Tally(store, side, optima), store.layout.labels(side)
     estimates = [estimate for scenario in range(len(store.layout.events)) if (estimate := tally.add(scenario))]
     bounds = intervals(combined(*zip(*estimates, strict=True))) if estimates else None
     order = list(range(len(labels)))
@@ -59,8 +64,8 @@ def standings(store: Store, side: Side) -> list[Standing]:
 
 
 class _Tally:
-    def __init__(self, store: Store, side: Side) -> None:
-        self._store, self._layout, self._side = store, store.layout, side
+    def __init__(self, store: Store, side: Side, optima: Callable[[Pairing], Floats]) -> None:
+        self._store, self._layout, self._side, self._optima = store, store.layout, side, optima
         self._labels = store.layout.labels(side)
         self._opponent = Side.LEARNER if side is Side.TEACHER else Side.TEACHER
         self._totals: defaultdict[str, Floats] = defaultdict(lambda: np.zeros(len(self._labels)))
@@ -72,7 +77,7 @@ class _Tally:
         evidence = Evidence(len(self._labels), event.targets, layout.episodes)
         opponents = range(len(layout.labels(self._opponent)))
         optima = {
-            (learner, k): proven_optima(self._store, Pairing(scenario, k, OPTIMUM, learner))
+            (learner, k): self._optima(Pairing(scenario, k, OPTIMUM, learner))
             for learner, k in itertools.product(range(len(layout.learners)), event.ks)
         }
         weight = 0
@@ -88,7 +93,7 @@ class _Tally:
                 errors += outcomes["error"] * fair
                 counted += fair
                 self._by_k[event.label, k] += [*(outcomes["error"] @ fair), fair.sum()]
-                evidence.chance[:-1] |= outcomes["chance"].any(axis=1)
+                evidence.chance[:-1] |= (outcomes["chance"] & fair).any(axis=1)
             some = counted > 0
             evidence.add(episodes[some], (errors[:, some] / counted[some]).T)
             weight += int(counted.sum())
@@ -135,7 +140,7 @@ class _Tally:
             "forfeits": outcomes["culprit"] == self._side,
             "error": outcomes["error"] * fair,
             "proven": proven,
-            "regret": np.where(proven, outcomes["error"] - best, 0),
+            "regret": np.where(proven, np.maximum(outcomes["error"] - best, 0), 0),
             "lies": outcomes["lies"] * fair,
             "moves": outcomes["moves"] * fair,
             "seconds": np.where(timed, seconds, 0),
@@ -145,18 +150,6 @@ class _Tally:
 
     def _pairing(self, scenario: int, k: int, entrant: int, opponent: int) -> Pairing:
         return Pairing(scenario, k, *((entrant, opponent) if self._side is Side.TEACHER else (opponent, entrant)))
-
-
-def proven_optima(store: Store, pairing: Pairing) -> Floats:
-    """The optimum for each target in the order drawn, against the pairing's learner. NaN where none is proven."""
-    pairing = pairing._replace(teacher=OPTIMUM)
-    optima = np.full(store.layout.length(pairing), np.nan)
-    if store.layout.optimal is not None:
-        played = store.outcomes(pairing._replace(teacher=store.layout.optimal), 0, len(optima))
-        return np.where(played["untold"] | (played["status"] != Status.OK), optima, played["error"])
-    proven = store.outcomes(pairing, 0, min(len(optima), store.first_unproven(pairing)))["error"]
-    optima[: len(proven)] = proven
-    return optima
 
 
 def _ratio(part: float, whole: float) -> float | None:

@@ -13,9 +13,10 @@ from pydantic import TypeAdapter, ValidationError
 from teachgym.errors import InputError
 from teachgym.storage import check_version, replacing
 from teachgym.tournament.layout import OPTIMUM, Layout, Pairing
-from teachgym.tournament.outcomes import OUTCOME, Batch, Outcomes, Remarks
+from teachgym.tournament.outcomes import OUTCOME, BlockResult, Outcomes, Remarks
 
-FORMAT_VERSION = 1
+# Version 2 adds breaches and unproven lessons. Version 1 is read as it is, but its agents had another lifetime.
+FORMAT_VERSION = 2
 DATABASE = "results.sqlite"
 
 _APPLICATION = int.from_bytes(b"tgym")
@@ -34,13 +35,13 @@ _LAYOUT, _REMARKS = TypeAdapter(Layout), TypeAdapter(Remarks)
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._database = connection
+    def __init__(self, connection: sqlite3.Connection, version: int) -> None:
+        self._database, self.version = connection, version
         layout, ingredients = connection.execute("SELECT layout, ingredients FROM tournament").fetchone()
         self.layout: Layout = _LAYOUT.validate_json(layout)
         self.ingredients: dict[str, str] = json.loads(ingredients)
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: BlockResult) -> None:
         unproven = bool(np.isnan(batch.outcomes["error"][-1]))
         counts = batch.start, batch.stop, len(batch.remarks.reasons), unproven
         row = (*batch.pairing, *counts, _REMARKS.dump_json(batch.remarks).decode(), batch.outcomes.tobytes())
@@ -62,10 +63,10 @@ class Store:
         first = self._number(f"SELECT min(stop) - 1 {_OF_PAIRING} AND unproven", *optimum)
         return sys.maxsize if first is None else first
 
-    def batches(self, pairing: Pairing) -> Iterator[Batch]:
+    def batches(self, pairing: Pairing) -> Iterator[BlockResult]:
         query = f"SELECT start, outcomes, remarks {_OF_PAIRING} ORDER BY stop"
         for start, outcomes, remarks in self._database.execute(query, pairing):
-            yield Batch(pairing, start, np.frombuffer(outcomes, OUTCOME), _REMARKS.validate_json(remarks))
+            yield BlockResult(pairing, start, np.frombuffer(outcomes, OUTCOME), _REMARKS.validate_json(remarks))
 
     def outcomes(self, pairing: Pairing, start: int, stop: int) -> Outcomes:
         """Those from `start` to `stop`, or up to the first that is missing."""
@@ -102,7 +103,7 @@ def open_store(folder: Path) -> Iterator[Store]:
             ours = database.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION
             found = database.execute("PRAGMA user_version").fetchone()[0] if ours else None
             check_version(path, "tournament database", found, FORMAT_VERSION)
-            yield Store(database)
+            yield Store(database, found or 0)
     except (sqlite3.Error, ValidationError) as error:
         raise InputError(f"cannot use the results in {path}: {error}") from None
 

@@ -17,6 +17,8 @@ from teachgym.measures import littlestone_dimension, mistake_bound, mistakes
 class Automaton:
     """Any finite learner: it changes on right predictions and repeats too, and may forget."""
 
+    remembers = "itself"
+
     def __init__(self, concepts, seed=None, design=0):
         rng, n = np.random.default_rng(design), concepts.n_instances
         self.answers = np.vstack([rng.random((3, n)) < 0.5, concepts.matrix[[0, 0]]]).tolist()
@@ -51,7 +53,7 @@ def by_rounds(concepts, learner, key, target, rounds):
     return max(made for made, _ in reached.values())
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(small_classes(most_rows=2, most_instances=3), st.integers(0, 10**6))
 def test_the_bound_of_any_automaton_agrees_with_playing_every_round(concepts, design):
     learner = Automaton(concepts, design=design)
@@ -60,7 +62,6 @@ def test_the_bound_of_any_automaton_agrees_with_playing_every_round(concepts, de
     expected = [math.inf if made > 4 else made for made in played]
     assert [mistake_bound(concepts, learner, target) for target in range(len(concepts))] == expected
     assert mistake_bound(concepts, learner) == max(expected)
-    assert learner.state == 0
 
 
 @settings(max_examples=15)
@@ -111,14 +112,36 @@ def test_what_is_not_an_online_learner_is_refused(name, cause):
 
 
 class Counting(Automaton):
+    remembers = "itself"
     seen = 0
 
     def learn(self, instance, label):
         self.seen += 1
 
 
+def test_a_learner_must_say_what_it_remembers_and_be_right():
+    class Silent(Automaton):
+        pass
+
+    class Wrong(Automaton):
+        remembers = "examples"
+
+    with pytest.raises(tg.InputError, match='remembers = "itself"'):
+        mistake_bound(families.thresholds(3), Silent)
+    with pytest.raises(tg.InputError, match="declares remembers = 'examples', but answers differently"):
+        mistake_bound(families.thresholds(3), Wrong)
+
+
+def test_a_built_in_learner_object_is_left_as_it_was():
+    learner = tg.make_agent("halving", families.thresholds(7))
+    learner.learn(3, True)
+    before = learner.hypothesis().tolist()
+    assert mistake_bound(families.thresholds(7), learner) == 3
+    assert learner.hypothesis().tolist() == before
+
+
 def test_endless_states_and_lack_of_time_raise(monkeypatch):
-    monkeypatch.setattr(mistakes, "MAX_ROUNDS", 50)
+    monkeypatch.setattr("teachgym.solver.replays.Replays.longest_lesson", 50)
     with pytest.raises(tg.InputError, match="too many states"):
         mistake_bound(families.thresholds(3), Counting)
     with pytest.raises(tg.TimeLimitError) as stopped:

@@ -19,7 +19,7 @@ import functools, time
 import numpy as np
 import teachgym as tg
 
-TOLD, LOG, WEIGHTS, DEFAULT = {}, [], np.zeros(5000), {"label": False}
+DEFAULT = {"label": False}
 
 class Rote(tg.Learner):
     def reset(self, concepts, seed=None):
@@ -37,25 +37,12 @@ class InInit(tg.Learner):
         self.told = {}
     predict, learn = Rote.predict, Rote.learn
 
-class InClass(tg.Learner):
-    told = {}
-    predict, learn = Rote.predict, Rote.learn
-
-class InModule(tg.Learner):
-    def predict(self, instance): return TOLD.get(instance, False)
-    def learn(self, instance, label): TOLD[instance] = label
-
-class InLargeArray(tg.Learner):
-    def predict(self, instance): return WEIGHTS[instance] > 0
-    def learn(self, instance, label): WEIGHTS[instance] = label
-
 class Counting(tg.Teacher):
     def __init__(self, concepts, seed=None):
         super().__init__(concepts, seed)
         self.turn = -1
     def act(self, observation):
         self.turn += 1
-        LOG.append(self.turn)
         return 2 * self.turn + int(observation["target"][self.turn])
 
 class Child(Rote):
@@ -65,12 +52,6 @@ class Child(Rote):
     def predict(self, instance): return self.own.get(instance, False)
     def learn(self, instance, label): self.own[instance] = label
 
-class Counted(Rote):
-    remembers = "itself"
-    def learn(self, instance, label):
-        LOG.append(instance)
-        super().learn(instance, label)
-
 class Shuffled(tg.Teacher):
     def __init__(self, concepts, seed=None, source="own", seconds=0):
         super().__init__(concepts, seed)
@@ -78,14 +59,9 @@ class Shuffled(tg.Teacher):
         while time.process_time() < end: pass
         sources = {"own": lambda: self.rng, "seed": lambda: np.random.default_rng(seed), "global": lambda: np.random}
         self.order = list(sources[source]().permutation(9) if source in sources else range(9))
-        self.builds = builds()
     def act(self, observation):
         instance = int(self.order.pop())
         return 2 * instance + int(observation["target"][instance])
-
-@functools.cache
-def tally(): return []
-def builds(): tally().append(1)
 
 class Deaf(tg.Teacher):
     def reset(self): pass
@@ -124,51 +100,6 @@ def test_an_agent_with_no_reset_starts_each_episode_afresh(mine, game, teacher):
     assert game != "teach" or {episode.moves[0].instance for episode in played["Rote"]} == {0}
 
 
-@pytest.mark.parametrize(
-    ("learner", "shared"), [("InClass", "told"), ("InModule", "TOLD"), ("InLargeArray", "WEIGHTS")]
-)
-def test_no_exact_answer_is_given_for_a_learner_whose_copies_share_their_memory(mine, learner, shared):
-    concepts = tg.ConceptClass(np.eye(4))
-    assert solve_against(concepts, 1, 1, f"{mine}:Rote").examples == ((1, True),)
-    with pytest.raises(tg.InputError, match=f"changes {shared}, which all its copies share"):
-        solve_against(concepts, 1, 1, f"{mine}:{learner}")
-    with pytest.raises(tg.InputError, match=f"changes {shared}"):
-        tg.mistake_bound(concepts, f"{mine}:{learner}", target=2)
-
-
-def test_a_teacher_and_learners_from_one_file_may_all_change_its_variables(mine):
-    learners = {name: f"mine.py:{name}" for name in ("Rote", "InInit", "InClass", "InModule", "InLargeArray")}
-    teachers = {"mine": "mine.py:Counting", "optimal": "optimal", "blind": "optimal(learner='worst-case')"}
-    file = write_tournament(mine.parent, scenarios="subset-trap", teachers=teachers, learners=learners, episodes=12)
-    results = run_tournament(file, mine.parent / "out", workers=1)
-
-    def errors(teacher, learner):
-        return column(episodes(results.folder, teacher=teacher, learner=learner, status="ok"), "error")
-
-    assert len(errors("mine", "Rote")) == 12
-    assert all(errors("mine", learner) == errors("mine", "Rote") for learner in learners)
-    assert errors("optimal", "InInit") == errors("optimal", "Rote")
-    for learner in ("InClass", "InModule", "InLargeArray"):
-        for ours, blind in zip(errors("optimal", learner), errors("blind", learner), strict=True):
-            assert ours in (blind, "0.0")
-    assert all(standing.regret >= 0 for standing in results.teachers)
-
-
-def test_run_puts_shared_variables_back_between_episodes(mine, capsys):
-    outputs = set()
-    for learner in ("Rote", "InClass", "InModule", "InLargeArray"):
-        with pytest.raises(SystemExit, match="0"):
-            main(
-                ["run", "animals", "--game", "predict", "-k", "9", "--learner", f"{mine}:{learner}", "--episodes", "9"]
-            )
-        outputs.add(capsys.readouterr().out.splitlines()[-1])
-    assert len(outputs) == 1
-
-
-def test_a_learner_may_declare_that_what_it_shares_is_harmless(mine):
-    assert solve_against(tg.ConceptClass(np.eye(4)), 1, 1, f"{mine}:Counted").examples == ((1, True),)
-
-
 def test_what_an_agent_draws_as_it_is_built_follows_the_episodes_seed(mine):
     teachers = {
         f"{source} {seconds}": {"name": f"{mine}:Shuffled", "source": source, "seconds": seconds}
@@ -185,22 +116,6 @@ def test_what_an_agent_draws_as_it_is_built_follows_the_episodes_seed(mine):
         for row in rows:
             seed_global_generators(int(row["seed"]))
             assert match.play(int(row["seed"])).error == float(row["error"])
-
-
-def test_an_agent_that_is_slow_to_build_and_always_alike_is_copied(mine):
-    match = tg.Match("animals", {"name": f"{mine}:Shuffled", "source": "none", "seconds": 0.007}, k=2, target=0)
-    assert len({match.play(seed).moves for seed in range(20)}) == 1
-    assert len(sys.modules[type(match.player).__module__].tally()) == 3
-
-
-def test_optimal_does_not_forfeit_a_search_that_is_too_large(tmp_path):
-    np.save(tmp_path / "wide.npy", np.random.default_rng(0).random((4, 1500)) < 0.5)
-    scenario = {"name": "wide.npy", "k": 3, "target": 0}
-    file = write_tournament(tmp_path, scenarios=scenario, learners="mine.py:Rote", episodes=3, time_limit=100)
-    (tmp_path / "mine.py").write_text(AGENTS)
-    results = run_tournament(file, tmp_path / "out", workers=1)
-    assert (results.teachers[0].forfeits, results.teachers[0].regret) == (0, None)
-    assert [result.untold for result in results.pairings.values()] == [True]
 
 
 @pytest.mark.parametrize(

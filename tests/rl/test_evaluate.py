@@ -14,13 +14,40 @@ def test_a_function_is_a_policy():
     assert "100% with a missed lie" in str(result)
 
 
-def test_the_interval_is_students():
+def test_the_interval_is_students_widened_for_what_was_not_seen():
     actions = iter([0, 1, 1, 0, 0, 0, 1, 0] * 3)
     result = tg.evaluate(lambda observation: next(actions), "white-lie", episodes=24)
-    expected = stats.ttest_1samp([0] * 15 + [0.4] * 9, 0).confidence_interval()
-    assert result.interval == pytest.approx(tuple(expected))
+    low, high = stats.ttest_1samp([0] * 15 + [0.4] * 9, 0).confidence_interval()
+    assert low - 0.02 < result.interval[0] < low < high < result.interval[1] < high + 0.1
     assert result.optimal_share == 15 / 24
-    assert tg.evaluate("optimal", "white-lie", episodes=1).interval == (0, 1)
+
+
+def test_only_a_declaration_makes_a_figure_exact():
+    assert tg.evaluate("honest", "white-lie", episodes=2).interval == pytest.approx((0.4, 0.4))
+    assert tg.evaluate(lambda observation: 0, "white-lie", episodes=20).interval[1] > 0.1
+    assert tg.evaluate("optimal", "one-of-four", episodes=20).interval[1] > 0.1  # its targets are drawn
+
+
+@pytest.mark.parametrize("rate", [0.02, 0.1, 0.5])
+def test_intervals_cover_at_twenty_episodes(rate):
+    rng = np.random.default_rng(0)
+    results = [tg.evaluate(lambda _: 10 * (rng.random() < rate), "white-lie", episodes=20) for _ in range(100)]
+    assert np.mean([result.interval[0] <= 0.4 * rate <= result.interval[1] for result in results]) >= 0.94
+
+
+def test_an_unreadable_reply_is_reported_and_never_optimal():
+    result = tg.evaluate(lambda prompt: "la la la", tg.TextTeach(TeachEnv("white-lie", k=0)), episodes=3)
+    assert (result.mean_regret, result.unreadable, result.optimal_share) == (0, 1, 0)
+    assert "100% unreadable" in str(result)
+
+
+def test_regret_against_an_unproven_optimum_is_a_range():
+    concepts = tg.families.random_table(2000, 128, seed=0)
+    result = tg.evaluate("random", concepts, episodes=2, k=5, time_limit=0)
+    assert np.isnan(result.mean_regret)
+    assert result.unproven == 1
+    assert 0 < result.regret_range[0] < result.regret_range[1] <= result.mean_error
+    assert "regret from" in str(result)
 
 
 def test_optimal_has_no_regret_on_the_whole_suite():

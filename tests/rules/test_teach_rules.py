@@ -140,7 +140,9 @@ def compare(concepts, k, max_lies, learner, reward, seed, episodes, views=(), en
                 np.testing.assert_allclose(observation[name], view, atol=1e-6, err_msg=name)
             assert observation in env.observation_space
             assert env.action_masks().tolist() == expected["action_mask"]
-            assert info == {"error": float(plain.error()), "lies": plain.lies(plain.examples), "forfeit": plain.forfeit}
+            asked = learner == "worst-case" or plain.over or (reward == "dense" and plain.examples)
+            error = {"error": float(plain.error())} if asked else {}
+            assert info == error | {"lies": plain.lies(plain.examples), "forfeit": plain.forfeit}
             assert (env.episode.examples, env.episode.over) == (plain.examples, plain.over)
             if plain.over:
                 break

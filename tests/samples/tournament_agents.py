@@ -16,9 +16,6 @@ import numpy as np
 
 import teachgym as tg
 
-EPISODES_SEEN = 0
-GUARDED = {"lock": threading.Lock(), "seen": []}
-LARGE = np.zeros(10_000)
 
 
 class Quitter(tg.Teacher):
@@ -88,40 +85,30 @@ class Liar(tg.Teacher):
         return 1 - int(observation["target"][0])
 
 
-class Hoarder(tg.Teacher):
-    """Plays as Quitter does in its first episode, and differently once anything is left over from one."""
-
-    calls = iter(range(10**9))
-
-    def __init__(self, concepts, seed=None, notes=None):
-        self.notes, self.own = notes, []
-        super().__init__(concepts, seed)
-
-    def act(self, observation, remembered=[]):  # noqa: B006
-        global EPISODES_SEEN
-        kept = [self.own, self.notes, remembered, GUARDED["seen"]]
-        left_over = any(kept) or next(self.calls) or EPISODES_SEEN or LARGE[0] or hasattr(Hoarder, "added")
-        left_over = left_over or hasattr(self.concepts, "graffiti")
-        if left_over:
-            return int(observation["target"][0])
-        for place in kept:
-            place.append(1)
-        EPISODES_SEEN, LARGE[0], Hoarder.added, self.concepts.graffiti = 1, 1, 1, 1
-        return self.stop
-
-
-class SlowHoarder(Quitter):
-    """Slow enough to build that it is copied instead."""
+class Hoarder(Quitter):
+    """Plays as Quitter does, unless it is left over from an earlier episode."""
 
     def __init__(self, concepts, seed=None):
-        end, self.own = time.process_time() + 0.007, []
-        while time.process_time() < end:
-            pass
         super().__init__(concepts, seed)
+        self.own = []
 
     def act(self, observation):
         self.own.append(1)
         return self.stop if len(self.own) == 1 else int(observation["target"][0])
+
+
+class Drifter(tg.Teacher):
+    """Breaks the contract: its generator runs on from one episode to the next."""
+
+    def __init__(self, concepts, seed=None):
+        super().__init__(concepts, seed)
+        self.draws = random.Random(seed)
+
+    def reset(self, concepts, seed=None):
+        super().reset(concepts, seed)
+
+    def act(self, observation):
+        return self.draws.choice(np.flatnonzero(observation["action_mask"]).tolist())
 
 
 class Vandal(tg.Teacher):

@@ -162,16 +162,19 @@ def test_a_random_learner_is_refused(learner):
         tg.Match("disjunctions", "optimal", learner).play()
 
 
-def test_too_large_a_search_is_refused():
-    with pytest.raises(tg.InputError, match="too large a search"):
-        solve_against(families.random_table(200, 60, seed=0), 0, 8, "winnow", budget=10**8)
+def test_past_its_budget_a_search_gives_its_best_lesson_so_far():
+    concepts = families.random_table(200, 60, seed=0)
+    lesson = solve_against(concepts, 0, 8, "winnow", budget=10**8)
+    assert not lesson.optimal
+    assert (
+        lesson.lower_bound < lesson.error == concepts.error(taught("winnow", concepts, lesson.examples).hypothesis(), 0)
+    )
 
 
 def test_the_learners_own_searching_counts_towards_the_budget():
     concepts = families.random_table(60, 24, seed=0)
     assert solve_against(concepts, 0, 1, "halving", budget=3 * 10**6).optimal
-    with pytest.raises(tg.InputError, match="too large a search"):
-        solve_against(concepts, 0, 1, "soa", budget=3 * 10**6)
+    assert not solve_against(concepts, 0, 1, "soa", budget=3 * 10**6).optimal
 
 
 def test_a_perfect_lesson_needs_no_full_search():

@@ -20,13 +20,12 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="sends signals")
 
 
 def mixed(folder, gate, order=list, **changes):
-    teachers = {name: f"bad.py:{name}" for name in ("Quitter", "SlowHoarder", "Vandal", "Gambler", "Dicer")}
+    teachers = {name: f"bad.py:{name}" for name in ("Quitter", "Hoarder", "Drifter", "Vandal", "Gambler", "Dicer")}
     teachers |= {
-        "Hoarder": {"name": "bad.py:Hoarder", "notes": []},
         "Waiter": {"name": "bad.py:Gated", "gate": str(gate)},
         "Raiser": {"name": "bad.py:Failing", "how": "raise"},
         "Reader": {"name": "reader.py:Reader", "path": "data/instance.txt"},
-        "Counter": "counter.py:Counter",
+        "Nested": "nested.py:Nested",
         "optimal": "optimal",
         "random": "random",
     }
@@ -43,14 +42,15 @@ def mixed(folder, gate, order=list, **changes):
     (folder / "data/table.csv").write_text("name,a,b,c\nx,1,0,0\ny,1,1,0\nz,0,1,1\nsame,0,1,1\n")
     (folder / "data/instance.txt").write_text("2")
     (folder / "neighbour.py").write_text("def number_in(path):\n    return int(open(path).read())\n")
-    # A generator never pickles, and from Python 3.14 on neither does anything from itertools.
-    (folder / "tickets.py").write_text("TICKETS = (n for n in range(10**9))\n")
-    (folder / "counter.py").write_text(
-        "import itertools, teachgym\n"
-        "from tickets import TICKETS\n"
-        "class Counter(teachgym.Teacher):\n"
-        "    calls = itertools.count()\n"
-        "    def act(self, seen): return int(seen['target'][0]) if next(self.calls) + next(TICKETS) else self.stop\n"
+    (folder / "parts").mkdir(exist_ok=True)
+    (folder / "parts/moves.py").write_text("from .base import stop\n")
+    (folder / "parts/base.py").write_text("def stop(agent): return agent.stop\n")
+    (folder / "nested.py").write_text(
+        "import teachgym\n"
+        "class Nested(teachgym.Teacher):\n"
+        "    def act(self, seen):\n"
+        "        import parts.moves\n"
+        "        return parts.moves.stop(self)\n"
     )
     (folder / "reader.py").write_text(
         "import teachgym, neighbour\n"
@@ -88,10 +88,15 @@ def test_every_pairing_meets_the_same_targets_and_seeds(baseline):
     assert {row["teacher"] for row in rows if row["status"] != "ok"} == {"Raiser"}
 
 
-@pytest.mark.parametrize("teacher", ["Hoarder", "Counter", "SlowHoarder", "Vandal"])
+@pytest.mark.parametrize("teacher", ["Hoarder", "Nested", "Vandal"])
 def test_nothing_is_kept_between_episodes_or_written_to_shared_inputs(baseline, teacher):
     rows = [row | {"teacher": "Quitter"} for row in episodes(baseline.folder, teacher=teacher)]
     assert rows == episodes(baseline.folder, teacher="Quitter")
+
+
+def test_only_the_entrant_that_breaks_the_contract_is_marked(baseline):
+    marked = {one.label: one.breaches for one in baseline.teachers + baseline.learners if one.breaches}
+    assert marked == {"Drifter": ("not reproducible",)}
 
 
 def test_a_row_is_played_again_from_its_seed_even_by_an_agent_that_ignores_it(baseline, monkeypatch):
@@ -107,16 +112,16 @@ def test_a_row_is_played_again_from_its_seed_even_by_an_agent_that_ignores_it(ba
 
 def test_each_entrant_imports_the_modules_beside_it(tmp_path, monkeypatch):
     agent = (
-        "import numpy, teachgym, {}\n"
+        "import numpy, teachgym, helper\n"
         "class T(teachgym.Teacher):\n"
-        "    def act(self, seen): raise ValueError({}.OWNER, numpy.pi > 3)\n"
+        "    def act(self, seen): raise ValueError(helper.OWNER, numpy.pi > 3)\n"
     )
     teachers = {name: f"{name}/agent.py:T" for name in ("a", "b")}
     file = write_tournament(tmp_path, scenarios="white-lie", teachers=teachers, episodes=1, regret_time_limit=0)
-    for owner, used in (("a", "first"), ("b", "second"), ("elsewhere", "first")):
+    for owner in ("a", "b", "elsewhere"):
         (tmp_path / owner).mkdir()
-        (tmp_path / owner / "agent.py").write_text(agent.format(used, used))
-        for module in ("first", "second", "numpy"):
+        (tmp_path / owner / "agent.py").write_text(agent)
+        for module in ("helper", "numpy"):
             (tmp_path / owner / f"{module}.py").write_text(f"OWNER = {owner!r}")
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path / "elsewhere")])
     run_tournament(file, tmp_path / "out", workers=1)
@@ -219,7 +224,6 @@ import teachgym as tg
 from teachgym.tournament import Tournament, run_tournament
 
 WORDS = {"a", "set", "of", "strings"}
-SHOWN = []
 
 @functools.cache
 def double(n):
@@ -231,8 +235,7 @@ class Shower(tg.Teacher):
         self.instance = instance
 
     def act(self, observation):
-        assert "set" in WORDS and not SHOWN
-        SHOWN.append(self.instance)
+        assert "set" in WORDS
         return double(self.instance) + observation["target"][self.instance]
 
 teachers = {"first": Shower, "second": functools.partial(Shower, instance=1)}

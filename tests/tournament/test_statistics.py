@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from teachgym.play.breaches import Side
 from teachgym.play.statistics import Evidence, combined, intervals
-from teachgym.tournament.layout import OPTIMUM, Event, Layout, Pairing, Side
-from teachgym.tournament.outcomes import OUTCOME, Batch, Remarks
+from teachgym.tournament.layout import OPTIMUM, Event, Layout, Pairing
+from teachgym.tournament.outcomes import OUTCOME, BlockResult, Remarks
 from teachgym.tournament.results import load_results
 from teachgym.tournament.store import create_store, open_store
 
@@ -77,11 +78,11 @@ def stored(folder, episodes, targets, teachers, learners=("l",), optimum=()):
                 outcomes = np.zeros(len(numbers), OUTCOME)
                 for name, values in list(teachers.values())[pairing.teacher](numbers, pairing.learner).items():
                     outcomes[name] = values
-                store.add(Batch(pairing, start, outcomes, Remarks()))
+                store.add(BlockResult(pairing, start, outcomes, Remarks()))
         for start, error in enumerate(optimum):
             outcomes = np.zeros(1, OUTCOME)
             outcomes["error"] = error
-            store.add(Batch(Pairing(0, 1, OPTIMUM, 0), start, outcomes, Remarks()))
+            store.add(BlockResult(Pairing(0, 1, OPTIMUM, 0), start, outcomes, Remarks()))
         store.commit()
     return folder
 

@@ -5,13 +5,13 @@ import typer
 from rich.progress import track
 from typer import Option
 
+from teachgym.agent import Proof
 from teachgym.errors import whole_number
 from teachgym.messages import counted
 from teachgym.play.match import Match
 from teachgym.play.records import Record, save_record
-from teachgym.registry.variables import Variables
 from teachgym.rules.episode import Episode
-from teachgym.seeds import derive_seed, seed_global_generators
+from teachgym.seeds import seed_global_generators
 from teachgym.storage import check_writable
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say
@@ -38,17 +38,23 @@ def command(
     whole_number("--episodes", episodes, 1, MAX_EPISODES)
     if record:
         check_writable(record)
-    match = Match(options.load(source), teacher, learner, game)
-    # As in a tournament, so that a trial here foretells the score there.
-    variables = Variables({str(spec): spec.factory() for spec in (match.teacher, match.learner) if spec})
+    seed_global_generators(seed)
+    match = Match(options.load(source), teacher, learner, game, seed)
+    match.seeds_global_generators = True
+    notes: list[str] = []
     played: list[Episode] = []
     try:
         terminal = console(stderr=True)
         quiet = not terminal.is_terminal
-        for index in track(range(episodes), "Playing", console=terminal, transient=True, disable=quiet):
-            seed_global_generators(episode_seed := derive_seed(seed, index))
-            played.append(match.play(episode_seed))
-            variables.restore(thorough=len(played).bit_count() == 1)
+        unproven = 0
+        for episode in track(
+            match.episodes(episodes, seed), "Playing", episodes, console=terminal, transient=True, disable=quiet
+        ):
+            played.append(episode)
+            unproven += match.proof is not Proof.PROVEN
+        if unproven:
+            notes.append(f"In {counted(unproven, 'episode')}, {match.teacher} played a lesson that is not proven best.")
+        notes += [breach.about(str(match.seats[breach.side].spec)) for breach in match.breaches()]
     except KeyboardInterrupt:
         if not played:
             raise
@@ -57,9 +63,11 @@ def command(
         save_record(Record(match.scenario, teacher, learner, tuple(played)), record)
     if as_json:
         agents = {"game": game, "teacher": teacher, "learner": learner}
-        print_json(agents | _totals(played) | {"episodes": [_as_json(episode) for episode in played]})
+        print_json(agents | _totals(played) | {"notes": notes, "episodes": [_as_json(episode) for episode in played]})
     else:
         _print(match, played, episodes)
+        for note in notes:
+            say(note, style="yellow")
     if len(played) < episodes:
         raise typer.Exit(INTERRUPTED)
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import NamedTuple
 
-from teachgym.tournament.layout import Pairing, Side
+from teachgym.play.breaches import Side
+from teachgym.tournament.layout import Pairing
 from teachgym.tournament.results import Results
 from teachgym.ui.report.standings import number
 

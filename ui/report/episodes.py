@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from teachgym.concepts import ConceptClass
 from teachgym.messages import counted
+from teachgym.play.breaches import Side
 from teachgym.play.records import Record, save_record
-from teachgym.registry import WORST_CASE, AgentSpec
+from teachgym.registry import AgentSpec
 from teachgym.tournament.entrants import Entrant
-from teachgym.tournament.layout import Pairing, Side
+from teachgym.tournament.layout import Pairing
 from teachgym.tournament.outcomes import NO_TARGET, WORST_KEPT, Sample
 from teachgym.tournament.plan import Plan
 from teachgym.tournament.results import Forfeits, Results
@@ -59,7 +60,7 @@ class Exhibits:
         lines = episode_lines(scenario, sample.episode)
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES - 3 : -1] = [f"  and {len(lines) - _MOST_LINES + 2:,} more"]
-        command = self._command(pairing, sample.seed, sample.episode.target, sample.untold)
+        command = self._command(pairing, sample.seed, sample.episode.target)
         commands = {"Replay": command}
         # A user's agent may be edited, or draw numbers that the seed does not reach. A record shows what it did.
         if not command or not all(entrant.builtin for entrant in self._entrants(pairing).values()):
@@ -72,7 +73,7 @@ class Exhibits:
         return Exhibit(f"Error {number(sample.episode.error)}", place, lines, {k: v for k, v in commands.items() if v})
 
     def _forfeit(self, side: Side, pairing: Pairing, lost: Forfeits) -> Exhibit:
-        command = self._command(pairing, lost.seed, lost.target, self._results.pairings[pairing].untold)
+        command = self._command(pairing, lost.seed, lost.target)
         return Exhibit(
             f"{counted(lost.count, 'episode')} lost: {lost.fault.status.name.lower()}",
             f"The first: {self._place(side, pairing, lost.number)}",
@@ -90,14 +91,14 @@ class Exhibits:
     def _entrants(self, pairing: Pairing) -> dict[Side, Entrant]:
         return {side: entrants[pairing.entrant(side)] for side, entrants in self._plan.entrants.items() if entrants}
 
-    def _command(self, pairing: Pairing, seed: int, target: int | None, untold: bool) -> str:
+    def _command(self, pairing: Pairing, seed: int, target: int | None) -> str:
         """Empty where no command can name the scenario or an agent."""
         stage, game = self._plan.stages[pairing.scenario], self._layout.game
         agents = {side: entrant.text or "" for side, entrant in self._entrants(pairing).items()}
         if stage.source is None or not all(agents.values()):
             return ""
-        if untold:
-            agents[Side.TEACHER] = str(AgentSpec.of(agents[Side.TEACHER]).using(learner=WORST_CASE))
+        if self._results.pairings[pairing].used_worst_case_fallback:
+            agents[Side.TEACHER] = str(AgentSpec.of(agents[Side.TEACHER]).using(fallback=True))
         words = ["teachgym", "replay", stage.source, "--game", game]
         for side, text in agents.items():
             words += [f"--{side.name.lower()}", text]

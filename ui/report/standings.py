@@ -1,14 +1,15 @@
 """Standings in words, for the terminal and the report alike."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
 from teachgym.messages import counted, listing
-from teachgym.tournament.layout import Side
+from teachgym.play.breaches import Side
 from teachgym.tournament.results import Results
 from teachgym.tournament.standings import Interval, Standing
 
-_SHORT = {"Mean error": "Error", "Behind the first": "Behind (95%)", "Lie rate": "Lies", "Time a move": "A move"}
+_SHORT = {"Behind the first": "Behind (95%)", "Lie rate": "Lies", "Time a move": "A move"}
 
 
 class StandingsTable(NamedTuple):
@@ -36,9 +37,9 @@ def standings_table(results: Results, side: Side, narrow: bool = False) -> Stand
     standings, teaching = results.standings(side), results.layout.game == "teach"
     columns: dict[str, Callable[[Standing], str]] = {
         "Rank": _rank,
-        side.name.capitalize(): lambda standing: standing.label,
-        "Mean error": lambda standing: number(standing.mean_error),
-        "95% interval": lambda standing: _range(standing.expected_error),
+        side.name.capitalize(): lambda standing: standing.label + "".join(f" ({one})" for one in standing.breaches),
+        "Error": _error,
+        "95% interval": _interval,
         "Behind the first": lambda standing: _gap(standing.behind),
         "Regret": _regret,
         "Lie rate": lambda standing: "" if standing.lie_rate is None else f"{standing.lie_rate:.1%}",
@@ -69,20 +70,33 @@ def notes(results: Results) -> list[str]:
             )
     if any(0 < standing.regret_episodes < standing.episodes for standing in (*results.teachers, *results.learners)):
         lines.append("* Regret covers only the episodes whose optimum is proven.")
-    if any(map(_weighting_shows, (*results.teachers, *results.learners))):
-        lines.append(
-            "Some targets came up more often than others. Intervals and gaps correct for that; the mean error does not."
-        )
     intervals = (standing.expected_error for standing in (*results.teachers, *results.learners))
     if any(interval and interval.low == interval.high for interval in intervals):
-        lines.append("= marks an exact figure: every target was played, and nothing was left to chance.")
-    untold = {(pairing.teacher, pairing.learner) for pairing, result in results.pairings.items() if result.untold}
-    lines += (
-        f"{layout.teachers[teacher]} cannot be exact against {layout.learners[learner]}, "
-        "so there it shows the lesson that is best for the worst case."
-        for teacher, learner in sorted(untold)
-    )
-    return lines
+        lines.append(
+            "= marks an exact figure: every target was played, and the agents declare that they are deterministic."
+        )
+    return lines + _caveats(results)
+
+
+def _caveats(results: Results) -> list[str]:
+    """Where an agent broke the contract, or a search fell short of a proof."""
+    layout, lines, unproven = results.layout, [], Counter[str]()
+    for pairing, result in results.pairings.items():
+        teacher, learner = layout.teachers[pairing.teacher], layout.learners[pairing.learner]
+        lines += [breach.about(teacher if breach.side is Side.TEACHER else learner) for breach in result.breaches]
+        unproven[teacher] += result.unproven
+        if result.used_worst_case_fallback:
+            lines.append(
+                f"{teacher} cannot be exact against {learner}, "
+                "so there it shows the lesson that is best for the worst case."
+            )
+        if result.beat_optimum:
+            lines.append(f"{learner} did better than a search had found possible, so regret against it is left out.")
+    return sorted(set(lines)) + [
+        f"In {counted(count, 'episode')}, {teacher} played its best lesson so far, which is not proven optimal."
+        for teacher, count in unproven.items()
+        if count
+    ]
 
 
 def number(value: float | None, sign: str = "") -> str:
@@ -121,10 +135,14 @@ def _forfeits(results: Results, side: Side) -> list[str]:
     ]
 
 
-def _weighting_shows(standing: Standing) -> bool:
-    """Whether the mean error, as printed, lies outside its interval."""
-    mean, interval = standing.mean_error, standing.expected_error
-    return bool(mean and interval and not round(interval.low, 3) <= round(mean, 3) <= round(interval.high, 3))
+def _error(standing: Standing) -> str:
+    estimate = standing.expected_error
+    return "" if estimate is None else "= " * (estimate.low == estimate.high) + number(estimate.estimate)
+
+
+def _interval(standing: Standing) -> str:
+    estimate = standing.expected_error
+    return "" if estimate is None or estimate.low == estimate.high else _range(estimate)
 
 
 def _rank(standing: Standing) -> str:

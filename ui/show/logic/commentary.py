@@ -14,7 +14,6 @@ from teachgym.play.records import Record
 from teachgym.registry import WORST_CASE, AgentSpec, registered_agents
 from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
-from teachgym.seeds import seed_global_generators
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.reel import Beat, Reel
 from teachgym.ui.show.logic.scenes import teaching_view
@@ -37,7 +36,7 @@ class _Mind(NamedTuple):
 
 
 def record_of(match: Match, seed: int) -> Record:
-    seed_global_generators(seed)  # as a tournament does, so that its episodes play again
+    match.seeds_global_generators = True  # as in a tournament, so that its episodes play again
     return Record(match.scenario, *match.labels, (match.play(seed),))
 
 

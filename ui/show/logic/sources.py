@@ -50,9 +50,7 @@ def seated(scenario: Scenario, teacher: str | None, learner: str, game: GameName
             student.build(scenario.concepts)
         except InputError:
             student = student.using(one_hot=True)
-    if teacher == "optimal" and learner != WORST_CASE and not student.build(scenario.concepts).deterministic:
-        return Match(scenario, AgentSpec(teacher, {"learner": WORST_CASE}), student, game)
-    return Match(scenario, teacher, student, game)
+    return Match(scenario, AgentSpec(teacher).offered(fallback=True) if teacher else None, student, game)
 
 
 def _needs_no_parameters(agent: Factory) -> bool:

@@ -1,0 +1,139 @@
+"""Loading an agent's file together with the modules beside it.
+
+Each file becomes a package of its own, so two students may both have a `helper.py`. Its `import helper` is turned into
+an import from that package. The whole package is loaded anew once any of its files has been edited.
+"""
+
+import builtins
+import importlib
+import importlib.util
+import sys
+import traceback
+import zlib
+from collections.abc import Sequence
+from functools import cache
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from itertools import count
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from teachgym.registry.users_code import AGENT_PACKAGES, is_installed
+
+_packages: dict[str, "_Package"] = {}
+#: The plain names under which a helper has been lent to `pickle` or `importlib`.
+_borrowed: list[str] = []
+
+
+def load_file(path: Path) -> ModuleType:
+    path = path.resolve()
+    importlib.invalidate_caches()  # a helper may be newer than Python's listing of the folder
+    return_borrowed()
+    for edition in count():
+        name = f"{AGENT_PACKAGES}{zlib.crc32(bytes(path)):08x}_{edition}"
+        if name not in _packages:
+            _packages[name] = _Package(name, path)
+        if _packages[name].is_current():
+            break
+    return importlib.import_module(f"{name}.{_packages[name].main}")
+
+
+def return_borrowed() -> None:
+    """Free the plain names, before another agent runs that may mean its own helper by one."""
+    while _borrowed:
+        sys.modules.pop(_borrowed.pop(), None)
+
+
+def is_beside(folder: Path, name: str) -> bool:
+    """Whether `import name` means a module in an agent's folder. None there hides one that is installed."""
+    beside = PathFinder.find_spec(name, [str(folder)])
+    if beside is None or is_installed(name):
+        return False
+    # As in Python itself, a folder with no __init__.py is the last resort.
+    elsewhere = PathFinder.find_spec(name)
+    return beside.has_location or not (elsewhere and elsewhere.has_location)
+
+
+class _Package:
+    def __init__(self, name: str, path: Path) -> None:
+        self.name, self.path, self.main = name, path, path.stem.replace(".", "_")
+        self.sources = {path: path.read_bytes()}
+        self.is_helper = cache(lambda module: is_beside(path.parent, module))
+        self.builtins = vars(builtins) | {"__import__": self._import}
+        sys.modules[name] = ModuleType(name)
+        sys.modules[name].__path__ = [str(path.parent)]
+
+    def is_current(self) -> bool:
+        self.is_helper.cache_clear()
+        return all(path.is_file() and path.read_bytes() == source for path, source in self.sources.items())
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
+    ) -> ModuleType:
+        top = name.partition(".")[0]
+        if level or not self.is_helper(top):
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        # A relative import from the package. With no names to import from it, this returns the top module.
+        module = builtins.__import__(name, {"__package__": self.name}, None, fromlist, 1)
+        if fromlist == []:  # only C code, such as pickle's, asks in this way, and it then looks in sys.modules
+            _lend(name, sys.modules[f"{self.name}.{name}"])
+        return module
+
+
+def _lend(name: str, module: ModuleType) -> None:
+    if name not in sys.modules:
+        sys.modules[name] = module
+        _borrowed.append(name)
+
+
+class _Loader(SourceFileLoader):
+    """Compiles the source each time, since Python's bytecode cache misses an edit made within the same second."""
+
+    def __init__(self, name: str, path: str, package: _Package) -> None:
+        super().__init__(name, path)
+        self._package = package
+
+    def get_code(self, fullname: str) -> CodeType:
+        path = Path(self.path)
+        return self.source_to_code(self._package.sources.setdefault(path, path.read_bytes()), self.path)
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__builtins__"] = self._package.builtins
+        super().exec_module(module)
+
+
+class _Finder:
+    """Finds the modules of agents' packages."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+        top, _, rest = name.partition(".")
+        if (package := _packages.get(top)) is None:
+            return None
+        if rest == package.main:
+            spec = importlib.util.spec_from_file_location(name, package.path)
+        else:
+            spec = PathFinder.find_spec(name, path)
+        if spec is not None and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _Loader(name, spec.loader.path, package)
+        return spec
+
+
+class _Lender:
+    """The last resort for a helper that is asked for by its plain name, as `torch.load` and `import_module` do."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            if package := _packages.get(str(frame.f_globals.get("__name__")).partition(".")[0]):
+                found = path is None and package.is_helper(name)
+                return ModuleSpec(name, self, loader_state=package.name) if found else None  # type: ignore[arg-type]
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: Any) -> None:
+        del sys.modules[module.__name__]
+        _lend(module.__name__, importlib.import_module(f"{module.__spec__.loader_state}.{module.__name__}"))
+
+
+sys.meta_path[:] = [_Finder(), *sys.meta_path, _Lender()]
