@@ -4,13 +4,11 @@ import os
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from tournament_files import column, episodes, write_tournament
 
 import teachgym as tg
 from teachgym.seeds import seed_global_generators
-from teachgym.solver.against import solve_against
 from teachgym.tournament import run_tournament
 from teachgym.ui.cli import main
 

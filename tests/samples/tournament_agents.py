@@ -7,7 +7,6 @@ import itertools
 import os
 import random
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -15,7 +14,6 @@ import numba
 import numpy as np
 
 import teachgym as tg
-
 
 
 class Quitter(tg.Teacher):

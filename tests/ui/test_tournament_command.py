@@ -145,10 +145,10 @@ def test_the_sample_results_open(tmp_path):
 def test_newer_damaged_and_foreign_results_are_left_alone(tmp_path, cli):
     out = shutil.copytree(SAMPLES / "tournament-1", tmp_path / "out")
     with closing(sqlite3.connect(out / "results.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(NewerFormatError, match="tournament database format 2"):
+        database.execute("PRAGMA user_version = 3")
+    with pytest.raises(NewerFormatError, match="tournament database format 3"):
         load_results(out)
-    assert "format 2" in cli("tournament", "teach", "--out", out).err
+    assert "format 3" in cli("tournament", "teach", "--out", out).err
     (out / "results.sqlite").write_text("not a database, but long enough to be taken for one " * 9)
     assert "cannot use the results" in cli("tournament", "teach", "--out", out).err
     (out / "results.sqlite").rename(out / "episodes.csv")
@@ -193,10 +193,10 @@ def test_an_impossible_name_for_the_file_is_refused(tmp_path, cli):
 def test_every_entrant_that_cannot_play_is_named_at_once(tmp_path, cli):
     mistakes = {
         "class T\n": "SyntaxError: expected ':' (agent.py, line 1)",
-        "raise SystemExit\n": "it calls exit() when imported",
+        "raise SystemExit\n": "SystemExit",
         "class U: ...\n": "has no agent class called 'T'",
         "class T: ...\n": "a class needs `def __init__(self, concepts, seed=None)`",
-        "class T:\n    def __init__(self, concepts, seed): ...\n": "it has no reset() method",
+        "class T:\n    def __init__(self, concepts, seed): ...\n": "it has no act() method",
     }
     teachers = [f"{student}/agent.py:T" for student in range(len(mistakes))]
     file = write_tournament(tmp_path, scenarios="white-lie", teachers=teachers, learners="bad.py:Quitter")

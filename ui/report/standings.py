@@ -9,7 +9,7 @@ from teachgym.play.breaches import Side
 from teachgym.tournament.results import Results
 from teachgym.tournament.standings import Interval, Standing
 
-_SHORT = {"Behind the first": "Behind (95%)", "Lie rate": "Lies", "Time a move": "A move"}
+_SHORT = {"Mean error": "Error", "Behind the first": "Behind (95%)", "Lie rate": "Lies", "Time a move": "A move"}
 
 
 class StandingsTable(NamedTuple):
@@ -38,7 +38,7 @@ def standings_table(results: Results, side: Side, narrow: bool = False) -> Stand
     columns: dict[str, Callable[[Standing], str]] = {
         "Rank": _rank,
         side.name.capitalize(): lambda standing: standing.label + "".join(f" ({one})" for one in standing.breaches),
-        "Error": _error,
+        "Mean error": _error,
         "95% interval": _interval,
         "Behind the first": lambda standing: _gap(standing.behind),
         "Regret": _regret,
