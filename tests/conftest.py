@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from teachgym.ui.cli import main
 
-os.environ["SDL_VIDEODRIVER"] = "dummy"
+os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["COLUMNS"] = "120"
 
 settings.register_profile(

@@ -40,7 +40,8 @@ class Player:
 
     def press(self, *names, wait=True):
         for name in names:
-            self.post(pygame.KEYDOWN, wait, key=pygame.key.key_code(name), mod=0)
+            typed = name if len(name) == 1 else ""
+            self.post(pygame.KEYDOWN, wait, key=pygame.key.key_code(name), mod=0, unicode=typed, scancode=0)
 
     def place_of(self, control):
         return self.app.canvas.pixels(self.screen.controls.drawn[control].box).center

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.commentary import live
 from teachgym.ui.show.logic.reel import Reel
 from teachgym.ui.show.paint.canvas import Canvas, pixels_of
@@ -18,7 +19,7 @@ _STEP_SECONDS = 0.5  # the environments' render_fps is 2
 
 def _reel(scenario: Scenario, episode: Episode) -> Reel:
     beat = live(scenario, episode)
-    return Reel(scenario.title, episode.game.capitalize(), 1, lambda _: beat, scenario.view)
+    return Reel(scenario.title, phrase(f"games.{episode.game}.name"), 1, lambda _: beat, scenario.view)
 
 
 class ArrayRenderer:

@@ -19,6 +19,7 @@ def command(
     options: SourceOptions,
     save: Annotated[Path | None, Option(help="Write a GIF instead of opening a window.", metavar="FILE.gif")] = None,
     episode: Annotated[int | None, Option(help="Which of a record's episodes, counting from 1.")] = None,
+    language: Annotated[str, Option(help="As in `teachgym play`.", metavar="FILE.toml")] = "en",
     game: Annotated[
         Literal["teach", "query", "predict"] | None, Option(help="Default: teach.", rich_help_panel=_AGENTS)
     ] = None,
@@ -28,9 +29,11 @@ def command(
 ) -> None:
     """Show a scenario as a captioned scene, or an episode move by move, in a window or as a GIF."""
     from teachgym.ui.show import gif, launch, window
+    from teachgym.ui.show.language import use_language
     from teachgym.ui.show.logic import commentary, lessons, scenes, sources
     from teachgym.ui.show.screens.playback import Playback, record_playback
 
+    use_language(language)
     if save is None:
         window.require_display()
     elif save.suffix.lower() != ".gif":

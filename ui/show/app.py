@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from concurrent import futures
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,18 +10,22 @@ import pygame
 
 from teachgym.errors import InputError, TimeLimitError
 from teachgym.scenario import Scenario
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.job import Job, Result, is_compiling
 from teachgym.ui.show.logic.progress import Progress
+from teachgym.ui.show.logic.questions import Question
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas, polar
 from teachgym.ui.show.paint.controls import Controls
+from teachgym.ui.show.paint.keys import key_name
 from teachgym.ui.show.paint.widgets import Button
+from teachgym.ui.show.sound import Cue, Speaker
 from teachgym.ui.show.window import open_window
 
 _DISSOLVE = 0.18  # seconds from one screen to the next
 _GRACE = 0.3  # a wait shorter than this is not announced
+_AT_ONCE = 0.008  # work this short is waited for, so that the next click is not lost to it
 _BETWEEN_KERNELS = 1.5  # a pause in compiling that is shorter than this is not its end
-COMPILING = "First start: compiling the solver. This happens only once."
 _REPEATING = (pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_RIGHT, pygame.K_PAGEUP, pygame.K_PAGEDOWN)
 
 
@@ -52,6 +57,8 @@ class App:
         self.window, self.seed, self.progress = open_window(size), seed, Progress()
         #: The user's own scenarios, the latest first.
         self.own: list[Scenario] = []
+        #: The user's own questions, which replace the contestant's.
+        self.questions: list[Question] = []
         self.screens: list[Screen] = []
         self.on_drop: Callable[[Path], object] = lambda _: None
         self.notice = ""
@@ -61,6 +68,7 @@ class App:
         self._last_screen: pygame.Surface | None = None
         self._fullscreen = False
         self._held, self._until_repeat = 0, 0.0
+        self._speaker = Speaker()
         self.canvas = Canvas(self.window.get_surface())
 
     @property
@@ -83,6 +91,11 @@ class App:
         self.screens.pop().leave()
         self.push(screen)
 
+    def play(self, *cues: Cue) -> None:
+        if not self.progress.kept.muted:
+            for cue in cues:
+                self._speaker.play(cue)
+
     def notify(self, text: str) -> None:
         self.notice, self._notice_left = text, 5 + len(text) / 20
 
@@ -90,6 +103,7 @@ class App:
         """Do `work` beside the window and pass its result on. Bad input becomes a notice."""
         self.cancel()
         self.waiting, self._waited = _Wait(words, Job(work), then, Controls()), 0.0
+        futures.wait([self.waiting.job.future], _AT_ONCE)
 
     def cancel(self) -> None:
         if self.waiting:
@@ -112,6 +126,7 @@ class App:
     def tick(self, elapsed: float) -> None:
         for event in pygame.event.get():
             if self.screens and self._handle(event) and self.screens:
+                self._collect(0)
                 self.draw(0)  # so that the next event meets the controls that this one led to
         self._repeat_held_key(elapsed)
         self._abandoned = [job for job in self._abandoned if not job.interrupt() or job.thread.is_alive()]
@@ -130,6 +145,7 @@ class App:
         self.screen.controls.begin_frame(elapsed)
         self.canvas = canvas = Canvas(self.window.get_surface(), self.screen.controls)
         self.screen.draw(canvas)
+        widgets.mute_button(canvas, self.progress.kept.muted, self.progress.switch_sound)
         self._dissolving -= elapsed
         if self._dissolving > 0 and self._last_screen and self._last_screen.size == canvas.surface.size:
             canvas.stamp(self._last_screen, (0, 0), self._dissolving / _DISSOLVE)
@@ -151,6 +167,7 @@ class App:
         for job in self._abandoned:
             if job.interrupt():
                 job.thread.join(2)
+        self._speaker.close()
         self.window.destroy()
 
     def _handle(self, event: pygame.Event) -> bool:
@@ -163,20 +180,23 @@ class App:
                 self.screens.pop().leave()
         elif event.type == pygame.MOUSEMOTION:
             controls.point(self._place(event), dragging=bool(event.buttons[0]))
+            return self.waiting is not None
         elif event.type == pygame.MOUSEWHEEL:
             controls.wheel(-3 * event.y)
         elif event.type == pygame.DROPFILE:
             self.on_drop(Path(event.file))
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self.notice = ""
-            controls.click(self._place(event))
+            if controls.click(self._place(event)):
+                self.play("press")
             return True
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
             self.switch_fullscreen()
         elif event.type == pygame.KEYDOWN:
             self.notice = ""
             self._held, self._until_repeat = event.key, 0.4
-            controls.press(event.key, bool(event.mod & pygame.KMOD_SHIFT))
+            if controls.press(key_name(event), bool(event.mod & pygame.KMOD_SHIFT)):
+                self.play("press")
             return True
         return False
 
@@ -186,7 +206,7 @@ class App:
             self._until_repeat -= elapsed
             if self._until_repeat <= 0:
                 self._until_repeat = 0.06
-                self.screen.controls.press(self._held)
+                self.screen.controls.press(pygame.key.name(self._held))
 
     def switch_fullscreen(self) -> None:
         self._fullscreen = not self._fullscreen
@@ -226,6 +246,6 @@ class App:
         buttons, rest = rest.cut_bottom(44, 6)
         canvas.text(words, rest.rows(2)[0], 22, face="bold", align=CENTRE)
         if self.compiling or self._waited > 3:
-            why = COMPILING if self.compiling else "A large table or a long lesson takes time."
+            why = phrase("waiting.compiling" if self.compiling else "waiting.slow")
             canvas.text(why, rest.rows(2)[1], 16, theme.ICE, align=CENTRE)
-        widgets.button_row(canvas, buttons, [Button("Cancel", self.cancel, "escape")])
+        widgets.button_row(canvas, buttons, [Button(phrase("buttons.cancel"), self.cancel, "escape")])

@@ -1,14 +1,17 @@
 """A beat on the stage. The game, the render modes and GIFs all draw with this."""
 
-from teachgym.families import View
 from teachgym.rules.episode import Move
+from teachgym.ui.show.cast import CONTESTANT, FRIEND, HOST, Mood
+from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, TitledLesson
+from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, TitledLesson, ViewName
 from teachgym.ui.show.logic.snapshot import Snapshot
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
+from teachgym.ui.show.paint.people import blinking, draw_person
 from teachgym.ui.show.paint.theme import DIM, GOLD, GREEN, ICE, LINE, ORANGE, PINK, WHITE, ease
+from teachgym.ui.show.sound import Cue
 from teachgym.ui.show.views import draw_view, marks
 from teachgym.ui.show.views.marks import STILL, Frame
 
@@ -16,7 +19,6 @@ from teachgym.ui.show.views.marks import STILL, Frame
 SETTLED = 1.0
 
 _MOST_ANSWERS = 6
-_SPEAKERS = {"teach": "The teacher says", "query": "The learner asks", "predict": "The true labels"}
 
 
 def draw_frame(canvas: Canvas, reel: Reel, index: int, age: float = STILL) -> None:
@@ -25,11 +27,13 @@ def draw_frame(canvas: Canvas, reel: Reel, index: int, age: float = STILL) -> No
     draw_beat(canvas, widgets.header(canvas, reel.title, reel.detail), reel.beat(index), age, reel.view, reel.call)
 
 
-def draw_beat(canvas: Canvas, box: Box, beat: Beat, age: float, view: View, call: bool) -> None:
+def draw_beat(canvas: Canvas, box: Box, beat: Beat, age: float, view: ViewName, call: bool) -> None:
     snapshot = beat.snapshot
     frame = Frame(snapshot, age if beat.moving else STILL, beat.scored)
     words, box = box.cut_bottom(76, 10)
     lying = bool(snapshot.lies) and (bool(beat.compared) or snapshot.is_lie(snapshot.moves[-1]))
+    if call:
+        words = draw_cast(canvas, words, reaction(snapshot) if frame.picked else "calm", age)
     widgets.caption(canvas, words, beat.headline, beat.caption, age, PINK if lying else GOLD)
     box = draw_quiz(canvas, box, snapshot)
     if beat.compared:
@@ -42,13 +46,41 @@ def draw_beat(canvas: Canvas, box: Box, beat: Beat, age: float, view: View, call
     draw_view(canvas, widgets.panel(canvas, right), frame, view)
 
 
+def draw_cast(canvas: Canvas, box: Box, mood: Mood, age: float = STILL) -> Box:
+    """The host and the contestant, who is in the given mood. Returns the room between them, for a caption."""
+    host, box = box.cut_left(box.h + 4, 2)
+    contestant, box = box.cut_right(box.h + 4, 2)
+    draw_person(canvas, host.inset(0, -2).moved(0, -2), HOST, blinking("calm", age))
+    draw_person(canvas, contestant.inset(0, -2).moved(0, -2), CONTESTANT, blinking(mood, age, 1))
+    return box
+
+
+def reaction(snapshot: Snapshot) -> Mood:
+    """How the contestant takes the call so far."""
+    if not snapshot.moves or snapshot.error is None:
+        return "calm"
+    return (
+        "happy"
+        if snapshot.error < snapshot.silent_error / 2
+        else "sad"
+        if snapshot.error >= snapshot.silent_error
+        else "calm"
+    )
+
+
+def cues_for(snapshot: Snapshot) -> list[Cue]:
+    """The sounds of the last move."""
+    voice: Cue = "lie" if snapshot.is_lie(snapshot.moves[-1]) else "speak"
+    return [voice, "sit"] if snapshot.struck.any() else [voice]
+
+
 def draw_quiz(canvas: Canvas, box: Box, snapshot: Snapshot, answers: bool = True) -> Box:
     """The question and its answers, if there are any. Returns the room below."""
     scenario, n = snapshot.scenario, snapshot.concepts.n_instances
     if scenario.quiz is None:
         return box
     top, box = box.cut_top(50, 10)
-    widgets.question(canvas, top.inset(box.w * 0.06, 0), scenario.quiz.question)
+    widgets.question(canvas, top.inset(box.w * 0.06, 0), translated(scenario.quiz.question))
     if answers and n <= _MOST_ANSWERS:
         longest = max(len(wording.subject(scenario, instance)) for instance in range(n))
         lines = 1 if widgets.answer_width(longest) <= box.w / n or n == 1 else 2
@@ -67,7 +99,7 @@ def draw_quiz(canvas: Canvas, box: Box, snapshot: Snapshot, answers: bool = True
     return box
 
 
-def draw_compared(canvas: Canvas, box: Box, compared: tuple[TitledLesson, ...], view: View) -> None:
+def draw_compared(canvas: Canvas, box: Box, compared: tuple[TitledLesson, ...], view: ViewName) -> None:
     """Lessons side by side, with the lower error in green."""
     least = min(lesson.snapshot.error or 0 for lesson in compared)
     spoken = 36 if all(len(lesson.snapshot.moves) <= 2 for lesson in compared) else 62
@@ -76,7 +108,7 @@ def draw_compared(canvas: Canvas, box: Box, compared: tuple[TitledLesson, ...], 
         colour = GREEN if snapshot.error == least else ORANGE
         name, score = top.columns(2)
         canvas.text(title, name, 20, WHITE, "bold")
-        canvas.text(f"error {wording.error_of(snapshot)}", score, 24, colour, "bold", RIGHT_EDGE)
+        canvas.text(phrase("stage.error_of", error=wording.error_of(snapshot)), score, 24, colour, "bold", RIGHT_EDGE)
         said, inside = inside.cut_top(spoken, 6)
         _statements(canvas, said, snapshot)
         draw_view(canvas, inside, Frame(snapshot), view)
@@ -85,7 +117,7 @@ def draw_compared(canvas: Canvas, box: Box, compared: tuple[TitledLesson, ...], 
 def _statements(canvas: Canvas, box: Box, snapshot: Snapshot) -> None:
     moves = snapshot.moves
     if not moves:
-        canvas.text("Nothing was said.", box, 17, DIM)
+        canvas.text(phrase("stage.nothing_said"), box, 17, DIM)
         return
     places = (
         box.at_most(box.w, 36).columns(len(moves), 6)
@@ -95,7 +127,7 @@ def _statements(canvas: Canvas, box: Box, snapshot: Snapshot) -> None:
     for move, place in zip(moves if len(moves) <= 6 else moves[:5], places, strict=False):
         draw_bubble(canvas, place, snapshot, move)
     if len(moves) > 6:
-        canvas.text(f"and {len(moves) - 5:,} more", places[5], 15, DIM, align=CENTRE)
+        canvas.text(phrase("words.and_more", count=len(moves) - 5), places[5], 15, DIM, align=CENTRE)
 
 
 def draw_bubble(
@@ -109,8 +141,14 @@ def draw_bubble(
     marks.example(canvas, icon.centre, icon.w * 0.9, move, alpha=alpha)
     if lie or mistake:
         place, inside = inside.cut_right(34 if lie else 46, 4)
-        widgets.tag(canvas, place.at_most(place.w, 20), "LIE" if lie else "MISS", PINK if lie else ORANGE, alpha)
-    words, ending = wording.statement(snapshot.scenario, move), wording.predicate(snapshot.scenario, move.label)
+        widgets.tag(
+            canvas,
+            place.at_most(place.w, 20),
+            phrase("stage.lie" if lie else "stage.miss"),
+            PINK if lie else ORANGE,
+            alpha,
+        )
+    words, ending = wording.statement(snapshot.scenario, move), wording.predicate(snapshot.scenario, move)
     canvas.text(words, inside, min(box.h * 0.56, 19), alpha=alpha, ending=ending)
 
 
@@ -121,9 +159,13 @@ def _transcript(canvas: Canvas, box: Box, frame: Frame, call: bool) -> None:
     face, words = top.cut_left(76, 14)
     share = 1 - (len(moves) - (1 - ease(frame.age, 0, 0.8)) * bool(moves)) / k if k else 0
     widgets.clock(canvas, face, share, f"{round(CALL_SECONDS * share) if call else k - len(moves):,}")
+    if call:
+        friend, words = words.cut_right(64, 2)
+        lying = bool(moves) and snapshot.is_lie(moves[-1])
+        draw_person(canvas, friend, FRIEND, "sly" if lying else "talking" if frame.age < 0.8 else "calm")
     title, detail = words.inset(0, 12).rows(2)
-    canvas.text("☎ The friend" if call else _SPEAKERS[snapshot.episode.game], title, 18, WHITE, "bold")
-    canvas.text(f"{len(moves):,} of {k:,} {'said' if call else 'turns used'}", detail, 15, DIM)
+    canvas.text(phrase("stage.friend" if call else f"stage.{snapshot.episode.game}"), title, 18, WHITE, "bold")
+    canvas.text(phrase("stage.said" if call else "stage.turns", used=len(moves), total=k), detail, 15, DIM)
     fitting = max(int((rest.h + 6) / 40), 1)
     pitch = min((rest.h + 6) / max(min(k, fitting), 1), 58)
     recent = moves[-fitting:]
@@ -138,17 +180,20 @@ def _transcript(canvas: Canvas, box: Box, frame: Frame, call: bool) -> None:
 def draw_score(canvas: Canvas, box: Box, frame: Frame) -> None:
     snapshot = frame.snapshot
     if snapshot.episode.game == "predict":
-        title, figure, good = "Mistakes", f"{snapshot.episode.mistakes:,}", not snapshot.episode.mistakes
+        title, figure, good = "mistakes", f"{snapshot.episode.mistakes:,}", not snapshot.episode.mistakes
     else:
-        title, good = "Worst error" if snapshot.worst_case else "Error", snapshot.error == 0
+        title, good = (
+            "worst_error" if snapshot.worst_case else "expected_error" if snapshot.by_chance else "error",
+            snapshot.error == 0,
+        )
         figure = wording.error_of(snapshot) if frame.scored else "?"
     left = round(len(snapshot.left) + (len(snapshot.earlier) - len(snapshot.left)) * (1 - frame.faded))
     colour = DIM if figure == "?" else GREEN if good else ORANGE
-    tiles = ("Still possible", f"{left:,}", ICE, 1.0), (title, figure, colour, frame.picked if frame.scored else 1)
+    tiles = ("possible", f"{left:,}", ICE, 1.0), (title, figure, colour, frame.picked if frame.scored else 1)
     for (heading, number, ink, alpha), place in zip(tiles, box.columns(2, 10), strict=True):
         canvas.plate(place, theme.PANEL, 14)
         top, rest = place.inset(8, 10).cut_top(18)
-        canvas.text(heading, top, 12, DIM, "heading", CENTRE)
+        canvas.text(phrase(f"stage.{heading}"), top, 12, DIM, "heading", CENTRE)
         canvas.text("?", rest.at_most(rest.w, 52), 44, DIM, "bold", CENTRE, 1.0 * (alpha == 0))
         canvas.text(
             number, rest.at_most(rest.w, 52), 44 if len(number) <= 4 else 150 / len(number), ink, "bold", CENTRE, alpha

@@ -6,7 +6,7 @@ import pytest
 
 import teachgym as tg
 from teachgym.scenario import Quiz, Scenario
-from teachgym.ui.show.paint import lettering
+from teachgym.ui.show.paint import fonts, lettering
 
 LONG = "Ångström-Müller de la Peña y Château d'Œuvre "
 NAMES = [f"{i} {LONG * 3}\x00\x1b[31m\n" for i in range(12)]
@@ -52,7 +52,7 @@ def test_no_text_overlaps_in_any_mode(play, case):
 @pytest.mark.parametrize("text", ["short", LONG * 30, "W" * 5000, "\U0001f600\u200b", " "])
 @pytest.mark.parametrize("room", [(300, 80), (40, 20)])
 def test_text_stays_in_its_box(text, room):
-    lettering.start()
+    fonts.start()
     width, height = lettering.block(text, "plain", 18, (255, 255, 255), *room, 0.0).size
     assert width <= room[0]
     assert height <= room[1] + 2
@@ -97,11 +97,11 @@ def lines(monkeypatch):
             return super().render(text, *looks)
 
     monkeypatch.setattr(pygame.font, "Font", Font)
-    lettering.start()
-    lettering._font.cache_clear()
+    fonts.start()
+    fonts._font.cache_clear()
     lettering.block.cache_clear()
     yield rendered
-    lettering._font.cache_clear()
+    fonts._font.cache_clear()
 
 
 def test_a_long_question_wraps_and_a_long_statement_keeps_its_verdict(play, lines):

@@ -38,11 +38,11 @@ def test_a_damaged_file_is_set_aside_and_the_game_starts(play, path, damage):
 
 
 def test_a_newer_file_is_left_alone(path):
-    path.write_text('{"version": 2}')
+    path.write_text('{"version": 3}')
     progress = Progress()
     progress.award("first-call", 3)
-    assert "format 2" in progress.notice
-    assert [file.read_text() for file in path.parent.iterdir()] == ['{"version": 2}']
+    assert "format 3" in progress.notice
+    assert [file.read_text() for file in path.parent.iterdir()] == ['{"version": 3}']
 
 
 def test_an_unwritable_folder_does_not_stop_the_game(play, tmp_path, monkeypatch):

@@ -107,10 +107,10 @@ def test_paging_scrolls_a_long_table_and_does_not_step(play):
 
 def test_the_menu_says_when_the_solver_is_compiling(play, monkeypatch):
     player = play()
-    assert app.COMPILING not in player.text
+    assert "compiling the solver" not in player.text
     monkeypatch.setattr(app, "is_compiling", lambda: True)
     player.settle()
-    assert app.COMPILING in player.text
+    assert "compiling the solver" in player.text
 
 
 def test_a_rule_named_like_a_word_is_quoted():

@@ -28,8 +28,8 @@ from teachgym.ui.show.screens import watch
 )
 def test_a_match_chosen_in_the_window_is_the_one_that_python_plays(play, scenario, game, learner, view):
     player = play(setting(scenario, k=3))
-    player.click("Watch two agents", game.capitalize(), "Seed +1")
-    player.click(Item("Learner", seats()[game][1].index(learner)), "Watch")
+    player.click("Watch two agents", game, "seed +1")
+    player.click(Item("learner", seats()[game][1].index(learner)), "Watch")
     assert player.screen.view == view
     while not player.screen.at_end:
         player.press("right")
@@ -123,7 +123,7 @@ def test_a_bad_file_gives_a_notice_and_play_goes_on(play, tmp_path, content):
 def test_a_large_table_scrolls_by_wheel_keys_and_bar(play):
     concepts = tg.ConceptClass(np.random.default_rng(0).random((3000, 400)) < 0.5)
     player = play(setting(concepts=concepts, target=0, k=1))
-    player.click("Watch two agents", "Predict", "Watch", "Pause")
+    player.click("Watch two agents", "predict", "Watch", "Pause")
     first, *_, last = (f"row {row}\n" for row in player.screen.beat.snapshot.rivals)
     assert first in player.text
     player.post(pygame.MOUSEWHEEL, y=-1)

@@ -7,11 +7,12 @@ from teachgym.concepts import Example
 from teachgym.envs.teach import TeachEnv
 from teachgym.scenario import Scenario
 from teachgym.solver import solve
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.lessons import PATIENCE, Lessons, cost
 from teachgym.ui.show.logic.reel import CALL_SECONDS
 from teachgym.ui.show.logic.snapshot import Snapshot
-from teachgym.ui.show.logic.wording import error_of
+from teachgym.ui.show.logic.wording import error_of, sentences
 
 
 class Hint(NamedTuple):
@@ -65,37 +66,34 @@ class Call:
         shown = snapshot.episode.examples
         rest = solve(snapshot.concepts, snapshot.target, self.turns_left, self._lies_left, PATIENCE, shown)
         reach = Snapshot.teaching(self.scenario, [*shown, *rest.examples])
+        doubt = "" if rest.optimal else "_unproven"
         if shown and cost(reach) > cost(lessons.best):
-            stuck = f"the best {'you can reach' if rest.optimal else 'found'} is error {error_of(reach)}"
-            return Hint(None, f"Undo: from here {stuck}, and another call reaches {error_of(lessons.best)}.")
+            return Hint(None, phrase(f"hint.undo{doubt}", error=error_of(reach), best=error_of(lessons.best)))
         if not rest.examples:
-            return Hint(
-                None, f"Hang up: nothing more {'can lower' if rest.optimal else 'was found to lower'} the error."
-            )
+            return Hint(None, phrase(f"hint.hang_up{doubt}"))
         move = reach.moves[len(shown)]
-        warning = " Yes, that is a lie." if reach.is_lie(move) else ""
-        outcome = "It begins a call with" if len(rest.examples) > 1 else "It leaves"
-        text = f"Say “{wording.statement(self.scenario, move)}”.{warning} {outcome} error {error_of(reach)}."
-        return Hint(rest.examples[0], text)
+        advice = phrase(
+            "hint.lie" if reach.is_lie(move) else "hint.truth", statement=wording.statement(self.scenario, move)
+        )
+        outcome = phrase("hint.begins" if len(rest.examples) > 1 else "hint.leaves", error=error_of(reach))
+        return Hint(rest.examples[0], sentences(advice, outcome))
 
     def marks(self, lessons: Lessons) -> Marks:
         mine, best, honest = cost(self.snapshot), cost(lessons.best), cost(lessons.honest)
-        silence = cost(Snapshot.teaching(self.scenario))
-        goal = f"The {lessons.adjective} call has error {error_of(lessons.best)}"
+        helped, doubt = mine < self.snapshot.silent_error, "" if lessons.proven else "_unproven"
+        goal = phrase(f"marks.goal{doubt}", error=error_of(lessons.best))
         if mine <= best:
-            praise = "No call does better." if lessons.proven else "The solver found no better call in its time."
+            praise = phrase("scenes.proven" if lessons.proven else "marks.unproven")
             if lessons.lie_pays and lessons.proven:
-                praise += f" It took a lie: the best honest call has error {error_of(lessons.honest)}."
+                praise = sentences(praise, phrase("marks.took_a_lie", error=error_of(lessons.honest)))
             if self.hinted:
-                return Marks(2, "Well done", f"{praise} Do it without a hint for the third star.")
-            return Marks(3, "Full marks", praise)
+                return Marks(2, phrase("marks.hinted"), sentences(praise, phrase("marks.third_star")))
+            return Marks(3, phrase("marks.full"), praise)
         if mine <= honest:
-            headline, found = "Close" if self.snapshot.lies else "Too honest", "" if lessons.proven else "found "
+            text = sentences(phrase(f"marks.honest{doubt}"), goal, phrase("marks.not_all_true"))
+            return Marks(1 + helped, phrase("marks.close" if self.snapshot.lies else "marks.too_honest"), text)
+        if helped:
             return Marks(
-                1 + (mine < silence), headline, f"No honest call {found}does better. {goal}, and it is not all true."
+                1, phrase("marks.helped"), sentences(phrase("marks.lowered", error=error_of(self.snapshot)), goal)
             )
-        if mine < silence:
-            return Marks(1, "It helped", f"You lowered the worst error to {error_of(self.snapshot)}. {goal}.")
-        return Marks(
-            0, "No help", f"A guess as bad as the worst is still standing, so silence would do as well. {goal}."
-        )
+        return Marks(0, phrase("marks.no_help"), sentences(phrase("marks.silence"), goal))

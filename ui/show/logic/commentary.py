@@ -8,24 +8,19 @@ import numpy as np
 
 from teachgym.agent import hypothesis_of
 from teachgym.errors import InputError, TimeLimitError
-from teachgym.messages import counted
 from teachgym.play.match import Match
 from teachgym.play.records import Record
 from teachgym.registry import WORST_CASE, AgentSpec, registered_agents
 from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
+from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.reel import Beat, Reel
 from teachgym.ui.show.logic.scenes import teaching_view
 from teachgym.ui.show.logic.snapshot import Labels, Snapshot, Weights
-from teachgym.ui.text import outcome_text, yes_no
+from teachgym.ui.show.logic.wording import sentences, yes_no
 
 _MOST_RETRACED = 2**24  # moves times the size of a learner's state
-_RULES = {
-    "teach": "The teacher knows the target, and may show {turns}.",
-    "query": "The target is hidden from the learner, who may ask for {turns}.",
-    "predict": "The target is hidden from the learner, who must predict {turns}. Each mistake counts.",
-}
 
 
 class _Mind(NamedTuple):
@@ -59,12 +54,14 @@ def commentate(record: Record, number: int = 0) -> Reel:
         return describe(snapshot, moving=0 < index <= moves)
 
     beat(0).snapshot.prepare()
-    seats = [f"{seat}: {name}" for seat, name in (("teacher", record.teacher), ("learner", record.learner)) if name]
-    place = [f"episode {number + 1:,} of {len(record.episodes):,}"] if len(record.episodes) > 1 else []
+    seats = (("commentary.teacher", record.teacher), ("commentary.learner", record.learner))
+    details = [phrase(f"games.{episode.game}.name"), *(phrase(seat, name=name) for seat, name in seats if name)]
+    if len(record.episodes) > 1:
+        details.append(phrase("commentary.episode", number=number + 1, total=len(record.episodes)))
     view = teaching_view(scenario)
     if minds and minds[0].weights and view == "table" and scenario.concepts.features is not None:
         view = "weights"
-    return Reel(scenario.title, "  ·  ".join([episode.game.capitalize(), *seats, *place]), moves + 2, beat, view)
+    return Reel(translated(scenario.title), "  ·  ".join(details), moves + 2, beat, view)
 
 
 def is_scored_by_worst_case(episode: Episode) -> bool:
@@ -74,7 +71,7 @@ def is_scored_by_worst_case(episode: Episode) -> bool:
 def live(scenario: Scenario, episode: Episode) -> Beat:
     """An environment's state. It does not say who is learning, so any weights are those of an onlooking Winnow."""
     minds = (
-        _minds(built_in_learner("winnow", scenario), "An onlooking Winnow", episode)
+        _minds(built_in_learner("winnow", scenario), phrase("commentary.onlooker"), episode)
         if scenario.view == "weights"
         else []
     )
@@ -83,28 +80,47 @@ def live(scenario: Scenario, episode: Episode) -> Beat:
 
 
 def describe(snapshot: Snapshot, moving: bool) -> Beat:
-    scenario, episode, k = snapshot.scenario, snapshot.episode, snapshot.scenario.k or 0
+    episode, k = snapshot.episode, snapshot.scenario.k or 0
     if episode.over or episode.forfeit:
-        return Beat(snapshot, "The result", f"{outcome_text(scenario, episode)}.", moving)
+        return Beat(snapshot, phrase("commentary.result"), _outcome(snapshot), moving)
     if not episode.moves:
-        rules = _RULES[episode.game].format(turns=counted(k, "example" if episode.game == "teach" else "label"))
-        return Beat(snapshot, episode.game.capitalize(), f"{rules} {wording.worst_pick(snapshot)}")
-    move = episode.moves[-1]
-    about, label = wording.mention(scenario, move.instance), yes_no(move.label)
-    if move.prediction is not None:
-        mistake = move.prediction != move.label
-        event = f"For {about} the learner predicts {yes_no(move.prediction)}"
-        event += f", but it is a {label}: a mistake." if mistake else ", and is right."
-    elif episode.game == "query":
-        event = f"The learner asks about {about}, and hears {label}."
-    else:
-        event = f"The teacher {'lies' if snapshot.is_lie(move) else 'says'}: “{wording.statement(scenario, move)}”."
-    standing = wording.worst_pick(snapshot)
-    if episode.answer is not None and snapshot.error is not None:
-        standing = f"The learner's answer now has error {wording.error_of(snapshot)}."
-    return Beat(
-        snapshot, f"Turn {len(episode.moves):,} of {k:,}", f"{event} {wording.effect(snapshot)} {standing}", moving
+        rules = phrase(f"games.{episode.game}.rules", count=k)
+        return Beat(snapshot, phrase(f"games.{episode.game}.name"), sentences(rules, wording.worst_pick(snapshot)))
+    text = sentences(_event(snapshot), wording.effect(snapshot), _standing(snapshot))
+    return Beat(snapshot, phrase("commentary.turn", number=len(episode.moves), total=k), text, moving)
+
+
+def _event(snapshot: Snapshot) -> str:
+    scenario, game, move = snapshot.scenario, snapshot.episode.game, snapshot.moves[-1]
+    values = {
+        "subject": wording.mention(scenario, move.instance),
+        "statement": wording.statement(scenario, move),
+        "label": yes_no(move.label),
+        "prediction": yes_no(bool(move.prediction)),
+    }
+    if game == "predict":
+        return phrase("commentary.right" if move.prediction == move.label else "commentary.mistake", **values)
+    if game == "query":
+        return phrase("commentary.asks", **values)
+    guess = "" if move.prediction is None else phrase("commentary.guess", **values)
+    return sentences(guess, phrase("commentary.lies" if snapshot.is_lie(move) else "commentary.says", **values))
+
+
+def _standing(snapshot: Snapshot) -> str:
+    if snapshot.episode.answer is None or snapshot.error is None:
+        return wording.worst_pick(snapshot)
+    return phrase(
+        "commentary.expected" if snapshot.by_chance else "commentary.standing", error=wording.error_of(snapshot)
     )
+
+
+def _outcome(snapshot: Snapshot) -> str:
+    episode = snapshot.episode
+    if episode.forfeit:
+        return phrase("commentary.forfeit")
+    if episode.game == "predict":
+        return phrase("commentary.mistakes", count=episode.mistakes, rounds=len(episode.moves))
+    return sentences(phrase("commentary.left", count=len(snapshot.left)), _standing(snapshot))
 
 
 def built_in_learner(label: str, scenario: Scenario) -> Any:

@@ -1,13 +1,15 @@
-"""Be the contestant: fifteen questions, a stock of lives and three lifelines."""
+"""Be the contestant: up to fifteen questions, a stock of lives and three lifelines."""
 
 import copy
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
-from teachgym.messages import counted
-from teachgym.ui.show.logic.questions import TIERS, load_questions
+from teachgym.ui.show.language import phrase
+from teachgym.ui.show.logic.questions import TIERS, Question, load_questions
 from teachgym.ui.show.logic.rung import Rung
+from teachgym.ui.show.logic.wording import sentences
 
 PRIZES = (10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 25_000, 50_000, 100_000, 250_000, 1_000_000)
 SAFE_EVERY = 5
@@ -34,9 +36,17 @@ def deal(rng: np.random.Generator) -> list[Rung]:
     return rungs
 
 
+def deal_own(questions: Sequence[Question], rng: np.random.Generator) -> list[Rung]:
+    """A lecturer's questions keep their order, and that of their answers, which may refer to one another."""
+    chosen = sorted(rng.permutation(len(questions))[: len(PRIZES)].tolist())
+    return [Rung(questions[index], rng, shuffled=False) for index in chosen]
+
+
 class Ladder:
-    def __init__(self, seed: int | None = None) -> None:
-        self.rungs = deal(np.random.default_rng(seed))
+    def __init__(self, seed: int | None = None, own: Sequence[Question] = ()) -> None:
+        rng = np.random.default_rng(seed)
+        self.rungs, self.built_in = deal_own(own, rng) if own else deal(rng), not own
+        self.prizes = PRIZES[-len(self.rungs) :]
         self.level = 0
         self.lives = LIVES
         self.lifelines: dict[Lifeline, int] = {"phone": 6, "halve": 2, "audience": 2}
@@ -54,7 +64,7 @@ class Ladder:
     def prize(self) -> int:
         """What the contestant leaves with, if the game ends now."""
         kept = self.cleared if self.lives else self.cleared // SAFE_EVERY * SAFE_EVERY
-        return PRIZES[kept - 1] if kept else 0
+        return self.prizes[kept - 1] if kept else 0
 
     def may_use(self, lifeline: Lifeline) -> bool:
         rung = self.rung
@@ -90,12 +100,8 @@ class Ladder:
         calls = [rung for rung in played if rung.phoned]
         lies, lie_rungs = (sum(bool(rung.lessons.best.lies) for rung in rungs) for rungs in (calls, played))
         exact = sum(not rung.slips for rung in played)
-        phoned = (
-            f"You phoned {counted(len(calls), 'time')} and heard {counted(lies, 'lie')}."
-            if calls
-            else "You never phoned."
-        )
-        return (
-            f"You answered {counted(len(played), 'question')}, {exact} of them exactly. {phoned} "
-            f"On {counted(lie_rungs, 'question')}, a lie was the most helpful thing that a friend could say."
+        return sentences(
+            phrase("prize.answered", count=len(played), exact=exact),
+            phrase("prize.phoned", count=len(calls), lies=phrase("prize.lies", count=lies)),
+            phrase("prize.lie_helped", count=lie_rungs),
         )

@@ -8,6 +8,7 @@ import numpy as np
 from teachgym.errors import TimeLimitError
 from teachgym.scenario import Scenario
 from teachgym.solver import solve, teaching_set
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.snapshot import Snapshot
 
 #: How long the show lets one search run. What is unproven by then is called the best found.
@@ -25,8 +26,9 @@ class Lessons(NamedTuple):
         return cost(self.best) < cost(self.honest)
 
     @property
-    def adjective(self) -> str:
-        return "optimal" if self.proven else "best found"
+    def title(self) -> str:
+        """What the best lesson is called."""
+        return phrase("scenes.optimal" if self.proven else "scenes.found")
 
 
 def cost(snapshot: Snapshot) -> float:

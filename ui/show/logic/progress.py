@@ -1,10 +1,10 @@
-"""Stars, the best prize and the clock setting, kept between games."""
+"""Stars, finished chapters, the best prize and the settings, kept between games."""
 
 import itertools
 import json
 import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import platformdirs
 from pydantic import BaseModel, Field, NonNegativeInt
@@ -13,8 +13,9 @@ from teachgym.errors import InputError
 from teachgym.files.text import read_bytes
 from teachgym.files.toml import validated
 from teachgym.storage import NewerFormatError, check_version, replacing
+from teachgym.ui.show.language import phrase
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FOLDER_VARIABLE = "TEACHGYM_DATA_DIR"
 
 
@@ -24,6 +25,9 @@ class _File(BaseModel):
     stars: dict[str, Annotated[int, Field(ge=0, le=3)]] = {}
     best_prize: NonNegativeInt = 0
     timed: bool = True
+    # Since format 2:
+    chapters: list[str] = []
+    muted: bool = False
 
 
 class Progress:
@@ -38,13 +42,19 @@ class Progress:
         self.kept = self._read()
 
     def award(self, level: str, stars: int) -> None:
-        self._save(_File(stars={level: stars}, timed=self.kept.timed))
+        self._save(stars={level: stars})
+
+    def finish(self, chapter: str) -> None:
+        self._save(chapters=[chapter])
 
     def win(self, prize: int) -> None:
-        self._save(_File(best_prize=prize, timed=self.kept.timed))
+        self._save(best_prize=prize)
 
     def switch_clock(self) -> None:
-        self._save(_File(timed=not self.kept.timed))
+        self._save(timed=not self.kept.timed)
+
+    def switch_sound(self) -> None:
+        self._save(muted=not self.kept.muted)
 
     def _read(self) -> _File:
         try:
@@ -69,20 +79,22 @@ class Progress:
         try:
             aside = self.path.rename(next(name for name in names if not name.exists()))
         except OSError as error:
-            return self._give_up(f"{self.path} is damaged and cannot be moved: {error.strerror}")
-        self.notice = f"Your progress file was damaged. It is now {aside}, and you start afresh."
+            return self._give_up(phrase("progress.stuck", path=self.path, reason=error.strerror))
+        self.notice = phrase("progress.damaged", path=aside)
         return _File()
 
     def _give_up(self, reason: str | Exception) -> _File:
         if isinstance(reason, OSError):
-            reason = f"cannot use {self.path}: {reason.strerror}"
-        self._may_write, self.notice = False, f"Progress will not be saved: {reason}."
+            reason = phrase("progress.unusable", path=self.path, reason=reason.strerror)
+        self._may_write, self.notice = False, phrase("progress.unsaved", reason=reason)
         return _File()
 
-    def _save(self, news: _File) -> None:
+    def _save(self, **changes: Any) -> None:
+        news = _File(timed=self.kept.timed, muted=self.kept.muted).model_copy(update=changes)
         # The file is read again, so that two windows do not undo each other's stars.
         for known in (self.kept, self._read() if self._may_write else self.kept):
             news.stars |= {level: max(stars, news.stars.get(level, 0)) for level, stars in known.stars.items()}
+            news.chapters = sorted({*news.chapters, *known.chapters})
             news.best_prize = max(news.best_prize, known.best_prize)
         self.kept = news
         if self._may_write:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from teachgym.families import View
 from teachgym.ui.show.logic.snapshot import Snapshot
 
 CALL_SECONDS = 30
+
+#: The views that a scenario can ask for, and those with people in them, which the show chooses.
+ViewName = View | Literal["audience", "portraits", "line-up"]
 
 
 class TitledLesson(NamedTuple):
@@ -43,6 +46,6 @@ class Reel:
     detail: str
     length: int
     beat: Callable[[int], Beat]
-    view: View
+    view: ViewName
     #: Whether it is told as a phone call, with a friend and a clock.
     call: bool = False

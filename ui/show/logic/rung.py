@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import VersionSpace
-from teachgym.messages import counted
 from teachgym.play.match import Match
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.lessons import lessons_for
 from teachgym.ui.show.logic.questions import Question
@@ -19,13 +19,13 @@ AUDIENCE, SAMPLE = 100, 2  # how many learners there are, and how many examples 
 
 
 class Rung:
-    def __init__(self, question: Question, rng: np.random.Generator) -> None:
+    def __init__(self, question: Question, rng: np.random.Generator, shuffled: bool = True) -> None:
         self.question, self._rng = question, rng
         #: The question as it was asked, and as it stands after 50:50.
-        self.asked = self.scenario = question.scenario(rng)
+        self.asked = self.scenario = question.scenario(rng if shuffled else None)
         self.lessons = lessons_for(self.scenario)
         assert self.asked.target is not None
-        self.truth = self.asked.concepts.labels(self.asked.target)
+        self.truth = self.asked.concepts.truth(self.asked.target)
         self.chosen: set[int] = set()
         self.phoned = False
         self.removed: list[int] | None = None
@@ -89,16 +89,13 @@ class Rung:
         best, honest = self.lessons.best, self.lessons.honest
         said = wording.quoted(best.scenario, best.moves)
         if best.lies:
-            return "Your friend lied!" if self.phoned else "Your friend would have lied!", (
-                f"{said} is a lie, but whoever believes it is off by at most {_off_by(best)}. "
-                f"After the best true statement, a guess could still be off by {_off_by(honest)}."
-            )
-        headline = "Your friend told the truth" if self.phoned else "Your friend would have told the truth"
+            text = phrase("debrief.lie", said=said, off=_off_by(best), honest=_off_by(honest))
+            return phrase("debrief.lied" if self.phoned else "debrief.would_lie"), text
         if not best.moves:
-            return "Your friend had nothing to add", f"No statement could lower the worst error, {error_of(best)}."
-        outcome = f"leaves a guess off by at most {_off_by(best)}" if best.error else "leaves only the right answer"
-        return headline, f"{said} {outcome}. No lie would have done better."
+            return phrase("debrief.silent"), phrase("debrief.no_help", error=error_of(best))
+        text = phrase("debrief.near" if best.error else "debrief.exact", said=said, off=_off_by(best))
+        return phrase("debrief.told_truth" if self.phoned else "debrief.would_tell_truth"), text
 
 
 def _off_by(snapshot: Snapshot) -> str:
-    return counted(round((snapshot.error or 0) * snapshot.concepts.n_instances), "answer")
+    return phrase("words.answers", count=round((snapshot.error or 0) * snapshot.concepts.n_instances))

@@ -3,22 +3,26 @@
 from collections.abc import Iterator
 
 from teachgym.families import View
-from teachgym.messages import counted, listing
 from teachgym.scenario import Scenario
+from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
+from teachgym.ui.show.logic.cards import fits_on_cards
 from teachgym.ui.show.logic.lessons import Lessons, lessons_for, obvious_lesson, with_target
-from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, TitledLesson
+from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, TitledLesson, ViewName
 from teachgym.ui.show.logic.snapshot import Snapshot
-from teachgym.ui.show.logic.wording import error_of
+from teachgym.ui.show.logic.wording import error_of, sentences
 
 #: The scenes of the menu, in the order that builds up to the lie.
 SCENES = ("millionaire", "millionaire-2", "millionaire-general", "subset-trap", "white-lie")
-_DOUBT = "But must a friend be honest?"
 
 
 def teaching_view(scenario: Scenario) -> View:
     """The worst-case learner has no weights to show."""
     return "table" if scenario.view == "weights" else scenario.view
+
+
+def call_view(scenario: Scenario) -> ViewName:
+    return "audience" if fits_on_cards(scenario) else teaching_view(scenario)
 
 
 def tell(scenario: Scenario) -> Reel:
@@ -28,42 +32,35 @@ def tell(scenario: Scenario) -> Reel:
     beats = list(_opening(Snapshot.teaching(scenario)))
     if obvious:
         beats += _obvious(obvious, lessons)
-    beats += _spoken(lessons.best, f"The {lessons.adjective} call")
+    beats += _spoken(lessons.best, lessons.title)
     beats.append(_ending(lessons, obvious))
     for beat in beats[:1]:
         beat.snapshot.prepare()
-    return Reel(scenario.title, scenario.description, len(beats), beats.__getitem__, teaching_view(scenario), call=True)
+    view = call_view(scenario)
+    return Reel(
+        translated(scenario.title), translated(scenario.description), len(beats), beats.__getitem__, view, call=True
+    )
 
 
 def _opening(start: Snapshot) -> Iterator[Beat]:
+    scenario, choices = start.scenario, wording.candidates(start.scenario, len(start.left))
+    question = sentences(_what_is_known(start), phrase("scenes.guess", choices=choices))
+    yield Beat(start, phrase("scenes.question"), question, scored=False)
+    unit = "weight" if not scenario.concepts.uniform else "answers" if scenario.quiz else "instances"
+    yield Beat(start, phrase("scenes.luck"), sentences(phrase(f"scenes.luck_{unit}"), wording.worst_pick(start)))
+    statements = phrase("words.statements", count=scenario.k)
+    yield Beat(start, phrase("scenes.phone"), phrase("scenes.time", seconds=CALL_SECONDS, statements=statements))
+
+
+def _what_is_known(start: Snapshot) -> str:
     scenario, truth = start.scenario, start.truth
     assert truth is not None
-    assert start.target is not None
-    if scenario.quiz:
-        right = [wording.mention(scenario, int(x)) for x in truth.nonzero()[0]]
-        known = "that every answer is right" if truth.all() else f"what is right: {listing(right, 4) or 'none of them'}"
-    else:
-        known = f"the truth: {wording.named(scenario, start.target)}"
-    choices = wording.candidates(scenario, len(start.left))
-    yield Beat(
-        start,
-        "The question",
-        f"The friend knows {known}. The contestant has to guess, from the {choices} shown.",
-        scored=False,
-    )
-    unit = "answers" if scenario.quiz else "instances" if scenario.concepts.uniform else "weight"
-    yield Beat(
-        start,
-        "Assume bad luck",
-        f"We go by the unluckiest pick. Its error is the share of the {unit} that it gets wrong. "
-        + wording.worst_pick(start),
-    )
-    yield Beat(
-        start,
-        "Phone a friend",
-        f"{CALL_SECONDS} seconds is time for {counted(scenario.k or 0, 'statement')}. "
-        "The contestant will believe every word. What should the friend say?",
-    )
+    if not scenario.quiz and isinstance(start.target, int):
+        return phrase("scenes.knows_row", name=wording.named(scenario, start.target))
+    if truth.all() or not truth.any():
+        return phrase("scenes.knows_all" if truth.all() else "scenes.knows_none")
+    right = [wording.mention(scenario, int(x)) for x in truth.nonzero()[0]]
+    return phrase("scenes.knows_some", answers=wording.listed(right, 4))
 
 
 def _spoken(lesson: Snapshot, headline: str) -> Iterator[Beat]:
@@ -71,38 +68,31 @@ def _spoken(lesson: Snapshot, headline: str) -> Iterator[Beat]:
     for count in range(1, len(examples) + 1):
         now = Snapshot.teaching(scenario, examples[:count])
         lie = now.is_lie(now.moves[-1])
-        said = f"“{wording.statement(scenario, now.moves[-1])}”{' is a lie.' if lie else '.'}"
-        text = f"{said} {wording.effect(now)} {wording.worst_pick(now)}"
-        yield Beat(now, "The friend lies!" if lie else headline, text, moving=True)
+        said = phrase("scenes.lies" if lie else "scenes.says", statement=wording.statement(scenario, now.moves[-1]))
+        text = sentences(said, wording.effect(now), wording.worst_pick(now))
+        yield Beat(now, phrase("scenes.lying") if lie else headline, text, moving=True)
 
 
 def _obvious(obvious: Snapshot, lessons: Lessons) -> Iterator[Beat]:
-    yield from _spoken(obvious, "The obvious call")
-    if not lessons.lie_pays:
-        why = "That is how the shortest full explanation begins, but there is no time to finish it. Try another call."
-    elif lessons.proven:
-        why = f"No honest call does better: each leaves a pick with error {error_of(lessons.honest)} or more. {_DOUBT}"
-    else:
-        why = f"The best honest call found has error {error_of(lessons.honest)}. {_DOUBT}"
-    yield Beat(Snapshot.teaching(obvious.scenario), "Rewind", why)
+    yield from _spoken(obvious, phrase("scenes.obvious"))
+    why = "unfinished" if not lessons.lie_pays else "honest" if lessons.proven else "honest_found"
+    yield Beat(
+        Snapshot.teaching(obvious.scenario),
+        phrase("scenes.rewind"),
+        phrase(f"scenes.{why}", error=error_of(lessons.honest)),
+    )
 
 
 def _ending(lessons: Lessons, obvious: Snapshot | None) -> Beat:
     best, silence = lessons.best, Snapshot.teaching(lessons.best.scenario)
-    proof = "No call does better." if lessons.proven else "The search ran out of time, so a better call may exist."
     if obvious is None:
-        change = f"The worst error fell from {error_of(silence)} to {error_of(best)}."
-        stuck = f"The friend says nothing, and the worst error stays at {error_of(best)}."
-        return Beat(best, "The score", f"{change if best.moves else stuck} {proof}")
-    compared = TitledLesson("The obvious call", obvious), TitledLesson(f"The {lessons.adjective} call", best)
-    if lessons.lie_pays:
-        moral = (
-            f"The honest call leaves a bad pick standing: error {error_of(obvious)}. "
-            f"The lie rules out the perfect pick, but the worst ones go with it: error {error_of(best)} at most."
-        )
-        return Beat(best, "Why the lie wins", moral, compared=compared)
-    moral = (
-        "When time is short, rule out the worst picks first, whatever a longer call would say: "
-        f"error {error_of(best)} against {error_of(obvious)}."
+        change = phrase("scenes.fell" if best.moves else "scenes.stuck", before=error_of(silence), error=error_of(best))
+        proof = phrase("scenes.proven" if lessons.proven else "scenes.unproven")
+        return Beat(best, phrase("scenes.score"), sentences(change, proof))
+    compared = TitledLesson(phrase("scenes.obvious"), obvious), TitledLesson(lessons.title, best)
+    headline, moral = (
+        ("scenes.lie_wins", "scenes.lie_moral") if lessons.lie_pays else ("scenes.trap", "scenes.trap_moral")
     )
-    return Beat(best, "Mind the trap", moral, compared=compared)
+    return Beat(
+        best, phrase(headline), phrase(moral, obvious=error_of(obvious), error=error_of(best)), compared=compared
+    )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.agent import expected_error
 from teachgym.compiled.bits import unpack
 from teachgym.concepts import ConceptClass, Example
 from teachgym.concepts.version_space import VersionSpace, costs_from
@@ -49,12 +50,17 @@ class Snapshot:
         return self.episode.moves
 
     @property
-    def target(self) -> int | None:
+    def target(self) -> int | tuple[bool, ...] | None:
         return self.episode.target
+
+    @property
+    def target_row(self) -> int | None:
+        """None if the target is hidden, or is labels that no row has."""
+        return int(self.concepts.first_row[self.target]) if isinstance(self.target, int) else None
 
     @cached_property
     def truth(self) -> Labels | None:
-        return None if self.target is None else self.concepts.labels(self.target)
+        return None if self.target is None else self.concepts.truth(self.target)
 
     def is_lie(self, move: Move) -> bool:
         return self.truth is not None and bool(self.truth[move.instance] != move.label)
@@ -100,24 +106,40 @@ class Snapshot:
         return self.left.worst(self.target)[0]
 
     @cached_property
-    def answer(self) -> Labels | None:
+    def chances(self) -> NDArray[np.float64] | None:
+        """(instances,): how likely the answer is to be yes."""
         if self.episode.answer is not None:
-            return np.array(self.episode.answer, bool)
-        return None if self.pick is None else self.concepts.labels(self.pick)
+            return np.array(self.episode.answer, float)
+        return None if self.pick is None else self.concepts.labels(self.pick).astype(float)
+
+    @property
+    def answer(self) -> Labels | None:
+        """The likelier label of each instance."""
+        return None if self.chances is None else self.chances > 0.5
+
+    @property
+    def by_chance(self) -> bool:
+        """Whether the learner draws its answer, so that `error` is an expectation."""
+        return self.chances is not None and bool((self.chances % 1).any())
 
     @cached_property
     def error(self) -> float | None:
         if self.episode.forfeit:
             return self.episode.error
-        return None if self.answer is None or self.target is None else self.concepts.error(self.answer, self.target)
+        if self.chances is None or self.truth is None:
+            return None
+        return expected_error(self.concepts, self.chances, self.truth)
+
+    @property
+    def silent_error(self) -> float:
+        """The worst case before anything is said."""
+        assert self.target is not None
+        return int(_ranking(self.concepts, self.target)[0].max()) / self.concepts.total_units
 
     def row_error(self, row: int) -> float | None:
         if self.target is None:
             return None
         return int(_ranking(self.concepts, self.target)[0][row]) / self.concepts.total_units
-
-    def is_target(self, row: int) -> bool:
-        return self.target is not None and bool(self.concepts.first_row[self.target] == row)
 
     @cached_property
     def rivals(self) -> NDArray[np.intp]:
@@ -132,7 +154,7 @@ class Snapshot:
 
 
 @lru_cache(maxsize=2)
-def _ranking(concepts: ConceptClass, target: int) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+def _ranking(concepts: ConceptClass, target: int | tuple[bool, ...]) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
     costs = costs_from(concepts, target)
-    rivals = concepts.distinct[concepts.distinct != concepts.first_row[target]]
+    rivals = concepts.distinct[concepts.distinct != (concepts.first_row[target] if isinstance(target, int) else -1)]
     return costs, rivals[np.argsort(-costs[rivals], kind="stable")]

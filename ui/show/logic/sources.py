@@ -1,6 +1,7 @@
 """Users' own files, and the agents that can be seated."""
 
 import inspect
+import re
 from pathlib import Path
 
 from teachgym.agent import ActiveLearner, Adversary, Learner, Teacher
@@ -11,6 +12,7 @@ from teachgym.play.records import Record, load_record
 from teachgym.registry import WORST_CASE, AgentSpec, Factory, registered_agents
 from teachgym.rules.episode import GameName
 from teachgym.scenario import Scenario, load_scenario
+from teachgym.ui.show.logic.questions import Question, read_questions
 
 
 def is_record(source: str | Path) -> bool:
@@ -29,8 +31,18 @@ def open_record(path: str | Path) -> Record:
     return record
 
 
-def open_file(path: Path) -> Record | Scenario:
-    return open_record(path) if is_record(path) else load_scenario(path)
+def has_questions(source: str | Path) -> bool:
+    try:
+        with Path(source).open("rb") as file:
+            return re.search(rb"(?m)^\W*\[\[\s*question\s*\]\]", file.read(2**16)) is not None
+    except OSError:
+        return False
+
+
+def open_file(path: Path) -> Record | Scenario | list[Question]:
+    return (
+        open_record(path) if is_record(path) else read_questions(path) if has_questions(path) else load_scenario(path)
+    )
 
 
 def folder_entries(folder: Path) -> list[tuple[Path, bool]]:

@@ -1,14 +1,23 @@
 """How the show names things: a quiz's own words where there is one, and otherwise the class's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from teachgym.messages import counted, listing
 from teachgym.rules.episode import Move
 from teachgym.scenario import Scenario
+from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic.snapshot import Snapshot
-from teachgym.ui.text import error_text, instance_text, yes_no
+from teachgym.ui.text import error_text
 
 _LONGEST_NAME = 40
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    more = phrase("words.and_more", count=len(names) - most) if len(names) > most else ""
+    return sentences(phrase("words.separator").join(names[:most]), more)
 
 
 def short(name: str) -> str:
@@ -25,10 +34,10 @@ def letter(scenario: Scenario, instance: int) -> str:
 def subject(scenario: Scenario, instance: int) -> str:
     name = scenario.concepts.instance_names[instance]
     if scenario.quiz and name in scenario.quiz.answers:
-        return scenario.quiz.answers[name]
-    if scenario.view in ("line", "circle") and name == str(instance):
-        return f"point {name}"
-    return instance_text(scenario.concepts, instance)
+        return translated(scenario.quiz.answers[name])
+    if name == str(instance):
+        return phrase("words.point" if scenario.view in ("line", "circle") else "words.instance", number=name)
+    return translated(name)
 
 
 def mention(scenario: Scenario, instance: int) -> str:
@@ -38,34 +47,41 @@ def mention(scenario: Scenario, instance: int) -> str:
 
 
 def verdict(scenario: Scenario, label: bool) -> str:
-    return ("right" if label else "wrong") if scenario.quiz else yes_no(label)
+    """The last part of a phrase's key, for a label."""
+    return ("right" if label else "wrong") if scenario.quiz else "yes" if label else "no"
 
 
-def predicate(scenario: Scenario, label: bool) -> str:
-    return f"{' is' if scenario.quiz else ':'} {verdict(scenario, label)}"
+def yes_no(label: bool) -> str:
+    return phrase("words.yes" if label else "words.no")
 
 
 def statement(scenario: Scenario, move: Move) -> str:
-    return mention(scenario, move.instance) + predicate(scenario, move.label)
+    return phrase(f"words.is_{verdict(scenario, move.label)}", subject=mention(scenario, move.instance))
+
+
+def predicate(scenario: Scenario, move: Move) -> str:
+    """What follows the subject in a statement."""
+    return phrase(f"words.is_{verdict(scenario, move.label)}", subject="\n").partition("\n")[2]
 
 
 def quoted(scenario: Scenario, moves: Iterable[Move]) -> str:
-    return listing([f"“{statement(scenario, move)}”" for move in moves], 3) or "silence"
+    said = [phrase("words.quoted", text=statement(scenario, move)) for move in moves]
+    return listed(said, 3) or phrase("words.silence")
 
 
 def row_name(scenario: Scenario, row: int) -> str:
     name = scenario.concepts.names[row]
-    return f"row {row}" if name == str(row) else name
+    return phrase("words.row", number=name) if name == str(row) else translated(name)
 
 
 def named(scenario: Scenario, row: int) -> str:
     """A row within a sentence. Words are quoted, or a rule called `true` would read as a verdict."""
     name = short(row_name(scenario, row))
-    return name if name.isupper() or name == f"row {row}" else f"“{name}”"
+    return name if name.isupper() or scenario.concepts.names[row] == str(row) else phrase("words.quoted", text=name)
 
 
 def candidates(scenario: Scenario, count: int) -> str:
-    return counted(count, "answer set") if scenario.quiz else counted(count, "hypothesis", "hypotheses")
+    return phrase("words.answer_sets" if scenario.quiz else "words.hypotheses", count=count)
 
 
 def error_of(snapshot: Snapshot) -> str:
@@ -75,21 +91,18 @@ def error_of(snapshot: Snapshot) -> str:
 def effect(snapshot: Snapshot) -> str:
     """What the last move did to the version space."""
     left, gone = len(snapshot.left), len(snapshot.earlier) - len(snapshot.left)
-    if not gone:
-        return "It rules out nothing."
-    if not left:
-        return "Nothing in the class fits any more."
-    truth_gone = (
-        snapshot.target is not None and snapshot.target in snapshot.earlier and snapshot.target not in snapshot.left
-    )
-    aside = "" if not truth_gone else ", the truth among them," if gone > 1 else ", the truth itself,"
-    return f"It rules out {candidates(snapshot.scenario, gone)}{aside} and leaves {left:,}."
+    if not gone or not left:
+        return phrase("effect.everything" if gone else "effect.nothing")
+    truth_gone = snapshot.target_row is not None and snapshot.struck[snapshot.target_row]
+    kind = "some" if not truth_gone else "truth_and_more" if gone > 1 else "truth"
+    return phrase(f"effect.{kind}", gone=candidates(snapshot.scenario, gone), left=left)
 
 
 def worst_pick(snapshot: Snapshot) -> str:
     if snapshot.pick is None:
         return ""
+    several = len(snapshot.left) > 1
     if snapshot.error == 0:
-        return "Whatever is left is right: error 0." if len(snapshot.left) > 1 else "What is left has error 0."
+        return phrase("effect.all_right" if several else "effect.one_right")
     name = named(snapshot.scenario, snapshot.pick)
-    return f"The {'worst' if len(snapshot.left) > 1 else 'only'} pick is {name}, with error {error_of(snapshot)}."
+    return phrase("effect.worst" if several else "effect.only", name=name, error=error_of(snapshot))

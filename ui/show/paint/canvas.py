@@ -1,13 +1,14 @@
 """A surface that is drawn on in layout units, at the surface's own resolution."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from teachgym.ui.show.paint import lettering, sprites
+from teachgym.ui.show.paint import fonts, lettering, sprites
 from teachgym.ui.show.paint.backdrop import backdrop
 from teachgym.ui.show.paint.box import Box, Point
 from teachgym.ui.show.paint.controls import Controls
@@ -20,7 +21,7 @@ _LEAST, _MOST = (1080, 720), (1440, 900)  # the room that a layout gets, whateve
 
 class Canvas:
     def __init__(self, surface: pygame.Surface, controls: Controls | None = None) -> None:
-        lettering.start()
+        fonts.start()
         self.surface, self.controls = surface, controls or Controls()
         self.scale = min(surface.width / _LEAST[0], surface.height / _LEAST[1])
         self.whole = Box(0, 0, surface.width / self.scale, surface.height / self.scale)
@@ -33,6 +34,17 @@ class Canvas:
         return pygame.Rect(
             round(box.x * scale), round(box.y * scale), max(round(box.w * scale), 1), max(round(box.h * scale), 1)
         )
+
+    @contextmanager
+    def clipped(self, box: Box) -> Iterator[None]:
+        """Hide whatever is drawn outside the box."""
+        rect, first = self.pixels(box), len(self.written)
+        self.surface.set_clip(rect)
+        yield
+        self.surface.set_clip(None)
+        self.written[first:] = [
+            (text, place.clip(rect)) for text, place in self.written[first:] if place.colliderect(rect)
+        ]
 
     def studio(self, brightness: float = 0.7) -> None:
         self.surface.blit(backdrop(self.surface.size, brightness))
@@ -71,6 +83,9 @@ class Canvas:
         steps = max(round((end - start) * 12), 1)
         angles = [start + (end - start) * step / steps for step in range(steps + 1)]
         corners = [polar(centre, outer, a) for a in angles] + [polar(centre, inner, a) for a in reversed(angles)]
+        self.polygon(corners, colour)
+
+    def polygon(self, corners: Sequence[Point], colour: Colour) -> None:
         points = [(x * self.scale, y * self.scale) for x, y in corners]
         pygame.draw.aalines(self.surface, colour, True, points)
         pygame.draw.polygon(self.surface, colour, points)
@@ -81,7 +96,7 @@ class Canvas:
         box: Box,
         size: float = 18,
         colour: Colour = WHITE,
-        face: lettering.Face = "plain",
+        face: fonts.Face = "plain",
         align: float = LEFT,
         alpha: float = 1.0,
         upright: bool = False,

@@ -5,14 +5,12 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import pygame
-
 from teachgym.ui.show.paint.box import Box, Point
 
 Action = Callable[[], object]
 
-_DIRECTIONS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
-_PAGES = {pygame.K_PAGEUP: -1, pygame.K_PAGEDOWN: 1, pygame.K_HOME: -(2**30), pygame.K_END: 2**30}
+_DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_PAGES = {"page up": -1, "page down": 1, "home": -(2**30), "end": 2**30}
 
 
 class Item(NamedTuple):
@@ -29,6 +27,8 @@ class Control(NamedTuple):
     #: Its shortcuts, as pygame names them. "return" acts only while no other control has the focus.
     keys: tuple[str, ...]
     focusable: bool
+    #: Whether dragging the pointer onto it presses it.
+    slides: bool
 
 
 @dataclass
@@ -74,11 +74,13 @@ class Controls:
         self._highlights = fading | {self.lit: min(self._highlights.get(self.lit, 0) + 12 * elapsed, 1)}
         self.drawn, self._on_screen = {}, []
 
-    def add(self, name: Hashable, box: Box, action: Action | None, *keys: str, focusable: bool = True) -> float:
+    def add(
+        self, name: Hashable, box: Box, action: Action | None, *keys: str, focusable: bool = True, slides: bool = False
+    ) -> float:
         """Register a control, which is disabled if it has no action. Returns how brightly to highlight it."""
         if action is None:
             return 0.0
-        self.drawn[name] = Control(box, action, keys, focusable)
+        self.drawn[name] = Control(box, action, keys, focusable, slides)
         return self._highlights.get(name, 0.0)
 
     def shortcut(self, action: Action, *keys: str) -> None:
@@ -112,12 +114,17 @@ class Controls:
             box, scroll = self._dragged
             share = (place[1] - box.y) / box.h
             scroll.move(round(share * scroll.total - scroll.visible / 2) - scroll.first)
-
-    def click(self, place: Point) -> None:
-        self._dragged = next((found for found in self.overflowing if found[0].cut_right(14)[0].holds(place)), None)
-        self.point(place, dragging=True)
-        if not self._dragged and (name := self._under_pointer()) is not None:
+        elif (name := self._under_pointer()) is not None and self.drawn[name].slides:
             self.drawn[name].action()
+
+    def click(self, place: Point) -> bool:
+        """Says whether a control was pressed."""
+        self._dragged = next((found for found in self.overflowing if found[0].cut_right(14)[0].holds(place)), None)
+        self.point(place, dragging=bool(self._dragged))
+        if self._dragged or (name := self._under_pointer()) is None:
+            return False
+        self.drawn[name].action()
+        return True
 
     def wheel(self, rows: int) -> None:
         self.focus = None
@@ -125,19 +132,21 @@ class Controls:
         for _, scroll in (pointed or self._on_screen)[-1:]:
             scroll.move(rows)
 
-    def press(self, key: int, shifted: bool = False) -> None:
-        name = "return" if key == pygame.K_KP_ENTER else pygame.key.name(key)
-        shortcut = next((control for control in self.drawn.values() if name in control.keys), None)
-        if self.focus in self.drawn and (name == "return" or (name == "space" and not shortcut)):
+    def press(self, key: str, shifted: bool = False) -> bool:
+        """Says whether a control was pressed."""
+        shortcut = next((control for control in self.drawn.values() if key in control.keys), None)
+        if self.focus in self.drawn and (key == "return" or (key == "space" and not shortcut)):
             self.drawn[self.focus].action()
-        elif shortcut:
+            return True
+        if shortcut:
             self.focus = self._pointer = None
             shortcut.action()
         elif key in _PAGES:
             self._page(_PAGES[key])
-        elif key == pygame.K_TAB or key in _DIRECTIONS:
-            self.focus = self._tabbed(-1 if shifted else 1) if key == pygame.K_TAB else self._towards(*_DIRECTIONS[key])
+        elif key == "tab" or key in _DIRECTIONS:
+            self.focus = self._tabbed(-1 if shifted else 1) if key == "tab" else self._towards(*_DIRECTIONS[key])
             self._pointer = None
+        return shortcut is not None
 
     def _under_pointer(self) -> Hashable:
         pointer = self._pointer

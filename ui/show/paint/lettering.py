@@ -2,40 +2,18 @@
 
 import bisect
 import unicodedata
-from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
-from typing import Literal
+from functools import lru_cache
 
 import numpy as np
 import pygame
 
 from teachgym.messages import printable
+from teachgym.ui.show.paint.fonts import Face, Typeface
 from teachgym.ui.show.paint.sprites import surface_of
 from teachgym.ui.show.paint.theme import Colour
 
-Face = Literal["plain", "bold", "heading", "title"]
-
-_FILES = {"plain": "DejaVuSans", "bold": "DejaVuSans-Bold", "heading": "DejaVuSans-Bold", "title": "DejaVuSerif-Bold"}
 _MOST_CHARACTERS = 600
 _LEADING = 1.3
-
-
-def start() -> None:
-    """Make fonts ready, also after another library has shut pygame down."""
-    if not pygame.font.get_init():
-        _font.cache_clear()
-        pygame.font.init()
-
-
-@cache
-def _font(face: Face, size: int) -> pygame.font.Font:
-    # matplotlib ships these on every platform. Finding its folder does not import it.
-    matplotlib = find_spec("matplotlib")
-    assert matplotlib
-    assert matplotlib.origin
-    pygame.register_quit(_font.cache_clear)
-    return pygame.font.Font(Path(matplotlib.origin).parent / "mpl-data/fonts/ttf" / f"{_FILES[face]}.ttf", max(size, 4))
 
 
 @lru_cache(maxsize=2048)
@@ -51,15 +29,15 @@ def block(
         text = "\u200a".join(text.upper())
     size = min(size, round(height / 1.1))
     for trial in range(size, round(size * 0.78) - 1, -max(size // 16, 1)):
-        font, pitch = _font(face, trial), round(trial * _LEADING)
-        most = 1 if face == "heading" else max((height - font.get_height()) // pitch + 1, 1)
-        lines = _wrapped(text, font, width, most)
-        if font.size(lines[-1])[0] <= width and " ".join(lines) == text:  # a word is broken only at the least size
+        font, pitch = Typeface(face, trial), round(trial * _LEADING)
+        most = 1 if face == "heading" else max((height - font.height) // pitch + 1, 1)
+        lines, broken = _wrapped(text, font, width, most)
+        if font.width(lines[-1]) <= width and not broken:  # a word is broken only at the least size
             break
-    if font.size(lines[-1])[0] > width:
-        cut = f"…{ending}" if font.size(f"…{ending}")[0] < 0.7 * width else "…"
-        lines[-1] = lines[-1][: _fitting(lines[-1], font, width - font.size(cut)[0])].rstrip(" …") + cut
-    drawn = [font.render(line, True, colour) for line in lines]
+    if font.width(lines[-1]) > width:
+        cut = f"…{ending}" if font.width(f"…{ending}") < 0.7 * width else "…"
+        lines[-1] = lines[-1][: _fitting(lines[-1], font, width - font.width(cut))].rstrip(" …") + cut
+    drawn = [font.render(line, colour) for line in lines]
     if len(drawn) == 1:
         return _gilded(drawn[0], colour) if face == "title" else drawn[0]
     whole = pygame.Surface(
@@ -69,20 +47,27 @@ def block(
     return whole
 
 
-def _wrapped(text: str, font: pygame.font.Font, width: int, most: int) -> list[str]:
-    """At most `most` lines. The last takes all that remains, and may be too long."""
+def _wrapped(text: str, font: Typeface, width: int, most: int) -> tuple[list[str], bool]:
+    """At most `most` lines, and whether a word was broken. The last takes all that remains, and may be too long."""
     lines: list[str] = []
-    while len(lines) < most - 1 and font.size(text)[0] > width:
+    broken = False
+    while len(lines) < most - 1 and font.width(text) > width:
         fitting = max(_fitting(text, font, width), 1)
-        space = text.rfind(" ", 0, fitting + 1)
-        lines.append(text[: space if space > 0 else fitting])
-        text = text[len(lines[-1]) :].lstrip()
-    return [*lines, text]
+        end = next((place for place in range(fitting, 0, -1) if _may_start_line(text[place : place + 1])), 0)
+        broken |= not end
+        lines.append(text[: end or fitting].rstrip())
+        text = text[end or fitting :].lstrip()
+    return [*lines, text], broken
 
 
-def _fitting(text: str, font: pygame.font.Font, width: int) -> int:
+def _may_start_line(character: str) -> bool:
+    """Chinese and Japanese have no spaces, and wrap before any letter."""
+    return character == " " or (character.isalpha() and unicodedata.east_asian_width(character) == "W")
+
+
+def _fitting(text: str, font: Typeface, width: int) -> int:
     """How many of the first characters fit."""
-    return bisect.bisect(range(1, min(len(text), width // 2) + 1), width, key=lambda count: font.size(text[:count])[0])
+    return bisect.bisect(range(1, min(len(text), width // 2) + 1), width, key=lambda count: font.width(text[:count]))
 
 
 def _gilded(letters: pygame.Surface, colour: Colour) -> pygame.Surface:

@@ -46,6 +46,8 @@ CHOSEN_LIT = Skin((255, 240, 178), (255, 182, 56), WHITE, NIGHT, 3, 0.7)
 RIGHT = Skin((22, 140, 104), (6, 66, 58), GREEN, glow=0.3)
 WRONG = Skin((150, 62, 26), (78, 24, 18), ORANGE, glow=0.3)
 LIE = Skin((142, 30, 112), (66, 10, 68), PINK, glow=0.4)
+SPEECH = Skin((240, 244, 255), (240, 244, 255), WHITE, NIGHT, 0)
+CARD = Skin((255, 252, 240), (240, 232, 208), (255, 255, 255), NIGHT, 1)
 TARGET_ROW = Skin((86, 72, 52), (50, 42, 48), (190, 150, 66), edge_width=1)
 PICKED_ROW = Skin((104, 46, 40), (60, 24, 38), ORANGE, glow=0.3)
 

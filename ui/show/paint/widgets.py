@@ -3,14 +3,16 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from teachgym.ui.show.language import has_phrase, phrase
 from teachgym.ui.show.paint import theme
-from teachgym.ui.show.paint.box import Box
+from teachgym.ui.show.paint.box import Box, Point
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.controls import Action, Scroll
 from teachgym.ui.show.paint.theme import DIM, GOLD, ICE, LINE, NIGHT, Colour, Skin, ease, flat
 
-_KEY_CAPS = {"escape": "Esc", "return": "Enter", "left": "←", "right": "→", "backspace": "⌫"}
+_KEY_CAPS = {"left": "←", "right": "→", "backspace": "⌫"}
 _DISABLED = 0.38
+_MUTE_WIDTH = 62
 
 
 class Button(NamedTuple):
@@ -34,7 +36,9 @@ def button(canvas: Canvas, box: Box, spec: Button) -> None:
     pressable(canvas, spec.label, box, spec.action, spec.key, "return" if spec.primary else spec.key, skin=skin)
     inside, alpha = box.inset(box.h * 0.42, 6), 1 if spec.action else _DISABLED
     if spec.key:
-        cap = _KEY_CAPS.get(spec.key, spec.key.capitalize())
+        cap = (
+            phrase(f"keys.{spec.key}") if has_phrase(f"keys.{spec.key}") else _KEY_CAPS.get(spec.key, spec.key.upper())
+        )
         place, inside = inside.cut_right(_cap_width(cap), 4)
         ink = NIGHT if skin == theme.CHOSEN else DIM
         canvas.plate(place.at_most(place.w, 20), theme.outline(ink, 1), 5, 0.7 * alpha)
@@ -60,11 +64,30 @@ def header(canvas: Canvas, title: str, detail: str = "", leave: Action | None = 
     """The top of a screen. Returns the room below it."""
     bar, rest = canvas.area.cut_top(40, 10)
     if leave:
-        place, bar = bar.cut_right(136, 16)
-        button(canvas, place.inset(0, 3), Button("Back", leave, "escape"))
+        place, bar = bar.cut_right(_MUTE_WIDTH, 8)[1].cut_right(136, 16)
+        button(canvas, place.inset(0, 3), Button(phrase("buttons.back"), leave, "escape"))
     taken = canvas.text(title, bar.cut_left(bar.w * (0.55 if detail else 1))[0].inset(0, 3), 26, GOLD, "title")
     canvas.text(detail, bar.cut_left(taken, 20)[1].moved(0, 3).inset(0, 9), 16, ICE)
     return rest
+
+
+def mute_button(canvas: Canvas, muted: bool, switch: Action) -> None:
+    """A loudspeaker, in the top right corner of every screen."""
+    box = canvas.area.cut_top(40)[0].cut_right(_MUTE_WIDTH)[0].inset(0, 3)
+    pressable(canvas, "mute", box, switch, "m", skin=theme.QUIET, radius=12)
+    x, y = box.x + 10, box.centre[1]
+    outline = ((0, -3), (4, -3), (10, -8), (10, 8), (4, 3), (0, 3))
+    canvas.polygon([(x + across, y + down) for across, down in outline], ICE)
+    if muted:
+        canvas.text("✗", Box(x + 12, y - 9, 14, 18), 14, theme.ORANGE, "bold")
+    for radius in () if muted else (6, 11):
+        canvas.band((x + 9, y), radius, radius + 1, -0.7, 0.7, ICE)
+    canvas.text("M", box.cut_right(22)[0], 12, DIM)
+
+
+def header_room(canvas: Canvas, width: float) -> Box:
+    """A place in the header, beside its buttons."""
+    return canvas.area.cut_top(40)[0].cut_right(_MUTE_WIDTH + 160)[1].cut_right(width)[0]
 
 
 def panel(canvas: Canvas, box: Box, heading: str = "", colour: Colour = DIM) -> Box:
@@ -127,6 +150,16 @@ def caption(canvas: Canvas, box: Box, headline: str, text: str, age: float = 1.0
     canvas.fill(Box(body.x - 17, body.y + 8, 2, body.h - 16), colour)
     canvas.text(headline, head, 21, colour, "bold", alpha=ease(age, 0, 0.2))
     canvas.text(text, body, 20, alpha=ease(age, 0, 0.2))
+
+
+def speech(canvas: Canvas, box: Box, mouth: Point, skin: Skin = theme.SPEECH) -> None:
+    """A speech bubble, whose tail points from its left side or its bottom towards `mouth`."""
+    x, y = mouth
+    root = (
+        [(box.x + 3, y - 22), (box.x + 3, y + 2)] if x < box.x else [(x - 8, box.bottom - 3), (x + 10, box.bottom - 3)]
+    )
+    canvas.plate(box, skin, min(box.h / 2, 18))
+    canvas.polygon([*root, mouth], skin.bottom)
 
 
 def clock(canvas: Canvas, box: Box, share: float, reading: str, urgent: bool = False) -> None:

@@ -2,35 +2,32 @@
 
 from functools import partial
 
-from teachgym.messages import counted
 from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.cast import CONTESTANT, FRIEND, HOST, Mood
+from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.ladder import LIVES, PRIZES, Ladder, Lifeline
+from teachgym.ui.show.logic.ladder import LIVES, Ladder, Lifeline
 from teachgym.ui.show.logic.scenes import tell
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
+from teachgym.ui.show.paint.people import draw_person
 from teachgym.ui.show.paint.theme import GOLD, GREEN, ICE, ORANGE, ease
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens import studio
 from teachgym.ui.show.screens.playback import Playback
+from teachgym.ui.show.stage import draw_cast
 
-_RULES = {
-    "one": "Exactly one answer is right",
-    "two": "Exactly two answers are right",
-    "any": "Any number may be right",
-    "listed": "One of the listed sets is right",
-}
-_LIFELINES: tuple[tuple[Lifeline, str, str], ...] = (
-    ("phone", "☎ Phone", "p"),
-    ("halve", "50:50", "h"),
-    ("audience", "Audience", "v"),
-)
+_LIFELINE_KEYS: dict[Lifeline, str] = {"phone": "p", "halve": "h", "audience": "v"}
 
 
 def start_ladder(app: App, replacing: bool = False) -> None:
     enter = app.replace if replacing else app.push
-    app.wait_for("Picking the questions", partial(Ladder, app.seed), lambda ladder: enter(Contestant(app, ladder)))
+    app.wait_for(
+        phrase("waiting.questions"),
+        partial(Ladder, app.seed, app.questions),
+        lambda ladder: enter(Contestant(app, ladder)),
+    )
 
 
 class Contestant(Screen):
@@ -43,10 +40,12 @@ class Contestant(Screen):
     def draw(self, canvas: Canvas) -> None:
         ladder, rung = self.ladder, self.ladder.rung
         canvas.studio(1.0)
-        rest = widgets.header(
-            canvas, f"Question {ladder.level + 1}", f"for {PRIZES[ladder.level]:,} points", self._ask_to_leave
+        title, stake = (
+            phrase("contestant.question", number=ladder.level + 1),
+            phrase("contestant.points", prize=ladder.prizes[ladder.level]),
         )
-        studio.lives(canvas, canvas.area.cut_top(40)[0].cut_right(152)[1].cut_right(330)[0], ladder.lives, LIVES)
+        rest = widgets.header(canvas, title, stake, self._ask_to_leave)
+        studio.lives(canvas, widgets.header_room(canvas, 330), ladder.lives, LIVES)
         footer, rest = rest.cut_bottom(40, 14)
         answers, rest = rest.cut_bottom(54 * ((len(rung.truth) + 1) // 2) - 8, 12)
         asked, rest = rest.cut_bottom(68, 12)
@@ -54,27 +53,33 @@ class Contestant(Screen):
         for place in answers.rows((len(rung.truth) + 1) // 2, 8):
             widgets.rail(canvas, place)
         fresh = self.age if rung.slips is None else 9
-        widgets.question(canvas, asked._replace(w=top.w), rung.question.text, alpha=ease(fresh))
+        widgets.question(canvas, asked._replace(w=top.w), translated(rung.question.text), alpha=ease(fresh))
         studio.prize_ladder(canvas, prizes._replace(h=answers.bottom - prizes.y), ladder)
         self._answers(canvas, answers._replace(w=top.w), fresh)
         words, top = top.cut_top(76, 10)
-        widgets.caption(canvas, words, *self._caption())
+        widgets.caption(canvas, draw_cast(canvas, words, self._mood(), self.age), *self._caption())
         self._centre(canvas, top)
         widgets.button_row(canvas, footer, self._buttons())
 
     def _caption(self) -> tuple[str, str, float, theme.Colour]:
         ladder, rung = self.ladder, self.ladder.rung
         if self._leaving:
-            return "Walk away?", f"The game ends, and you keep {ladder.prize:,} points.", 1, ORANGE
+            return phrase("contestant.leaving"), phrase("contestant.leaving_keeps", prize=ladder.prize), 1, ORANGE
         if rung.slips is not None:
-            headline = f"That costs {counted(rung.slips, 'life', 'lives')}" if rung.slips else "Exactly right!"
-            return headline, rung.question.fact, self.age, ORANGE if rung.slips else GREEN
-        advice = "Each answer that you mark wrongly, or miss, costs a life. A near miss beats a wild guess."
+            headline = phrase("contestant.cost", count=rung.slips)
+            return headline, translated(rung.question.fact), self.age, ORANGE if rung.slips else GREEN
+        advice = phrase("contestant.advice")
         if rung.removed is not None and len(rung.removed) < 2:
-            advice = f"50:50 found {'only one wrong answer' if rung.removed else 'no wrong answer'} to remove."
+            advice = phrase("contestant.few_removed", count=len(rung.removed))
         elif rung.chosen and not rung.answerable:
-            advice = "Choose exactly two." if rung.question.kind == "two" else "That is not one of the listed sets yet."
-        return _RULES[rung.question.kind], advice, self.age, GOLD
+            advice = phrase("contestant.choose_two" if rung.question.kind == "two" else "contestant.choose_listed")
+        return phrase(f"contestant.{rung.question.kind}"), advice, self.age, GOLD
+
+    def _mood(self) -> Mood:
+        rung = self.ladder.rung
+        if rung.slips is None:
+            return "wary" if rung.phoned else "calm"
+        return "happy" if not rung.slips else "amazed" if rung.phoned and rung.lessons.best.lies else "sad"
 
     def _centre(self, canvas: Canvas, box: Box) -> None:
         rung = self.ladder.rung
@@ -85,7 +90,7 @@ class Contestant(Screen):
         elif helped:
             box = box.at_most(620, box.h)
         else:
-            studio.stake(canvas, box, PRIZES[self.ladder.level], self.age)
+            studio.stake(canvas, box, self.ladder.prizes[self.ladder.level], self.age)
         if rung.slips is not None:
             studio.debrief(canvas, box, rung, self.age)
             return
@@ -106,7 +111,13 @@ class Contestant(Screen):
             if rung.slips is not None:
                 right = bool(rung.truth[answer])
                 skin = theme.RIGHT if right else theme.WRONG if chosen else theme.QUIET
-                mark = ("✓" if chosen else "missed ✓") if right else "chosen ✗" if chosen else "✗"
+                mark = (
+                    ("✓" if chosen else phrase("contestant.missed"))
+                    if right
+                    else phrase("contestant.chosen")
+                    if chosen
+                    else "✗"
+                )
                 canvas.lozenge(place, theme.CHOSEN if chosen else theme.PLAIN)
                 canvas.lozenge(place, skin, ease(self.age, 0, 0.5))
             elif answer in (rung.removed or ()):
@@ -120,36 +131,46 @@ class Contestant(Screen):
         ladder, rung = self.ladder, self.ladder.rung
         if self._leaving:
             return [
-                Button("Keep playing", self._ask_to_leave, "k"),
-                Button("Walk away", self._walk_away, "w", primary=True),
+                Button(phrase("contestant.stay"), self._ask_to_leave, "k"),
+                Button(phrase("contestant.walk"), self._walk_away, "w", primary=True),
             ]
         if rung.slips is not None:
-            last = not ladder.lives or ladder.cleared == len(PRIZES)
-            onward = Button("See your prize" if last else "Next question", self._advance, "return", primary=True)
-            return [Button("Show me why", self._explain, "y"), onward]
+            last = not ladder.lives or ladder.cleared == len(ladder.rungs)
+            onward = Button(
+                phrase("contestant.see_prize" if last else "contestant.next"), self._advance, "return", primary=True
+            )
+            return [Button(phrase("contestant.why"), self._explain, "y"), onward]
         lifelines = [
             Button(
-                f"{label} ({ladder.lifelines[name]})", partial(self._use, name) if ladder.may_use(name) else None, key
+                phrase(f"contestant.{name}", count=ladder.lifelines[name]),
+                partial(self._use, name) if ladder.may_use(name) else None,
+                key,
             )
-            for name, label, key in _LIFELINES
+            for name, key in _LIFELINE_KEYS.items()
         ]
-        final = Button("Final answer", self._lock if rung.answerable else None, "return", primary=True)
+        final = Button(phrase("contestant.final"), self._lock if rung.answerable else None, "return", primary=True)
         if rung.answerable and not rung.chosen:
             # Not Enter, which has just brought this question up.
-            final = Button("None is right", self._lock, "n")
-        return [*lifelines, Button("Walk away", self._ask_to_leave, "w"), final]
+            final = Button(phrase("contestant.none"), self._lock, "n")
+        return [*lifelines, Button(phrase("contestant.walk"), self._ask_to_leave, "w"), final]
 
     def _use(self, lifeline: Lifeline) -> None:
         self._used_at[lifeline] = self.age
-        self.app.wait_for("One moment", partial(self.ladder.consult, lifeline), partial(self.ladder.use, lifeline))
+        self.app.play("ring" if lifeline == "phone" else "bet")
+        self.app.wait_for(
+            phrase("waiting.moment"), partial(self.ladder.consult, lifeline), partial(self.ladder.use, lifeline)
+        )
 
     def _lock(self) -> None:
         self.ladder.lock()
+        self.app.play("wrong" if self.ladder.rung.slips else "right")
         self.age = 0.0
 
     def _explain(self) -> None:
         work = partial(tell, self.ladder.rung.lessons.best.scenario)
-        self.app.wait_for("Finding the best call", work, lambda reel: self.app.push(Playback(self.app, reel, start=1)))
+        self.app.wait_for(
+            phrase("waiting.best_call"), work, lambda reel: self.app.push(Playback(self.app, reel, start=1))
+        )
 
     def _advance(self) -> None:
         self.ladder.advance()
@@ -169,30 +190,31 @@ class Prize(Screen):
     def __init__(self, app: App, ladder: Ladder) -> None:
         super().__init__(app)
         self.ladder = ladder
-        self._record = ladder.prize > app.progress.kept.best_prize
-        app.progress.win(ladder.prize)
+        self._record = ladder.built_in and ladder.prize > app.progress.kept.best_prize
+        if ladder.built_in:
+            app.progress.win(ladder.prize)
+        app.play("fanfare" if ladder.ending == "won" else "wrong" if ladder.ending == "lost" else "right")
 
     def draw(self, canvas: Canvas) -> None:
         app, ladder = self.app, self.ladder
         canvas.studio(1.25)
         if ladder.ending == "won":
             studio.confetti(canvas, self.age)
-        footer, rest = widgets.header(canvas, "Be the contestant", "", app.pop).cut_bottom(40, 14)
-        headline, rest = rest.at_most(900, 440).cut_top(60, 16)
-        words = {
-            "won": "You reached the top!",
-            "walked": "You walked away with",
-            "lost": "Out of lives. You leave with",
-        }
-        canvas.text(words[ladder.ending or "walked"], headline, 36, face="bold", align=CENTRE)
+        footer, rest = widgets.header(canvas, phrase("menu.contestant"), "", app.pop).cut_bottom(40, 14)
+        people, rest = rest.at_most(900, 560).cut_top(150, 10)
+        for look, place in zip((HOST, CONTESTANT, FRIEND), people.at_most(480, 150).columns(3), strict=True):
+            draw_person(canvas, place, look, "sad" if ladder.ending == "lost" else "happy")
+        headline, rest = rest.cut_top(56, 10)
+        canvas.text(phrase(f"prize.{ladder.ending}"), headline, 36, face="bold", align=CENTRE)
         amount, rest = rest.cut_top(150, 14)
         widgets.banner(canvas, amount)
         canvas.text(
             f"{round(ladder.prize * ease(self.age, 0, 1.2)):,}", amount.inset(110, 14), 100, GOLD, "title", CENTRE
         )
         best, rest = rest.cut_top(36, 14)
-        standing = "A new best!" if self._record else f"Your best is {app.progress.kept.best_prize:,}"
-        canvas.text(standing, best, 22, GREEN if self._record else ICE, "bold", CENTRE)
+        if ladder.built_in:
+            standing = phrase("prize.record" if self._record else "prize.best", prize=app.progress.kept.best_prize)
+            canvas.text(standing, best, 22, GREEN if self._record else ICE, "bold", CENTRE)
         canvas.text(ladder.summary(), widgets.panel(canvas, rest.cut_top(110)[0]), 20, align=CENTRE)
-        again = Button("Play again", partial(start_ladder, app, True), "return", primary=True)
+        again = Button(phrase("prize.again"), partial(start_ladder, app, True), "return", primary=True)
         widgets.button_row(canvas, footer, [again])

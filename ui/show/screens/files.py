@@ -6,6 +6,7 @@ from pathlib import Path
 
 from teachgym.errors import InputError
 from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.sources import folder_entries
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
@@ -26,13 +27,13 @@ class Files(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.studio()
-        rest = widgets.header(canvas, "Open a file", "A table, a scenario file or a record", self.app.pop)
+        rest = widgets.header(canvas, phrase("watch.open"), phrase("files.about"), self.app.pop)
         footer, rest = rest.cut_bottom(40, 10)
         top, inside = widgets.panel(canvas, rest.at_most(860, rest.h)).cut_top(30, 8)
         folder = str(self.folder)
         canvas.text(folder if len(folder) <= 76 else "…" + folder[-75:], top, 18, GOLD)
         if not self.entries:
-            canvas.text("This folder is empty.", inside, 18, DIM, align=CENTRE)
+            canvas.text(phrase("files.empty"), inside, 18, DIM, align=CENTRE)
         for row, place in widgets.scrolling(canvas, _LIST, inside, len(self.entries), inside.h / (inside.h // 38)):
             path, is_folder = self.entries[row]
             action = partial(self._enter if is_folder else self._choose, path)
@@ -41,8 +42,8 @@ class Files(Screen):
             canvas.text("▸" if is_folder else "▤", icon, 17, GOLD if is_folder else DIM)
             canvas.text(path.name + "/" * is_folder, name, 17, ICE if is_folder else WHITE)
         parent = self.folder.parent
-        up = Button("Up a folder", partial(self._enter, parent) if parent != self.folder else None, "backspace")
-        widgets.button_row(canvas, footer, [up, Button("Home folder", lambda: self._enter(Path.home()), "h")])
+        up = Button(phrase("files.up"), partial(self._enter, parent) if parent != self.folder else None, "backspace")
+        widgets.button_row(canvas, footer, [up, Button(phrase("files.home"), lambda: self._enter(Path.home()), "h")])
 
     def _enter(self, folder: Path) -> None:
         try:

@@ -5,29 +5,30 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from teachgym.concepts import Example
-from teachgym.messages import counted
 from teachgym.rules.episode import Move
 from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.call import Call, Hint
 from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.lessons import Lessons, lessons_for, with_target
-from teachgym.ui.show.logic.levels import level_key
+from teachgym.ui.show.logic.levels import PICTURED, level_key
 from teachgym.ui.show.logic.reel import CALL_SECONDS, TitledLesson
-from teachgym.ui.show.logic.scenes import teaching_view
+from teachgym.ui.show.logic.scenes import call_view
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
-from teachgym.ui.show.paint.controls import Item
+from teachgym.ui.show.paint.controls import Action, Item
 from teachgym.ui.show.paint.theme import DIM, GOLD, GREEN, ICE, LINE, ORANGE, PINK, WHITE
 from teachgym.ui.show.paint.widgets import Button
-from teachgym.ui.show.stage import draw_bubble, draw_compared, draw_quiz
-from teachgym.ui.show.views import draw_view, marks
+from teachgym.ui.show.stage import cues_for, draw_bubble, draw_cast, draw_compared, draw_quiz, reaction
+from teachgym.ui.show.views import draw_view, marks, next_view, views_for
 from teachgym.ui.show.views.marks import STILL, Frame
 
 _STATEMENTS, _PLACES = "statements", "places"
 _DOUBLE_PRESS = 0.6  # seconds
+_URGENT = 8  # seconds
 _LABELS = (True, False)  # by column
 
 
@@ -35,28 +36,40 @@ def start_call(app: App, levels: Sequence[Scenario], index: int | None, replacin
     """Play a level or, with no index, the one scenario given, which earns no stars."""
     enter = app.replace if replacing else app.push
     app.wait_for(
-        "Dialling",
+        phrase("waiting.dialling"),
         lambda: Call(with_target(levels[index or 0], app.seed)),
         lambda call: enter(Friend(app, call, levels, index)),
     )
+
+
+def clock_button(app: App, switch: Action) -> Button:
+    return Button(phrase("buttons.clock_on" if app.progress.kept.timed else "buttons.clock_off"), switch, "t")
 
 
 class Friend(Screen):
     def __init__(self, app: App, call: Call, levels: Sequence[Scenario], index: int | None) -> None:
         super().__init__(app)
         self.call, self.levels, self.index = call, levels, index
-        self.title = call.scenario.title if index is None else f"{index + 1}. {call.scenario.title}"
+        self.title, view = translated(call.scenario.title), call_view(call.scenario)
+        if index is not None:
+            self.title, view = f"{index + 1}. {self.title}", PICTURED.get(level_key(call.scenario.name), view)
+        self._views = views_for(call.snapshot, view)
+        self.view = self._views[0]
         # The player thinks while the solver does.
         self._lessons = Job(partial(lessons_for, call.scenario))
         #: There is time to read the table before the clock starts.
         self.ringing = app.progress.kept.timed
         self._hint: Hint | None = None
         self._animated = False
+        if self.ringing:
+            app.play("ring")
 
     def update(self, elapsed: float) -> None:
         super().update(elapsed)
         if self.app.progress.kept.timed and not self.ringing and self.call.seconds:
-            self.call.seconds = max(self.call.seconds - elapsed, 0)
+            before, self.call.seconds = self.call.seconds, max(self.call.seconds - elapsed, 0)
+            if math.ceil(self.call.seconds) < math.ceil(before) <= _URGENT:
+                self.app.play("tick")
             if not self.call.seconds:
                 self._hang_up()
 
@@ -66,24 +79,28 @@ class Friend(Screen):
     def draw(self, canvas: Canvas) -> None:
         call, considered = self.call, self._considered()
         canvas.studio()
-        footer, rest = widgets.header(canvas, self.title, "Be the friend", self.app.pop).cut_bottom(40, 8)
+        footer, rest = widgets.header(canvas, self.title, phrase("menu.friend"), self.app.pop).cut_bottom(40, 8)
         words, rest = rest.cut_bottom(76, 10)
         left, right = draw_quiz(canvas, rest, call.snapshot, answers=False).cut_left(476, 10)
         top, choices = widgets.panel(canvas, left).cut_top(76 if (call.scenario.k or 0) in (0, 1, 2, 4) else 92, 6)
         self._phone(canvas, top)
         self._statements(canvas, choices)
         self._board(canvas, widgets.panel(canvas, right), considered)
+        words = draw_cast(canvas, words, reaction(call.snapshot), self.age)
         widgets.caption(canvas, words, *self._caption(considered))
         spoken, live = bool(call.snapshot.moves), not self.ringing and call.seconds > 0
         # Hang up takes the place and the key of Pick up, so a double press must not end the call.
         hasty = not spoken and call.seconds > CALL_SECONDS - _DOUBLE_PRESS and self.app.progress.kept.timed
         buttons = [
-            Button(f"Clock: {'on' if self.app.progress.kept.timed else 'off'}", self._switch_clock, "t"),
-            Button("Undo", self._undo if spoken and live else None, "u"),
-            Button("Hint", self._ask_hint if live else None, "h"),
-            Button("Pick up", self._pick_up, "return", primary=True)
+            clock_button(self.app, self._switch_clock),
+            Button(phrase("buttons.view"), self._next_view if self._views[1:] else None, "v"),
+            Button(phrase("friend.undo"), self._undo if spoken and live else None, "u"),
+            Button(phrase("buttons.hint"), self._ask_hint if live else None, "h"),
+            Button(phrase("friend.pick_up"), self._pick_up, "return", primary=True)
             if self.ringing
-            else Button("Hang up", None if hasty else self._hang_up, "return", primary=not call.turns_left),
+            else Button(
+                phrase("friend.hang_up"), None if hasty else self._hang_up, "return", primary=not call.turns_left
+            ),
         ]
         widgets.button_row(canvas, footer, buttons)
 
@@ -101,17 +118,17 @@ class Friend(Screen):
     def _caption(self, considered: Example | None) -> tuple[str, str]:
         call, scenario = self.call, self.call.scenario
         if self._hint and considered in (None, self._hint.example):
-            return "Hint", self._hint.text
+            return phrase("buttons.hint"), self._hint.text
         if considered:
             preview = call.preview(considered)
-            headline = "If you tell this lie" if preview.is_lie(preview.moves[-1]) else "If you say this"
-            return headline, f"{wording.effect(preview)} {wording.worst_pick(preview)}"
+            headline = phrase("friend.if_lie" if preview.is_lie(preview.moves[-1]) else "friend.if_truth")
+            return headline, wording.sentences(wording.effect(preview), wording.worst_pick(preview))
         if not call.snapshot.moves:
-            brief = scenario.description or "Say what leaves the worst guess with the least error."
-            return "The phone is ringing" if self.ringing else "You are on the air", brief
+            brief = translated(scenario.description) or phrase("friend.brief")
+            return phrase("friend.ringing" if self.ringing else "friend.on_air"), brief
         if call.turns_left:
-            return f"{counted(call.turns_left, 'statement')} to go", wording.worst_pick(call.snapshot)
-        return "That is your call", f"{wording.worst_pick(call.snapshot)} Hang up to be marked, or undo."
+            return phrase("friend.to_go", count=call.turns_left), wording.worst_pick(call.snapshot)
+        return phrase("friend.done"), wording.sentences(wording.worst_pick(call.snapshot), phrase("friend.done_advice"))
 
     def _phone(self, canvas: Canvas, box: Box) -> None:
         call, timed = self.call, self.app.progress.kept.timed
@@ -122,7 +139,7 @@ class Friend(Screen):
             face.at_most(76, 76),
             call.seconds / CALL_SECONDS if timed else 1,
             reading,
-            timed and call.seconds < 8,
+            timed and call.seconds < _URGENT,
         )
         count = min(call.scenario.k or 0, 6)
         moves = call.snapshot.moves[-count:]
@@ -134,7 +151,13 @@ class Friend(Screen):
                 draw_bubble(canvas, place, call.snapshot, moves[slot])
             else:
                 canvas.plate(place, theme.outline(LINE, 1), 14)
-                canvas.text(f"statement {slot + 1}", place.inset(6, 2), 14, theme.mix(LINE, DIM, 0.5), align=CENTRE)
+                canvas.text(
+                    phrase("friend.slot", number=slot + 1),
+                    place.inset(6, 2),
+                    14,
+                    theme.mix(LINE, DIM, 0.5),
+                    align=CENTRE,
+                )
 
     def _statements(self, canvas: Canvas, box: Box) -> None:
         call, scenario = self.call, self.call.scenario
@@ -145,10 +168,9 @@ class Friend(Screen):
         heads, box = box.cut_top(20, 2)
         pitch = min(box.h / n, 52) if box.h / n >= 33 else box.h / (box.h // 36)
         heads = heads.cut_right(16 * (n * pitch > box.h + 1))[1]
-        for title, place in zip(
-            ("the truth", *(f"say {wording.verdict(scenario, y)}" for y in _LABELS)), _split(heads, names), strict=True
-        ):
-            canvas.text(title, place, 12, DIM, "heading", CENTRE * (title != "the truth"))
+        titles = "truth", *(f"say_{wording.verdict(scenario, label)}" for label in _LABELS)
+        for title, place in zip(titles, _split(heads, names), strict=True):
+            canvas.text(phrase(f"friend.{title}"), place, 12, DIM, "heading", CENTRE * (title != "truth"))
         for instance, row in widgets.scrolling(canvas, _STATEMENTS, box, n, pitch):
             name, *places = _split(row.inset(0, 3), names)
             mark, name = name.cut_left(20, 2)
@@ -170,9 +192,15 @@ class Friend(Screen):
         alpha, inside = 1 if action or said else 0.45, box.inset(8, 3)
         if lie:
             place, inside = inside.cut_right(32, 2)
-            widgets.tag(canvas, place.at_most(32, 17), "LIE", PINK, alpha)
+            widgets.tag(canvas, place.at_most(32, 17), phrase("stage.lie"), PINK, alpha)
         count = f"{call.would_leave[move.instance, int(move.label)]:,}"
-        outcome = "said" if said else f"{count} left" if 9 * len(count) + 52 < inside.w else count
+        outcome = (
+            phrase("friend.said")
+            if said
+            else phrase("friend.left", count=count)
+            if 9 * len(count) + 52 < inside.w
+            else count
+        )
         canvas.text(f"{marks.sign(move.label)} {outcome}", inside.at_most(inside.w, 22), 16, WHITE, alpha=alpha)
 
     def _board(self, canvas: Canvas, box: Box, considered: Example | None) -> None:
@@ -181,13 +209,18 @@ class Friend(Screen):
         frame = Frame(snapshot, self.age + 0.7 if self._animated and not considered else STILL)
         top, box = box.cut_top(28, 4)
         left, error = top.columns(2)
-        still = "would be left" if considered else "still possible"
+        choices = wording.candidates(call.scenario, len(snapshot.left))
         canvas.text(
-            f"{wording.candidates(call.scenario, len(snapshot.left))} {still}", left, 18, GOLD if considered else ICE
+            phrase("friend.would_be_left" if considered else "friend.possible", choices=choices),
+            left,
+            18,
+            GOLD if considered else ICE,
         )
         colour = ORANGE if snapshot.error else GREEN
-        canvas.text(f"worst error {wording.error_of(snapshot)}", error, 22, colour, "bold", RIGHT_EDGE)
-        draw_view(canvas, box, frame, teaching_view(call.scenario))
+        canvas.text(
+            phrase("friend.worst_error", error=wording.error_of(snapshot)), error, 22, colour, "bold", RIGHT_EDGE
+        )
+        draw_view(canvas, box, frame, self.view)
         assert snapshot.truth is not None
         for instance, place in frame.places.items():
             label = bool(snapshot.truth[instance])
@@ -196,6 +229,7 @@ class Friend(Screen):
 
     def _say(self, example: Example) -> None:
         self.call.say(example)
+        self.app.play(*cues_for(self.call.snapshot))
         self._hint, self._animated, self.age = None, True, 0.0
         self.controls.rewind("table")
         if not self.call.turns_left:
@@ -205,6 +239,9 @@ class Friend(Screen):
         self.call.undo()
         self._hint, self._animated = None, False
 
+    def _next_view(self) -> None:
+        self.view = next_view(self._views, self.view)
+
     def _pick_up(self) -> None:
         self.ringing = False
 
@@ -213,7 +250,7 @@ class Friend(Screen):
         self.ringing &= self.app.progress.kept.timed
 
     def _ask_hint(self) -> None:
-        self.app.wait_for("Thinking", lambda: self.call.hint(self._solved()), self._give)
+        self.app.wait_for(phrase("waiting.hint"), lambda: self.call.hint(self._solved()), self._give)
 
     def _give(self, hint: Hint) -> None:
         self._hint, self.call.hinted = hint, True
@@ -222,7 +259,7 @@ class Friend(Screen):
 
     def _hang_up(self) -> None:
         self.app.wait_for(
-            "Finding the best call", self._solved, lambda lessons: self.app.replace(Marked(self, lessons))
+            phrase("waiting.best_call"), self._solved, lambda lessons: self.app.replace(Marked(self, lessons))
         )
 
     def _solved(self) -> Lessons:
@@ -239,34 +276,36 @@ class Marked(Screen):
         super().__init__(friend.app)
         self._friend, self.marks = friend, friend.call.marks(lessons)
         self._compared = (
-            TitledLesson("Your call", friend.call.snapshot),
-            TitledLesson(f"The {lessons.adjective} call", lessons.best),
+            TitledLesson(phrase("friend.yours"), friend.call.snapshot),
+            TitledLesson(lessons.title, lessons.best),
         )
         if friend.index is not None:
-            self.app.progress.award(level_key(friend.call.scenario), self.marks.stars)
+            self.app.progress.award(level_key(friend.call.scenario.name), self.marks.stars)
+        self.app.play("fanfare" if self.marks.stars == 3 else "right" if self.marks.stars else "wrong")
 
     def draw(self, canvas: Canvas) -> None:
         app, friend, (stars, headline, text) = self.app, self._friend, self.marks
         canvas.studio(1.0 if stars == 3 else 0.7)
-        detail = "Be the friend" if friend.call.seconds else "The time ran out"
+        detail = phrase("menu.friend" if friend.call.seconds else "friend.time_out")
         footer, rest = widgets.header(canvas, friend.title, detail, app.pop).cut_bottom(40, 8)
         words, rest = rest.cut_bottom(76, 10)
         top, rest = rest.cut_top(72, 12)
         widgets.banner(canvas, top.at_most(380, 72))
         widgets.stars(canvas, top.inset(0, 4), stars, self.age)
-        draw_compared(canvas, rest, self._compared, teaching_view(friend.call.scenario))
+        draw_compared(canvas, rest, self._compared, friend.view)
+        words = draw_cast(canvas, words, "happy" if stars > 1 else "calm" if stars else "sad", self.age)
         widgets.caption(canvas, words, headline, text, self.age, GREEN if stars == 3 else GOLD)
         index, levels = friend.index, friend.levels
         again = partial(start_call, app, [friend.call.scenario] if index is None else levels, index, True)
-        buttons = [Button("Try again", again, "r")]
+        buttons = [Button(phrase("friend.again"), again, "r")]
         if index is None and levels[0].target is None:
             buttons.append(
-                Button("Another target", partial(start_call, app, levels, None, True), "return", primary=True)
+                Button(phrase("friend.another"), partial(start_call, app, levels, None, True), "return", primary=True)
             )
         elif index is not None and index + 1 < len(levels):
             buttons.append(
-                Button("Next level", partial(start_call, app, levels, index + 1, True), "return", primary=True)
+                Button(phrase("friend.next"), partial(start_call, app, levels, index + 1, True), "return", primary=True)
             )
         else:
-            buttons.append(Button("All levels", app.pop, "return", primary=True))
+            buttons.append(Button(phrase("friend.levels"), app.pop, "return", primary=True))
         widgets.button_row(canvas, footer, buttons)

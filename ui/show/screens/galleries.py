@@ -3,16 +3,16 @@
 import math
 from functools import partial
 
-from teachgym.messages import counted
-from teachgym.scenario import Scenario, load_scenario
+from teachgym.scenario import load_scenario
 from teachgym.ui.show.app import App, Screen
-from teachgym.ui.show.logic.levels import level_key
+from teachgym.ui.show.language import phrase, translated
+from teachgym.ui.show.logic.levels import level_key, load_levels
 from teachgym.ui.show.logic.scenes import SCENES
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.theme import DIM, GOLD, ICE
 from teachgym.ui.show.paint.widgets import Button
-from teachgym.ui.show.screens.friend import start_call
+from teachgym.ui.show.screens.friend import clock_button, start_call
 from teachgym.ui.show.screens.playback import start_scene
 
 
@@ -23,10 +23,10 @@ class Scenes(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.studio(1.0)
-        rest = widgets.header(canvas, "Replay the scenarios", "Five short scenes that build up to a lie", self.app.pop)
+        rest = widgets.header(canvas, phrase("menu.scenes"), phrase("scenes.about"), self.app.pop)
         footer, rest = rest.cut_bottom(44, 4)
         shortcut = partial(start_scene, self.app, self._built_in[-1:])
-        widgets.button_row(canvas, footer, [Button("Straight to the lie", shortcut, "return", primary=True)])
+        widgets.button_row(canvas, footer, [Button(phrase("scenes.shortcut"), shortcut, "return", primary=True)])
         own = self.app.own[:1]
         scenes = [*own, *self._built_in]
         places = rest.at_most(1000, 112 * len(scenes)).inset(0, 10).rows(len(scenes), 18)
@@ -39,21 +39,21 @@ class Scenes(Screen):
             initial, words = place.inset(54, 0).at_most(place.w, 62).cut_left(48, 8)
             canvas.text(number, initial, 36, GOLD, "title")
             title, detail = words.cut_top(34)
-            canvas.text(scene.title, title, 25, face="bold")
-            canvas.text(scene.description or "Your own", detail, 18, ICE)
+            canvas.text(translated(scene.title), title, 25, face="bold")
+            canvas.text(translated(scene.description) or phrase("scenes.own"), detail, 18, ICE)
 
 
 class Levels(Screen):
-    def __init__(self, app: App, levels: list[Scenario]) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._levels = levels
+        self._levels = load_levels()
 
     def draw(self, canvas: Canvas) -> None:
         app, levels = self.app, self._levels
         canvas.studio(1.0)
-        rest = widgets.header(canvas, "Be the friend", "You know the answer. Make the worst guess a good one.", app.pop)
+        rest = widgets.header(canvas, phrase("menu.friend"), phrase("friend.about"), app.pop)
         footer, rest = rest.cut_bottom(44, 12)
-        stars = [app.progress.kept.stars.get(level_key(level), 0) for level in levels]
+        stars = [app.progress.kept.stars.get(level_key(level.name), 0) for level in levels]
         upcoming = min(range(len(levels)), key=lambda index: (stars[index] > 0, stars[index] == 3))
         places = rest.at_most(rest.w, 640).inset(0, 6).cells(5, math.ceil(len(levels) / 5), 14)
         for index, (level, place) in enumerate(zip(levels, places, strict=False)):
@@ -63,13 +63,18 @@ class Levels(Screen):
             canvas.text(str(index + 1), number, 34, GOLD, "title", CENTRE)
             earned, inside = inside.cut_bottom(32, 4)
             size, title = inside.cut_bottom(20)
-            canvas.text(level.title, title, 19, face="bold", align=CENTRE)
-            canvas.text(counted(level.k or 0, "statement"), size, 14, DIM, align=CENTRE)
+            canvas.text(translated(level.title), title, 19, face="bold", align=CENTRE)
+            canvas.text(phrase("words.statements", count=level.k), size, 14, DIM, align=CENTRE)
             widgets.stars(canvas, earned, stars[index])
         buttons = [
-            Button(f"Clock: {'on' if app.progress.kept.timed else 'off'}", app.progress.switch_clock, "t"),
-            Button(f"Play level {upcoming + 1}", partial(start_call, app, levels, upcoming), "return", primary=True),
+            clock_button(app, app.progress.switch_clock),
+            Button(
+                phrase("friend.play_level", number=upcoming + 1),
+                partial(start_call, app, levels, upcoming),
+                "return",
+                primary=True,
+            ),
         ]
         if app.own:
-            buttons.insert(0, Button("Play your scenario", partial(start_call, app, app.own[:1], None), "0"))
+            buttons.insert(0, Button(phrase("friend.play_own"), partial(start_call, app, app.own[:1], None), "0"))
         widgets.button_row(canvas, footer, buttons)

@@ -1,12 +1,18 @@
 """The menu, which is itself a quiz question."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
-from teachgym.ui.show.app import COMPILING, App, Screen
-from teachgym.ui.show.logic.levels import level_key, load_levels
+from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.cast import CONTESTANT, FRIEND, HOST, Look, Mood
+from teachgym.ui.show.language import phrase
+from teachgym.ui.show.logic.levels import level_files, level_key
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
+from teachgym.ui.show.paint.controls import Action
+from teachgym.ui.show.paint.people import blinking, draw_person
 from teachgym.ui.show.paint.theme import DIM, GOLD, ICE, ease
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.contestant import start_ladder
@@ -19,56 +25,79 @@ _GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 class Menu(Screen):
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._levels = load_levels()
+        self._levels = [level_key(path.stem) for path in level_files()]
 
     def draw(self, canvas: Canvas) -> None:
         app = self.app
         canvas.studio(1.25)
         self._sparkle(canvas)
-        footer, rest = canvas.area.cut_bottom(44, 26)
-        answers, rest = rest.cut_bottom(184, 18)
-        asked, top = rest.cut_bottom(76, 10)
-        title, tagline = top.at_most(top.w, 210).cut_top(150, 4)
-        arrived = ease(self.age, 0, 0.8)
-        canvas.text("teachgym", title.moved(0, 16 * (1 - arrived)), 116, GOLD, "title", CENTRE, arrived)
-        motto = "The quiz show where a smart friend may lie to you"
-        canvas.text(motto, tagline.cut_top(40)[0], 26, ICE, align=CENTRE, alpha=ease(self.age, 0.2, 0.8))
+        footer, rest = canvas.area.cut_bottom(44, 16)
+        answers, rest = rest.cut_bottom(3 * 76 + 2 * 10, 14)
+        asked, top = rest.cut_bottom(60)
+        self._title(canvas, top)
         if app.compiling:
-            canvas.text(COMPILING, canvas.area.cut_top(30)[0], 17, ICE, align=CENTRE)
-        about = f" with “{app.own[0].title.rstrip('?')}”" if app.own else ""
-        widgets.question(canvas, asked.at_most(940, 76), f"What would you like to do{about}?", 28)
-        kept = app.progress.kept
-        stars = sum(kept.stars.get(level_key(level), 0) for level in self._levels)
-        earned = f"★ {stars} of {3 * len(self._levels)}" if stars else "30 seconds, and no duty to be honest"
-        best = (
-            f"Best prize so far: {kept.best_prize:,}" if kept.best_prize else "15 questions. Can you trust your friend?"
+            canvas.text(phrase("waiting.compiling"), canvas.area.cut_top(30)[0].inset(80, 0), 17, ICE, align=CENTRE)
+        question = (
+            phrase("menu.question_about", title=app.own[0].title.rstrip("?")) if app.own else phrase("menu.question")
         )
-        modes = (
-            ("Replay the scenarios", "Start here: why a lie can teach best", lambda: app.push(Scenes(app))),
-            ("Be the friend", earned, lambda: app.push(Levels(app, self._levels))),
-            ("Be the contestant", best, lambda: start_ladder(app)),
-            (
-                "Watch two agents",
-                "Any teacher, learner, table or record",
-                lambda: app.wait_for("Calling the agents", lambda: Watch(app), app.push),
-            ),
-        )
-        places = answers.at_most(1080, answers.h).cells(2, 2, 16)
+        widgets.question(canvas, asked.at_most(1000, 60), question, 26)
+        places = answers.at_most(1080, answers.h).cells(2, 3, 10)
         for place in places[::2]:
             widgets.rail(canvas, place)
-        for letter, (label, detail, action), place in zip("ABCD", modes, places, strict=True):
-            widgets.pressable(canvas, label, place, action, letter.lower(), skin=theme.PLAIN)
-            initial, words = place.inset(48, 12).cut_left(40, 8)
-            canvas.text(letter, initial, 32, GOLD, "bold")
-            name, below = words.cut_top(34)
-            canvas.text(label, name, 25, face="bold")
-            canvas.text(detail, below, 17, ICE)
-        canvas.controls.shortcut(modes[0][2], "return")
-        widgets.button_row(
-            canvas, footer, [Button("Full screen", app.switch_fullscreen, "f11"), Button("Quit", app.pop, "q")]
-        )
-        if footer.w > 1000:
-            canvas.text("Use the mouse, or arrows, Tab and Enter", footer.cut_left(290)[0], 13, DIM)
+        for (mode, key, detail, action), place in zip(self._modes(), places, strict=False):
+            skin = theme.CHOSEN if key == "return" else theme.PLAIN
+            widgets.pressable(canvas, phrase(f"menu.{mode}"), place, action, key, skin=skin)
+            initial, words = place.inset(44, 9).cut_left(40, 6)
+            canvas.text(
+                "▶" if key == "return" else key.upper(), initial, 30, skin.ink if key == "return" else GOLD, "bold"
+            )
+            name, below = words.cut_top(32)
+            canvas.text(phrase(f"menu.{mode}"), name, 24, skin.ink, "bold")
+            canvas.text(detail, below, 17, skin.ink if key == "return" else ICE)
+        canvas.controls.shortcut(partial(self._open, Scenes), "return")
+        buttons = [
+            Button(phrase("menu.full_screen"), app.switch_fullscreen, "f11"),
+            Button(phrase("menu.quit"), app.pop, "q"),
+        ]
+        widgets.button_row(canvas, footer, buttons)
+        canvas.text(phrase("menu.controls"), footer.cut_left(290)[0], 13, DIM)
+
+    def _modes(self) -> list[tuple[str, str, str, Action]]:
+        """Each mode's name, key, description and action."""
+        app, kept = self.app, self.app.progress.kept
+        stars = sum(kept.stars.get(level, 0) for level in self._levels)
+        friend = phrase("menu.friend_begun" if stars else "menu.friend_new", stars=stars, total=3 * len(self._levels))
+        contestant = "own" if app.questions else "begun" if kept.best_prize else "new"
+        return [
+            ("scenes", "a", phrase("menu.scenes_about"), partial(self._open, Scenes)),
+            ("friend", "b", friend, partial(self._open, Levels)),
+            (
+                "contestant",
+                "c",
+                phrase(f"menu.contestant_{contestant}", count=len(app.questions), prize=kept.best_prize),
+                partial(start_ladder, app),
+            ),
+            ("watch", "d", phrase("menu.watch_about"), partial(self._open, Watch)),
+        ]
+
+    def _open(self, screen: Callable[[App], Screen]) -> None:
+        """Building a screen may wait for the compiler, so it is done beside the window."""
+        self.app.wait_for(phrase("waiting.moment"), partial(screen, self.app), self.app.push)
+
+    def _title(self, canvas: Canvas, box: Box) -> None:
+        people, box = box.cut_bottom(min(box.h - 170, 170))
+        title, motto = box.at_most(box.w, 160).cut_top(120)
+        arrived = ease(self.age, 0, 0.8)
+        canvas.text("teachgym", title.moved(0, 16 * (1 - arrived)), 96, GOLD, "title", CENTRE, arrived)
+        canvas.text(phrase("menu.motto"), motto.cut_top(34)[0], 24, ICE, align=CENTRE, alpha=ease(self.age, 0.2, 0.8))
+        winking = self.age % 6 > 4.5
+        cast: list[tuple[Look, Mood]] = [
+            (CONTESTANT, "wary" if winking else "calm"),
+            (HOST, "calm"),
+            (FRIEND, "sly" if winking else "calm"),
+        ]
+        for seat, ((look, mood), place) in enumerate(zip(cast, people.at_most(480, people.h).columns(3), strict=True)):
+            draw_person(canvas, place, look, blinking(mood, self.age, seat))
 
     def _sparkle(self, canvas: Canvas) -> None:
         """Dust that drifts up through the lights."""

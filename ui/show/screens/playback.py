@@ -6,6 +6,7 @@ from functools import partial
 from teachgym.play.records import Record
 from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.commentary import commentate
 from teachgym.ui.show.logic.reel import Reel
 from teachgym.ui.show.logic.scenes import tell
@@ -14,8 +15,8 @@ from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import Canvas
 from teachgym.ui.show.paint.theme import GOLD, LINE, flat
 from teachgym.ui.show.paint.widgets import Button
-from teachgym.ui.show.stage import draw_beat
-from teachgym.ui.show.views import views_for
+from teachgym.ui.show.stage import cues_for, draw_beat
+from teachgym.ui.show.views import next_view, views_for
 
 _MOST_MARKS = 60
 _BRISK = 1.4  # seconds a move, in an episode too long to read every caption of
@@ -36,6 +37,8 @@ class Playback(Screen):
         self._played = 0.0
         self.playing &= not self.at_end
         self.controls.rewind("table")
+        if self.beat.moving:
+            self.app.play(*cues_for(self.beat.snapshot))
 
     @property
     def at_end(self) -> bool:
@@ -54,12 +57,16 @@ class Playback(Screen):
         draw_beat(canvas, rest, self.beat, self.age, self.view, self.reel.call)
         self._timeline(canvas, timeline.inset(14, 0))
         buttons = [
-            Button("Previous", partial(self._step, self.index - 1) if self.index else None, "left"),
-            Button("Pause" if self.playing else "Replay" if self.at_end else "Play", self._play_or_pause, "space"),
-            Button("Step", None if self.at_end else partial(self._step, self.index + 1), "right"),
+            Button(phrase("playback.previous"), partial(self._step, self.index - 1) if self.index else None, "left"),
+            Button(
+                phrase("playback.pause" if self.playing else "playback.replay" if self.at_end else "playback.play"),
+                self._play_or_pause,
+                "space",
+            ),
+            Button(phrase("playback.step"), None if self.at_end else partial(self._step, self.index + 1), "right"),
         ]
-        if len(views_for(self.beat.snapshot)) > 1:
-            buttons.append(Button("Switch view", self._next_view, "v"))
+        if len(views_for(self.beat.snapshot, self.reel.view)) > 1:
+            buttons.append(Button(phrase("buttons.view"), self._next_view, "v"))
         if self._sequel:
             buttons.append(self._sequel._replace(primary=self.at_end))
         widgets.button_row(canvas, footer, buttons)
@@ -101,23 +108,30 @@ class Playback(Screen):
             self.show(0)
 
     def _next_view(self) -> None:
-        views = views_for(self.beat.snapshot)
-        self.view = views[(views.index(self.view if self.view in views else "table") + 1) % len(views)]
+        self.view = next_view(views_for(self.beat.snapshot, self.reel.view), self.view)
 
 
 def start_scene(app: App, scenarios: Sequence[Scenario], replacing: bool = False) -> None:
     """Tell the first scenario, and offer the rest after it."""
-    sequel = Button("Next scene", partial(start_scene, app, scenarios[1:], True), "n") if scenarios[1:] else None
+    sequel = (
+        Button(phrase("playback.next_scene"), partial(start_scene, app, scenarios[1:], True), "n")
+        if scenarios[1:]
+        else None
+    )
     enter = app.replace if replacing else app.push
-    app.wait_for("Finding the best call", partial(tell, scenarios[0]), lambda reel: enter(Playback(app, reel, sequel)))
+    app.wait_for(
+        phrase("waiting.best_call"), partial(tell, scenarios[0]), lambda reel: enter(Playback(app, reel, sequel))
+    )
 
 
 def record_playback(app: App, record: Record, number: int, reel: Reel) -> Playback:
     following = partial(start_record, app, record, (number + 1) % len(record.episodes), True)
-    return Playback(app, reel, Button("Next episode", following, "n") if len(record.episodes) > 1 else None)
+    return Playback(
+        app, reel, Button(phrase("playback.next_episode"), following, "n") if len(record.episodes) > 1 else None
+    )
 
 
 def start_record(app: App, record: Record, number: int = 0, replacing: bool = False) -> None:
     enter = app.replace if replacing else app.push
     work = partial(commentate, record, number)
-    app.wait_for("Reading the episode", work, lambda reel: enter(record_playback(app, record, number, reel)))
+    app.wait_for(phrase("waiting.episode"), work, lambda reel: enter(record_playback(app, record, number, reel)))

@@ -3,19 +3,24 @@
 import math
 from functools import partial
 
+from teachgym.ui.show.cast import FRIEND
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.ladder import PRIZES, SAFE_EVERY, Ladder
+from teachgym.ui.show.logic.ladder import SAFE_EVERY, Ladder
 from teachgym.ui.show.logic.rung import AUDIENCE, Rung
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
+from teachgym.ui.show.paint.people import draw_person
 from teachgym.ui.show.paint.theme import BLUE, DIM, GOLD, GREEN, ICE, LINE, NIGHT, PINK, WHITE, ease, flat
 from teachgym.ui.show.stage import draw_bubble
 
 
 def prize_ladder(canvas: Canvas, box: Box, ladder: Ladder) -> None:
     canvas.plate(box, theme.PANEL, 14)
-    for level, place in enumerate(reversed(box.inset(8, 10).rows(len(PRIZES)))):
+    for level, place in enumerate(
+        reversed(box.inset(8, 10).at_most(box.w, 44 * len(ladder.prizes)).rows(len(ladder.prizes)))
+    ):
         here, safe = level == ladder.level, (level + 1) % SAFE_EVERY == 0
         if here:
             canvas.lozenge(place.inset(0, 1), theme.CHOSEN)
@@ -28,26 +33,31 @@ def prize_ladder(canvas: Canvas, box: Box, ladder: Ladder) -> None:
         if level < ladder.level:
             canvas.text("◆", mark, 12, GREEN, align=CENTRE)
         canvas.text(
-            f"{PRIZES[level]:,}", prize.cut_right(4)[1], 19, colour, "bold" if here or safe else "plain", RIGHT_EDGE
+            f"{ladder.prizes[level]:,}",
+            prize.cut_right(4)[1],
+            19,
+            colour,
+            "bold" if here or safe else "plain",
+            RIGHT_EDGE,
         )
 
 
 def lives(canvas: Canvas, box: Box, left: int, total: int) -> None:
     label, hearts = box.cut_left(64, 6)
-    canvas.text("Lives", label, 13, DIM, "heading", RIGHT_EDGE)
+    canvas.text(phrase("contestant.lives"), label, 13, DIM, "heading", RIGHT_EDGE)
     for life, place in enumerate(hearts.columns(total)):
         canvas.text("♥" if life < left else "♡", place, 24, (255, 104, 120) if life < left else LINE, align=CENTRE)
 
 
 def stake(canvas: Canvas, box: Box, prize: int, age: float) -> None:
     label, amount = box.at_most(box.w, 150).cut_top(28)
-    canvas.text("Playing for", label, 17, ICE, "heading", CENTRE, ease(age))
+    canvas.text(phrase("contestant.stake"), label, 17, ICE, "heading", CENTRE, ease(age))
     canvas.text(f"{prize:,}", amount, 96, GOLD, "title", CENTRE, ease(age, 0, 0.6))
 
 
 def listed_sets(canvas: Canvas, box: Box, rung: Rung) -> None:
     concepts, over = rung.asked.concepts, rung.slips is not None
-    inside = widgets.panel(canvas, box, "The possible answer sets")
+    inside = widgets.panel(canvas, box, phrase("contestant.sets"))
     for row, place in enumerate(inside.at_most(inside.w, 50 * len(concepts)).rows(len(concepts), 4)):
         labels = concepts.matrix[row].tolist()
         chosen, right, possible = labels == rung.labels, row == rung.asked.target, rung.is_possible(row)
@@ -64,7 +74,9 @@ def listed_sets(canvas: Canvas, box: Box, rung: Rung) -> None:
         canvas.text("✓" if over and right else str(row + 1), number, 14, skin.ink, alpha=0.8 * alpha)
         name, rest = rest.cut_left(15 * concepts.n_instances, 8)
         canvas.text(concepts.names[row], name, 17, NIGHT if skin.ink == NIGHT else GOLD, "bold", alpha=alpha)
-        members = ", ".join(wording.subject(rung.asked, x) for x, inside_set in enumerate(labels) if inside_set)
+        members = phrase("words.separator").join(
+            wording.subject(rung.asked, x) for x, inside_set in enumerate(labels) if inside_set
+        )
         width = canvas.text(members, rest.at_most(rest.w, 26), 17, skin.ink, alpha=alpha)
         if alpha < 1:
             canvas.fill(Box(name.x, place.centre[1], rest.x + width - name.x, 1), LINE)
@@ -72,9 +84,11 @@ def listed_sets(canvas: Canvas, box: Box, rung: Rung) -> None:
 
 def phone(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:
     lesson = rung.lessons.best
-    inside = widgets.panel(canvas, box, "☎ Your friend says", GOLD)
+    inside = widgets.panel(canvas, box, phrase("contestant.friend_says"), GOLD)
+    friend, inside = inside.cut_left(min(inside.h, 84), 8)
+    draw_person(canvas, friend, FRIEND, "talking" if age < 1.2 else "calm")
     if not lesson.moves:
-        canvas.text("“Sorry, nothing I could say would help.”", inside, 19, alpha=ease(age))
+        canvas.text(phrase("contestant.friend_silent"), inside, 19, alpha=ease(age))
         return
     stacked = inside.h > 70
     places = (
@@ -88,7 +102,7 @@ def phone(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:
 
 def poll(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:
     assert rung.poll is not None
-    inside = widgets.panel(canvas, box, f"The audience: {AUDIENCE} learners", GOLD)
+    inside = widgets.panel(canvas, box, phrase("contestant.poll", count=AUDIENCE), GOLD)
     for answer, place in enumerate(inside.at_most(80 * len(rung.poll), inside.h).columns(len(rung.poll), 8)):
         name, column = place.cut_bottom(20, 2)
         share = rung.poll[answer] * ease(age, 0, 0.9)
@@ -104,7 +118,9 @@ def debrief(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:
     box = box.at_most(box.w, 260 if box.w < 560 else 190)
     canvas.plate(box, theme.LIE if lied else theme.PANEL, 14, alpha)
     top, rest = box.inset(20, 14).cut_top(56 if box.w < 560 else 40)
-    canvas.text(f"☎ {headline}", top, 22, WHITE if lied else GREEN, "bold", CENTRE, alpha)
+    friend, top = top.cut_left(top.h + 8, 6)
+    draw_person(canvas, friend.inset(0, -4), FRIEND, "sly" if lied else "happy", alpha)
+    canvas.text(headline, top, 22, WHITE if lied else GREEN, "bold", CENTRE, alpha)
     canvas.text(text, rest, 19, align=CENTRE, alpha=alpha)
 
 

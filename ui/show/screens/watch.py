@@ -13,9 +13,11 @@ from teachgym.rules.episode import GameName
 from teachgym.scenario import Scenario, builtin_scenarios, load_scenario
 from teachgym.scenario.setting import DEFAULT_SCENARIO, MAX_TURNS
 from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.commentary import commentate, record_of
 from teachgym.ui.show.logic.lessons import with_turns
+from teachgym.ui.show.logic.questions import Question
 from teachgym.ui.show.logic.reel import Reel
 from teachgym.ui.show.logic.sources import open_file, seated, seats
 from teachgym.ui.show.paint import theme, widgets
@@ -24,15 +26,9 @@ from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.controls import Item
 from teachgym.ui.show.paint.theme import DIM
 from teachgym.ui.show.paint.widgets import Button
+from teachgym.ui.show.screens.contestant import start_ladder
 from teachgym.ui.show.screens.files import Files
 from teachgym.ui.show.screens.playback import Playback, start_record
-from teachgym.ui.text import size_text
-
-_GAMES: dict[GameName, str] = {
-    "teach": "The teacher knows the target and picks the examples.",
-    "query": "The learner picks its own questions about a hidden target.",
-    "predict": "The learner predicts each label before it is shown.",
-}
 
 
 class Watch(Screen):
@@ -47,65 +43,72 @@ class Watch(Screen):
         self._chosen, self.scenario = scenario, with_turns(scenario)
 
     def _load(self, source: Scenario | str) -> None:
-        self.app.wait_for("Building the class", partial(load_scenario, source), self.choose)
+        self.app.wait_for(phrase("waiting.class"), partial(load_scenario, source), self.choose)
 
     def draw(self, canvas: Canvas) -> None:
         app = self.app
         canvas.studio()
-        footer, rest = widgets.header(
-            canvas, "Watch two agents", "Or drop a table or a record on the window", app.pop
-        ).cut_bottom(40, 8)
+        footer, rest = widgets.header(canvas, phrase("menu.watch"), phrase("watch.about"), app.pop).cut_bottom(40, 8)
         words, rest = rest.cut_bottom(76, 10)
         left, rest = rest.cut_left(rest.w * 0.3, 10)
         teacher, learner, settings = rest.columns(3, 10)
         sources: list[Scenario | str] = [*app.own, *self._titles]
         own = [index for index, scenario in enumerate(app.own) if scenario is self._chosen]
         chosen = own[0] if own else sources.index(self._chosen.name)
-        titles = [*(scenario.title for scenario in app.own), *self._titles.values()]
-        _choices(canvas, left, "Scenario", titles, chosen, lambda index: self._load(sources[index]))
+        titles = [*(scenario.title for scenario in app.own), *map(translated, self._titles.values())]
+        _choices(canvas, left, "scenario", titles, chosen, lambda index: self._load(sources[index]))
         teachers, learners = self._seats[self.game]
         if self.teacher:
             self._seat(canvas, teacher, "teacher", teachers)
         else:
-            alone = "Query has no teacher. The target's own labels answer."
-            canvas.text(alone, widgets.panel(canvas, teacher, "Teacher"), 17, DIM, align=CENTRE)
+            canvas.text(
+                phrase("watch.no_teacher"),
+                widgets.panel(canvas, teacher, phrase("watch.teacher")),
+                17,
+                DIM,
+                align=CENTRE,
+            )
         self._seat(canvas, learner, "learner", learners)
-        self._settings(canvas, widgets.panel(canvas, settings, "Game"))
+        self._settings(canvas, widgets.panel(canvas, settings, phrase("watch.game")))
         widgets.caption(canvas, words, *self._caption())
-        chooser = Button("Open a file", lambda: app.push(Files(app, partial(open_dropped, app))), "o")
-        widgets.button_row(canvas, footer, [chooser, Button("Watch", self._start, "return", primary=True)])
+        chooser = Button(phrase("watch.open"), lambda: app.push(Files(app, partial(open_dropped, app))), "o")
+        widgets.button_row(
+            canvas, footer, [chooser, Button(phrase("watch.start"), self._start, "return", primary=True)]
+        )
 
     def _seat(self, canvas: Canvas, box: Box, role: str, agents: list[str]) -> None:
         chosen = agents.index(getattr(self, role))
-        _choices(canvas, box, role.capitalize(), agents, chosen, lambda row: setattr(self, role, agents[row]))
+        _choices(canvas, box, role, agents, chosen, lambda row: setattr(self, role, agents[row]))
 
     def _caption(self) -> tuple[str, str]:
         lit, scenario = self.controls.lit, self.scenario
-        if isinstance(lit, Item) and lit.within != "Scenario":
-            names = self._seats[self.game][lit.within == "Learner"]
+        if isinstance(lit, Item) and lit.within != "scenario":
+            names = self._seats[self.game][lit.within == "learner"]
             if lit.row < len(names):
-                return names[lit.row], summary_of(names[lit.row])
-        for game, rules in _GAMES.items():
-            if lit == game.capitalize():
-                return game.capitalize(), rules
-        return scenario.title, scenario.reading or f"{scenario.description} {size_text(scenario.concepts)}."
+                return names[lit.row], translated(summary_of(names[lit.row]))
+        if lit in get_args(GameName):
+            return phrase(f"games.{lit}.name"), phrase(f"games.{lit}.about")
+        size = phrase("watch.size", concepts=scenario.concepts.n_concepts, instances=scenario.concepts.n_instances)
+        return translated(scenario.title), scenario.reading or wording.sentences(translated(scenario.description), size)
 
     def _settings(self, canvas: Canvas, box: Box) -> None:
         games, box = box.cut_top(3 * 46, 12)
         for game, place in zip(get_args(GameName), games.rows(3, 6), strict=True):
             skin = theme.CHOSEN if game == self.game else theme.PLAIN
-            widgets.pressable(canvas, game.capitalize(), place, partial(self._set_game, game), game[0], skin=skin)
-            canvas.text(game.capitalize(), place.inset(24, 6), 18, skin.ink, "bold", CENTRE)
+            widgets.pressable(canvas, game, place, partial(self._set_game, game), game[0], skin=skin)
+            canvas.text(phrase(f"games.{game}.name"), place.inset(24, 6), 18, skin.ink, "bold", CENTRE)
         scenario = self.scenario
-        target = "random" if scenario.target is None else wording.row_name(scenario, scenario.target)
+        target = phrase("watch.random" if scenario.target is None else "words.own_labels")
+        if isinstance(scenario.target, int):
+            target = wording.row_name(scenario, scenario.target)
         steppers = (
-            ("Turns", f"{scenario.k:,}", self._step_turns),
-            ("Target", target, self._step_target),
-            ("Seed", str(self.seed), self._step_seed),
+            ("turns", f"{scenario.k:,}", self._step_turns),
+            ("target", target, self._step_target),
+            ("seed", str(self.seed), self._step_seed),
         )
         for (name, value, step), place in zip(steppers, box.cut_top(min(box.h, 250))[0].rows(3, 6), strict=True):
             heading, row = place.cut_top(26)
-            canvas.text(name, heading, 13, DIM, "heading")
+            canvas.text(phrase(f"watch.{name}"), heading, 13, DIM, "heading")
             less, row = row.cut_top(38)[0].cut_left(40, 6)
             more, row = row.cut_right(40, 6)
             for sign, change, key in (("\N{MINUS SIGN}", -1, less), ("+", 1, more)):
@@ -116,7 +119,7 @@ class Watch(Screen):
     def _set_game(self, game: GameName) -> None:
         self.game = game
         self.teacher, self.learner = DEFAULT_AGENTS[game]
-        self.controls.rewind("Learner")
+        self.controls.rewind("learner")
 
     def _step_turns(self, change: int) -> None:
         k = self.scenario.k or 0
@@ -125,7 +128,7 @@ class Watch(Screen):
 
     def _step_target(self, change: int) -> None:
         rows, target = self.scenario.concepts.n_rows, self.scenario.target
-        row = ((rows if target is None else target) + change) % (rows + 1)
+        row = ((target if isinstance(target, int) else rows) + change) % (rows + 1)
         self.scenario = replace(self.scenario, target=None if row == rows else row)
 
     def _step_seed(self, change: int) -> None:
@@ -134,39 +137,43 @@ class Watch(Screen):
     def _start(self, again: bool = False) -> None:
         app = self.app
         self.seed += again
-        sequel = Button("Next episode", partial(self._start, True), "n")
+        sequel = Button(phrase("playback.next_episode"), partial(self._start, True), "n")
         enter = app.replace if again else app.push
 
         def play() -> Reel:
             return commentate(record_of(seated(self.scenario, self.teacher, self.learner, self.game), self.seed))
 
-        app.wait_for("The agents are playing", play, lambda reel: enter(Playback(app, reel, sequel)))
+        app.wait_for(phrase("waiting.match"), play, lambda reel: enter(Playback(app, reel, sequel)))
 
 
 def _choices(
-    canvas: Canvas, box: Box, title: str, names: Sequence[str], chosen: int, choose: Callable[[int], object]
+    canvas: Canvas, box: Box, name: str, names: Sequence[str], chosen: int, choose: Callable[[int], object]
 ) -> None:
-    inside = widgets.panel(canvas, box, title)
-    for row, place in widgets.scrolling(canvas, title, inside, len(names), inside.h / (inside.h // 36), chosen):
+    inside = widgets.panel(canvas, box, phrase(f"watch.{name}"))
+    for row, place in widgets.scrolling(canvas, name, inside, len(names), inside.h / (inside.h // 36), chosen):
         skin = theme.CHOSEN if row == chosen else theme.QUIET
-        widgets.pressable(canvas, Item(title, row), place.inset(0, 2), partial(choose, row), skin=skin, radius=8)
+        widgets.pressable(canvas, Item(name, row), place.inset(0, 2), partial(choose, row), skin=skin, radius=8)
         canvas.text(names[row], place.inset(12, 6), 17, skin.ink, "bold" if row == chosen else "plain")
 
 
 def open_dropped(app: App, path: Path) -> None:
-    """Play a record. A table or a scenario is offered in every mode, starting with Watch."""
+    """Play a record or questions. A table or a scenario is offered in every mode, starting with Watch."""
 
-    def opened(content: Record | Scenario) -> None:
+    def opened(content: Record | Scenario | list[Question]) -> None:
         if isinstance(app.screen, Files):
             app.pop()
         if isinstance(content, Record):
             start_record(app, content)
             return
+        if isinstance(content, list):
+            app.questions = content
+            start_ladder(app)
+            return
         app.own.insert(0, content)
         if isinstance(app.screen, Watch):
             app.screen.choose(content)
-            app.screen.controls.rewind("Scenario")
+            app.screen.controls.rewind("scenario")
         else:
-            app.wait_for("Calling the agents", partial(Watch, app), app.push)
+            app.wait_for(phrase("waiting.agents"), partial(Watch, app), app.push)
 
-    app.wait_for(f"Reading {path.name}", partial(open_file, path), opened)
+    app.wait_for(phrase("waiting.file", name=path.name), partial(open_file, path), opened)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas, polar
 from teachgym.ui.show.paint.theme import DIM, ICE, LINE, flat, outline
@@ -19,7 +20,7 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     order = np.arange(n)
     if features is not None and features.shape[1] == 2:
         order = (np.arctan2(features[:, 1], features[:, 0]) % math.tau).argsort(kind="stable")
-    box = marks.key(canvas, box, frame, ("outer ring", "middle ring"))
+    box = marks.key(canvas, box, frame, (phrase("views.outer_ring"), phrase("views.middle_ring")))
     centre, radius, step = box.centre, min(box.w, box.h) / 2 - 36, math.tau / n
     gap = min(0.012, step / 6)
     for rank, share in enumerate(marks.votes(frame)[order].tolist()):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.concepts import ConceptClass
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.theme import DIM, WHITE, Colour, flat
@@ -18,7 +19,7 @@ MOST_INSTANCES = 1024
 def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     columns, rows = _coordinates(frame.snapshot.concepts)
     width, height = int(columns.max()) + 1, int(rows.max()) + 1
-    box = marks.key(canvas, box, frame, ("solid outline", "dashed outline"))
+    box = marks.key(canvas, box, frame, (phrase("views.solid"), phrase("views.dashed")))
     cell = min((box.w - 24) / width, (box.h - 24) / height, 84)
     board = box.at_most(cell * width, cell * height).moved(10, 10)
     for instance, share in enumerate(marks.votes(frame).tolist()):
@@ -41,7 +42,7 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     for lane in marks.lanes(frame):
         inside = np.zeros((width, height), bool)
         inside[columns, rows] = lane.labels
-        _outline(canvas, board, cell, inside, lane.colour, dashed=lane.title != "Target")
+        _outline(canvas, board, cell, inside, lane.colour, dashed=not lane.is_target)
     marks.examples(canvas, frame, min(max(cell * 0.5, 13), 30))
 
 

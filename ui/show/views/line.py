@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.snapshot import Labels
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
@@ -32,7 +33,7 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
         _stretches(canvas, place.inset(0, 4), lane.labels[order], lane.colour)
     left = _spread(snapshot.left.rows(), _MOST_BARS)
     sample = sorted(left + _spread(np.flatnonzero(snapshot.struck), _MOST_BARS - len(left)))
-    title = "Still possible" if len(left) == len(snapshot.left) else "Some of those still possible"
+    title = phrase("stage.possible" if len(left) == len(snapshot.left) else "views.some_possible")
     canvas.text(title, Box(titles.x, field.centre[1] - 32, titles.w, 64), 16, BLUE, "bold", RIGHT_EDGE)
     pitch = min((field.h - 8) / max(len(sample), 1), 34)
     top = field.centre[1] - pitch * (len(sample) - 0.38) / 2

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.rules.episode import Move
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.snapshot import Labels, Snapshot
 from teachgym.ui.show.paint import theme, widgets
@@ -46,6 +47,8 @@ class Lane(NamedTuple):
     title: str
     labels: Labels
     colour: Colour
+    row: int | None
+    is_target: bool = False
 
 
 def sign(label: bool) -> str:
@@ -55,9 +58,14 @@ def sign(label: bool) -> str:
 def lanes(frame: Frame) -> list[Lane]:
     """The labellings to outline: the target's and the answer's, as far as they are known."""
     snapshot = frame.snapshot
-    found = [] if snapshot.truth is None else [Lane("Target", snapshot.truth, GOLD)]
+    found = (
+        []
+        if snapshot.truth is None
+        else [Lane(phrase("views.target"), snapshot.truth, GOLD, snapshot.target_row, is_target=True)]
+    )
     if snapshot.answer is not None and frame.scored:
-        found.append(Lane("Learner" if snapshot.pick is None else "Worst pick", snapshot.answer, ORANGE))
+        title = phrase("views.learner" if snapshot.pick is None else "views.worst_pick")
+        found.append(Lane(title, snapshot.answer, ORANGE, snapshot.pick))
     return found
 
 
@@ -102,7 +110,7 @@ def examples(canvas: Canvas, frame: Frame, size: float, tags: Mapping[int, Point
             example(canvas, place.centre, size, move, snapshot.is_lie(move), frame.spoken if latest else 1)
             if snapshot.is_lie(move):
                 where = tags[instance] if tags else place.moved(0, -size * 0.75 - 8).centre
-                widgets.tag(canvas, Box.around(where, 32, 17), "LIE", PINK)
+                widgets.tag(canvas, Box.around(where, 32, 17), phrase("stage.lie"), PINK)
 
 
 def legend(canvas: Canvas, box: Box, entries: list[tuple[str, Colour, str]]) -> None:
@@ -114,13 +122,11 @@ def legend(canvas: Canvas, box: Box, entries: list[tuple[str, Colour, str]]) -> 
 def key(canvas: Canvas, box: Box, frame: Frame, looks: tuple[str, str]) -> Box:
     """Say what the outlines and the shading stand for, and return the room that is left for them."""
     snapshot = frame.snapshot
-    rows = {"Target": snapshot.target, "Worst pick": snapshot.pick}
     entries = []
     for lane in lanes(frame):
-        row = rows.get(lane.title)
-        name = "" if row is None else f": {wording.row_name(snapshot.scenario, row)}"
-        entries.append((lane.title + name, looks[lane.title != "Target"], lane.colour))
-    entries.append(("Still possible", "brighter: more say yes", BLUE))
+        name = "" if lane.row is None else f": {wording.row_name(snapshot.scenario, lane.row)}"
+        entries.append((lane.title + name, looks[not lane.is_target], lane.colour))
+    entries.append((phrase("stage.possible"), phrase("views.vote"), BLUE))
     if box.h > 0.7 * box.w:
         below, box = box.cut_bottom(42, 14)
         places = below.columns(len(entries), 8)

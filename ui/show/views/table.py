@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.snapshot import Labels
+from teachgym.ui.show.logic.snapshot import Labels, Snapshot
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
@@ -20,6 +21,10 @@ from teachgym.ui.text import error_text
 
 _LEAST_ROW, _MOST_ROW, _LEAST_CELL = 25.0, 58.0, 3.0
 _GONE = 0.33  # the opacity of a row that is ruled out
+
+
+#: A concept's row, or labels that need not be any concept's.
+_Row = int | Literal["target", "learner"]
 
 
 class _Columns(NamedTuple):
@@ -40,26 +45,31 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     snapshot = frame.snapshot
     concepts = snapshot.concepts
     footer, box = box.cut_bottom(18, 4)
-    own_answer = snapshot.answer is not None and snapshot.pick is None
+    extra: list[_Row] = ["target"] if snapshot.truth is not None and snapshot.target_row is None else []
+    if snapshot.answer is not None and snapshot.pick is None:
+        extra.append("learner")
     for blocks in (box.columns(1), box.columns(2, 14)):
         columns = _columns(canvas, blocks[0], frame)
-        per_block = math.ceil((concepts.n_concepts + own_answer) / len(blocks))
+        per_block = math.ceil((concepts.n_concepts + len(extra)) / len(blocks))
         pitch = min((box.h - columns.header) / per_block, _MOST_ROW)
         if pitch >= _LEAST_ROW and (len(blocks) == 1 or columns.cell >= 22):
             # A table that fits keeps its order, so that the eye can follow a row.
-            rows: list[int | None] = [None] * own_answer + concepts.distinct.tolist()
+            rows = [*extra, *concepts.distinct.tolist()]
             for index, block in enumerate(blocks):
                 _block(canvas, block, frame, columns, rows[index * per_block : (index + 1) * per_block], pitch)
             break
     else:
-        columns = _scrolling(canvas, box, frame, own_answer)
+        columns = _scrolling(canvas, box, frame, extra)
     if len(columns.instances) < concepts.n_instances:
         place, footer = footer.cut_right(290, 8)
         _column_pager(canvas, place, columns, concepts.n_instances)
     signs = columns.cell >= 16
-    entries = [("✓" if signs else "▮", BLUE, "says yes"), ("✗" if signs else "·", DIM, "says no")]
+    entries = [
+        ("✓" if signs else "▮", BLUE, phrase("views.says_yes")),
+        ("✗" if signs else "·", DIM, phrase("views.says_no")),
+    ]
     if snapshot.truth is not None:
-        entries += [("□" if signs else "▁", ORANGE, "gets it wrong"), ("★", GOLD, "the truth")]
+        entries += [("□" if signs else "▁", ORANGE, phrase("views.differs")), ("★", GOLD, phrase("views.truth"))]
     marks.legend(canvas, footer.inset(8, 0), entries)
 
 
@@ -92,16 +102,14 @@ def _column_pager(canvas: Canvas, box: Box, columns: _Columns, total: int) -> No
         action = partial(pan.move, step * (len(shown) // 2))
         widgets.pressable(canvas, label, place, action, key, skin=theme.QUIET, radius=5)
         canvas.text(label, place, 14, align=CENTRE)
-    canvas.text(f"columns {shown[0]:,} to {shown[-1]:,} of {total:,}", box, 13, DIM, align=RIGHT_EDGE)
+    canvas.text(phrase("views.columns", first=shown[0], last=shown[-1], total=total), box, 13, DIM, align=RIGHT_EDGE)
 
 
-def _scrolling(canvas: Canvas, box: Box, frame: Frame, own_answer: bool) -> _Columns:
+def _scrolling(canvas: Canvas, box: Box, frame: Frame, extra: list[_Row]) -> _Columns:
     """The target and the learner's answer stay at the top; the rest scroll, ranked."""
     snapshot, narrowed = frame.snapshot, box.cut_right(16)[1]
     columns, ranked = _columns(canvas, narrowed, frame), snapshot.rivals
-    pinned: list[int | None] = [None] * own_answer
-    if snapshot.target is not None:
-        pinned.insert(0, int(snapshot.concepts.first_row[snapshot.target]))
+    pinned = extra if snapshot.target_row is None else [snapshot.target_row, *extra]
     _header(canvas, narrowed, frame, columns)
     rest = box.cut_top(columns.header)[1]
     for row in pinned:
@@ -112,7 +120,7 @@ def _scrolling(canvas: Canvas, box: Box, frame: Frame, own_answer: bool) -> _Col
     return columns
 
 
-def _block(canvas: Canvas, box: Box, frame: Frame, columns: _Columns, rows: Sequence[int | None], pitch: float) -> None:
+def _block(canvas: Canvas, box: Box, frame: Frame, columns: _Columns, rows: Sequence[_Row], pitch: float) -> None:
     _header(canvas, box._replace(h=columns.header + pitch * len(rows)), frame, columns)
     for index, row in enumerate(rows):
         _row(canvas, Box(box.x, box.y + columns.header + index * pitch, box.w, pitch), frame, columns, row)
@@ -146,36 +154,41 @@ def _header(canvas: Canvas, box: Box, frame: Frame, columns: _Columns) -> None:
             canvas.fill(top.inset(0.5, 0).cut_bottom(14)[0], colour)
     if snapshot.target is not None:
         canvas.text(
-            "error", errors.cut_top(columns.header)[0].cut_bottom(26)[0].cut_left(66)[0], 12, DIM, "heading", RIGHT_EDGE
+            phrase("views.error"),
+            errors.cut_top(columns.header)[0].cut_bottom(26)[0].cut_left(66)[0],
+            12,
+            DIM,
+            "heading",
+            RIGHT_EDGE,
         )
 
 
-def _row(canvas: Canvas, box: Box, frame: Frame, columns: _Columns, row: int | None) -> None:
-    """A concept's row or, for None, the learner's own answer."""
+def _row(canvas: Canvas, box: Box, frame: Frame, columns: _Columns, row: _Row) -> None:
     snapshot = frame.snapshot
-    is_target = row is not None and snapshot.is_target(row)
-    alive = 1.0 if row is None or snapshot.alive[row] else 1 - frame.faded if snapshot.struck[row] else 0.0
+    is_target = row in ("target", snapshot.target_row)
+    alive = 1.0 if isinstance(row, str) or snapshot.alive[row] else 1 - frame.faded if snapshot.struck[row] else 0.0
     alpha = _GONE + (1 - _GONE) * alive
-    picked = 1.0 if row is None else frame.picked * (row == snapshot.pick)
+    picked = 1.0 if row == "learner" else frame.picked * (row == snapshot.pick)
     plate = box.inset(0, 1.5)
     canvas.plate(plate, theme.TARGET_ROW if is_target else flat(LINE, 0.2), 7, max(alpha, 0.6 * is_target))
-    if row is None or snapshot.error:
+    if row == "learner" or snapshot.error:
         canvas.plate(plate, theme.PICKED_ROW, 7, picked)
     name, grid, errors = columns.split(box)
     size = min(box.h * 0.58, 19)
-    if row is None:
-        assert snapshot.answer is not None
-        title, labels, error = "Learner", snapshot.answer, snapshot.error
-    else:
-        named = snapshot.target if is_target and snapshot.target is not None else row
-        title = "★ " * is_target + wording.row_name(snapshot.scenario, named)
-        labels, error = snapshot.concepts.labels(row), snapshot.row_error(row)
+    title, labels, error = _contents(snapshot, row)
     canvas.text(
-        title, name.at_most(name.w, 26), size, GOLD if is_target else WHITE, "bold", alpha=max(alpha, 0.6 * is_target)
+        "★ " * is_target + title,
+        name.at_most(name.w, 26),
+        size,
+        GOLD if is_target else WHITE,
+        "bold",
+        alpha=max(alpha, 0.6 * is_target),
     )
-    rect = canvas.pixels(grid)
-    codes = _codes(labels, snapshot.truth, columns.instances)
-    canvas.stamp(cells.strip(codes, columns.cell * canvas.scale, rect.h, canvas.scale), rect.topleft, alpha)
+    if row == "learner" and snapshot.by_chance:
+        _chances(canvas, grid, snapshot, columns)
+    else:
+        rect, codes = canvas.pixels(grid), _codes(labels, snapshot.truth, columns.instances)
+        canvas.stamp(cells.strip(codes, columns.cell * canvas.scale, rect.h, canvas.scale), rect.topleft, alpha)
     if error is not None:
         _error(
             canvas,
@@ -184,10 +197,32 @@ def _row(canvas: Canvas, box: Box, frame: Frame, columns: _Columns, row: int | N
             error,
             size,
             alpha,
-            picked * (row is not None and error > 0),
+            picked * (row != "learner" and error > 0),
         )
     if alive < 1:
         canvas.fill(Box(name.x, box.centre[1], (grid.right - name.x) * (1 - alive), 1), theme.mix(LINE, ICE, 0.25))
+
+
+def _contents(snapshot: Snapshot, row: _Row) -> tuple[str, Labels, float | None]:
+    """A row's name, labels and error."""
+    if isinstance(row, str):
+        labels = snapshot.truth if row == "target" else snapshot.answer
+        assert labels is not None
+        return phrase(f"views.{row}"), labels, 0 if row == "target" else snapshot.error
+    # Of equal rows, the target goes by the name that it was chosen by.
+    named = snapshot.target if row == snapshot.target_row and isinstance(snapshot.target, int) else row
+    return wording.row_name(snapshot.scenario, named), snapshot.concepts.labels(row), snapshot.row_error(row)
+
+
+def _chances(canvas: Canvas, box: Box, snapshot: Snapshot, columns: _Columns) -> None:
+    """How likely the learner is to say yes: a percentage or, where there is no room, a bar."""
+    assert snapshot.chances is not None
+    for instance, cell in zip(columns.instances, box.columns(len(columns.instances)), strict=True):
+        chance = snapshot.chances[instance]
+        if cell.w >= 40:
+            canvas.text(f"{chance:.0%}", cell.at_most(cell.w, 22), 16, align=CENTRE)
+        else:
+            canvas.fill(cell.inset(cell.w / 6, 4).cut_bottom((cell.h - 8) * chance)[0], BLUE)
 
 
 def _codes(labels: Labels, truth: Labels | None, instances: range) -> bytes:
@@ -200,7 +235,7 @@ def _error(canvas: Canvas, box: Box, text: str, error: float, size: float, alpha
     canvas.text(text, number, size, ORANGE if picked > 0.5 else ICE, "bold", RIGHT_EDGE, alpha)
     if rest.w > 120:
         place, rest = rest.cut_right(66, 8)
-        widgets.tag(canvas, place.at_most(66, 19), "WORST", ORANGE, picked)
+        widgets.tag(canvas, place.at_most(66, 19), phrase("views.worst"), ORANGE, picked)
     if rest.w > 30:
         track = rest.at_most(rest.w, 8)
         canvas.plate(track, flat(LINE, 0.4), 4, alpha)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.snapshot import Snapshot
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
@@ -56,16 +57,18 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
             canvas.text(f"v{feature + 1}", Box.around((x, names.centre[1]), step * every, 18), 14, DIM, align=CENTRE)
     canvas.fill(Box(box.x, zero, box.w, 1), ICE)
     title, total = top.columns(2, 12)
-    some = f", the largest {len(features)} of {len(weights.now):,}" if len(features) < len(weights.now) else ""
-    canvas.text(f"{weights.owner}: weights{some}", title, 16, WHITE, "bold")
+    heading = "views.largest_weights" if len(features) < len(weights.now) else "views.weights"
+    canvas.text(
+        phrase(heading, owner=weights.owner, count=len(features), total=len(weights.now)), title, 16, WHITE, "bold"
+    )
     if snapshot.moves:
-        before, now = vector @ weights.before, vector @ weights.now
-        change = "no change" if np.array_equal(weights.before, weights.now) else f"updated to {now:.3g}"
-        canvas.text(f"This example summed to {before:.3g}; {change}", total, 16, GREEN, align=RIGHT_EDGE)
+        before, now = f"{vector @ weights.before:.3g}", f"{vector @ weights.now:.3g}"
+        change = "views.weights_kept" if np.array_equal(weights.before, weights.now) else "views.weights_changed"
+        canvas.text(phrase(change, before=before, now=now), total, 16, GREEN, align=RIGHT_EDGE)
     entries = [
-        ("▲", GOLD, "on in this example"),
-        ("╌", ORANGE, f"threshold {weights.threshold:.3g}"),
-        ("▮", BLUE, "height: square root"),
+        ("▲", GOLD, phrase("views.feature_on")),
+        ("╌", ORANGE, phrase("views.threshold", threshold=f"{weights.threshold:.3g}")),
+        ("▮", BLUE, phrase("views.square_root")),
     ]
     marks.legend(canvas, footer, entries)
 

@@ -1,0 +1,99 @@
+"""People behind a rail, holding up cards. Whoever is ruled out sinks until only their head shows."""
+
+import math
+from collections.abc import Sequence
+
+from teachgym.ui.show.cast import Mood, spectator
+from teachgym.ui.show.logic import wording
+from teachgym.ui.show.logic.cards import Card, Line, cards_of
+from teachgym.ui.show.paint import theme
+from teachgym.ui.show.paint.box import Box
+from teachgym.ui.show.paint.canvas import CENTRE, Canvas
+from teachgym.ui.show.paint.people import blinking, draw_person
+from teachgym.ui.show.paint.theme import DIM, GREEN, ICE, NIGHT, ORANGE, WHITE, Colour, Skin, ease, flat
+from teachgym.ui.show.views.marks import STILL, Frame
+
+_RAIL = Skin((44, 66, 160), (16, 26, 88), (110, 136, 220), edge_width=1)
+_FAINT: Colour = (128, 124, 128)
+_MISTAKE: Colour = (255, 190, 150)
+_CHEST = 0.84  # how far down a person their card begins
+
+
+def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
+    snapshot = frame.snapshot
+    rows = snapshot.concepts.distinct
+    # Captions call the cards by their rows' names.
+    names = [wording.row_name(snapshot.scenario, row) for row in rows.tolist()]
+    before = (snapshot.alive | snapshot.struck)[rows].tolist()
+    draw_cards(canvas, box, cards_of(snapshot, frame.scored), before, frame.age, names)
+
+
+def draw_cards(
+    canvas: Canvas,
+    box: Box,
+    cards: Sequence[Card],
+    before: Sequence[float],
+    age: float = STILL,
+    names: Sequence[str] = (),
+) -> None:
+    """`before` has each card's height `age` seconds ago."""
+    box = box.at_most(200 * len(cards), box.h)
+    rail, above = box.cut_bottom(44 if names else 32)
+    lines = max(len(card.lines) for card in cards)
+    width = box.w / len(cards)
+    card_height = min(above.h * 0.68, 28 * lines + 12) if lines > 1 else min(above.h * 0.45, 90)
+    size = min((above.h - card_height - 10) / _CHEST, width * 1.1, 150)
+    for seat, (card, place) in enumerate(zip(cards, above.columns(len(cards)), strict=True)):
+        moved = ease(age, 0.25 + 0.25 * seat / len(cards), 0.4)
+        height = before[seat] + (card.height - before[seat]) * moved
+        picked = ease(age, 0.7, 0.3) * card.picked
+        tone = ORANGE if card.mistakes else GREEN
+        sunk = (1 - height) * (card_height + 8 + 0.1 * size)
+        paper = (
+            place.cut_bottom(card_height + 6)[0].inset(max(width * 0.07, 3), 0).cut_top(card_height)[0].moved(0, sunk)
+        )
+        person = Box.around((place.centre[0], paper.y + size * (0.5 - _CHEST)), size)
+        if picked:
+            beam = place.cut_bottom(min(card_height + size + 8, place.h))[0].inset(1, 0)
+            canvas.plate(beam, flat(tone, 0.2)._replace(edge_width=2), 12, picked)
+        with canvas.clipped(box._replace(h=above.h)):
+            look = card.holder or spectator(seat)
+            draw_person(canvas, person, look, blinking(_mood(card, height), age, seat), 0.5 + 0.5 * math.sqrt(height))
+            if height > 0:
+                _card(canvas, paper, card.lines)
+                for x in (paper.x + 1, paper.right - 1):
+                    canvas.disc((x, paper.y + size * 0.16), min(size * 0.17, width * 0.13), flat(look.skin))
+    canvas.plate(rail, _RAIL, 8)
+    for seat, (card, place) in enumerate(zip(cards, rail.columns(len(cards)), strict=True)):
+        place = place.inset(3, 3)
+        if names:
+            name, place = place.cut_top(17)
+            canvas.text(names[seat], name, 14, ICE if card.height else DIM, align=CENTRE)
+        colour = DIM if not card.height else WHITE if not card.picked else ORANGE if card.mistakes else GREEN
+        canvas.text(card.note, place, 19, colour, "bold" if card.height else "plain", CENTRE)
+
+
+def _mood(card: Card, height: float) -> Mood:
+    if height != card.height:
+        return "amazed"
+    if card.picked:
+        return "sly" if card.mistakes else "happy"
+    return "calm" if height else "sad"
+
+
+def _card(canvas: Canvas, box: Box, lines: Sequence[Line]) -> None:
+    canvas.plate(box, theme.CARD, 7)
+    if len(lines) == 1:
+        canvas.text(lines[0].text, box.inset(5).at_most(box.w, 40), 28, NIGHT, "bold", CENTRE)
+        return
+    places = box.inset(min(box.w * 0.05, 8), 6).rows(len(lines))
+    size = min(places[0].h * 0.68, box.w * 0.15, 18)
+    for line, place in zip(lines, places, strict=True):
+        if line.wrong:
+            canvas.plate(place.inset(0, 1), flat(_MISTAKE), 4)
+        if line.lit:
+            canvas.plate(place.inset(-2, -1), theme.outline((40, 84, 220), 3), 5)
+        tick, words = place.inset(2, 1).cut_left(size * 1.1, 2)
+        ink = NIGHT if line.ticked else _FAINT
+        canvas.text("☑" if line.ticked else "☐", tick, size * 1.1, ink)
+        canvas.text(line.text, words, size, ink, "bold" if line.ticked else "plain")
