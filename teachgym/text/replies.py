@@ -1,83 +1,144 @@
-"""Reading a teacher's move out of free text."""
+"""Reading a teacher's moves out of a reply. What could mean two things is refused.
 
-import contextlib
-import json
+The patterns work on `plain` text. Each repeat in them is bounded or never gives back, so reading takes linear time.
+"""
+
+import itertools
 import re
 from collections.abc import Sequence
 
 from teachgym.agent import action_of
+from teachgym.text.markup import MARKERS, UnreadableReplyError, plain, unwrapped
 
-_YES, _NO = "yes|true|positive|1", "no|false|negative|0"
-_LINK = (
-    r"(?:[\s:=,\"'`*_()\[\]>→\u2013\u2014\u2018\u2019\u201c\u201d-]|\b(?:is|as|an?|to|be|with|the|label(?:l?ed)?)\b)"
+_YES = ("yes", "true", "positive", "1", "+")
+_LABEL = r"(?:yes|no|true|false|positive|negative|(?<!-)[01])(?![\w/]|[.,]\d)"
+_LINK = r"(?:[ :=,(>\u2192\u2013\u2014-]|\b(?:is|as|an?|to|be|with|the|label(?:l?ed)?)\b){1,24}?"
+_SIGN = r"[+-](?= ?(?:[,;.)]|$))"
+_VERB = r"(?:(?:i|we) (?:will |ll )?)?(?:show|label|teach|play|choose) "
+_BULLET = r"(?:[-+>\u2022]|\d{1,4}[.)]|(?:example|move|step) \d{1,4} ?:) "
+
+_SENTENCE_START = r"(?:^(?:[-+>\u2022] )?|(?<=[.!] )(?<!e\.g\. ))"
+# In "Move: action: yes" the second word is an instance.
+_MARKER = re.compile(
+    rf"{_SENTENCE_START}(?:(?:final )?(?:{MARKERS})(?: ?:(?! ?{_LABEL} ?(?:[.,]|$)) ?|$))++", re.MULTILINE
 )
-_MARKER = re.compile(r"<answer>|\\boxed\{|\b(?:move|answer|action)[\"'*_\s]{0,8}:", re.IGNORECASE)
-_STOP = re.compile(r"\b(?:stop|done|pass)\b", re.IGNORECASE)
-_DOUBT = re.compile(r"\b(?:not|never|cannot|or|if|unless|avoid|instead|rather)\b|n['\u2019]t\b|\?", re.IGNORECASE)
-_ALTERNATIVE = re.compile(r"\s*(?:[/|?]|or\b)", re.IGNORECASE)
-_LONGEST_LINE = 2000
+_LEAD_IN = "so|thus|therefore|here|this|is|s|my|our|the|final|best|optimal"
+_MARKER_IN_PROSE = re.compile(
+    rf"{_SENTENCE_START}(?:(?:{_LEAD_IN}),? ){{1,6}}(?:{MARKERS})(?: is\b ?:?| ?:) ?", re.MULTILINE
+)
+_BULLETED = re.compile(_BULLET)
+_COMMENT = re.compile(r" ?(?:$|[.!](?: |$)|\(|[-\u2013\u2014] |,? ?(?:because|since|which)\b)")
+_DOUBT = re.compile(
+    r"\?|\b(?:wait|actually|instead|alternatively|maybe|perhaps|correction|oops|sorry|scratch|ignore)\b"
+    r"|second thought|^[^\w\n]*+(?:or\b|(?:yes|no|not)(?![ \w]))",
+    re.MULTILINE,
+)
+_STOP = re.compile(r"\bstop\b")
+
+_NO_ANSWER = "it has no answer in the form asked for, with the instances' own names"
+_UNSETTLED = "it does not settle on one answer"
 
 
-class UnreadableReplyError(ValueError):
-    """The message tells the writer what to mend."""
+class Reader:
+    """Reads replies that call the instances by `names`, in any case."""
 
+    def __init__(self, names: Sequence[str]) -> None:
+        self._instances = {plain(name): instance for instance, name in enumerate(names)}
+        self._stop = 2 * len(names)
+        longest_first = "|".join(map(re.escape, sorted(self._instances, key=len, reverse=True)))
+        # "A true teacher" and "a negative example" are English, even if an instance is called A.
+        name = rf"(?!a (?:true|false|positive|negative)\b)(?>(?P<name>{longest_first})(?!\w))"
+        example = rf"{name}(?:{_LINK}(?P<label>{_LABEL})|(?: ?: ?)?(?P<sign>{_SIGN}))"
+        move = (
+            rf"(?:\( ?)??(?:{_VERB})??(?:(?:instance|example) ?:? )??{example}(?: example)?(?: ?\))?"
+            r"|(?:i (?:will |ll )?)?stop\b"
+        )
+        misnamed = rf"(?:[:=]| as) ?{_LABEL}(?! [a-z])"
+        self._first_move = re.compile(rf"(?:{_BULLET})?(?:{move})")
+        self._next_move = re.compile(rf"(?: ?[,;] ?| )(?:and )?(?:then )?(?:{move})")
+        self._opening = re.compile(rf"\s*+(?:{_BULLET})?(?:{move}|\w++ ?{misnamed})", re.MULTILINE)
+        self._mention = re.compile(rf"(?<!\w){example}|{misnamed}", re.MULTILINE)
 
-class MoveReader:
-    """Finds the one move in a reply. Where a reply could mean two things, it refuses rather than guess.
+    def move(self, reply: str) -> int:
+        """The one action of a turn."""
+        actions = self._actions(reply)
+        if len(actions) > 1:
+            raise UnreadableReplyError("it holds more than one move")
+        return actions[0]
 
-    `spellings` has each instance's names. No two instances may share one, whatever the case.
-    """
+    def lesson(self, reply: str) -> list[int]:
+        """The examples of a whole lesson, as actions."""
+        actions = self._actions(reply)
+        examples = actions[:-1] if actions[-1] == self._stop else actions
+        if self._stop in examples:
+            raise UnreadableReplyError("it goes on after a stop")
+        return examples
 
-    def __init__(self, spellings: Sequence[Sequence[str]]) -> None:
-        self._stop = 2 * len(spellings)
-        named = [(name, instance) for instance, names in enumerate(spellings) for name in names]
-        self._named = sorted(named, key=lambda pair: -len(pair[0]))
-        names = "|".join(f"({re.escape(name)})" for name, _ in self._named)
-        word = rf"{_LINK}{{1,24}}?(?:(?P<yes>{_YES})|{_NO})(?![^\W_]|[.,]\d)"
-        sign = r"[\s:]{0,2}(?:(?P<plus>\+)|[-\u2212])(?=[.!*`\"'}\s]*(?:$|<)|\s*[,;])"
-        self._move = re.compile(rf"(?<![^\W_])(?<!\d[.,])(?<!\w['\u2019])(?:{names})(?:{word}|{sign})", re.IGNORECASE)
+    def _actions(self, reply: str) -> list[int]:
+        text = unwrapped(reply)
+        answers = _MARKER.split(text)[1:] or _MARKER_IN_PROSE.split(text)[1:]
+        if not answers:
+            return self._unmarked(text)
+        actions, commentary = self._marked(answers.pop())
+        drafts = (self._marked(earlier)[0] for earlier in answers if self._opening.match(earlier))
+        if _DOUBT.search(commentary) or any(draft != actions for draft in drafts):
+            raise UnreadableReplyError(_UNSETTLED)
+        return self._uncontradicted(actions, commentary)
 
-    def read(self, reply: str) -> int:
-        """The action on the first line after the last marker, such as `Move:`, or else on the last line."""
-        text = reply.rpartition("</think>")[2]
-        markers = list(_MARKER.finditer(text))
-        if markers:
-            text = text[markers[-1].end() :]
-        text = re.sub(r"\{[^{}]*\}", _object_on_one_line, text)
-        lines = [line for line in text.splitlines() if re.search(r"\w", line) and not line.strip().startswith("```")]
+    def _marked(self, text: str) -> tuple[list[int], str]:
+        """The moves on a marker's own line or, if that is empty, in the list below it; and all that follows them."""
+        own, *below = text.split("\n")
+        lines, rest = ([own], below) if own else _first_list(below)
+        actions, comments = self._listed(lines)
+        return actions, "\n".join(comments + rest)
+
+    def _unmarked(self, text: str) -> list[int]:
+        """With no marker, the moves are the whole reply or its last line, and carry no comment."""
+        lines, rest = _first_list(text.split("\n"))
+        before = ""
+        if rest or not self._opening.match(text):
+            before, _, last = text.rpartition("\n")
+            lines = [last]
+            # A line that something introduces, or an item of a list, may be a step of the reasoning.
+            if before.rstrip().endswith(":") or _BULLETED.match(last):
+                raise UnreadableReplyError(_NO_ANSWER)
+        actions, comments = self._listed(lines)
+        if any(comments):
+            raise UnreadableReplyError(_NO_ANSWER)
+        return self._uncontradicted(actions, before)
+
+    def _listed(self, lines: list[str]) -> tuple[list[int], list[str]]:
+        """The moves on lines that each hold some, and the comments that follow them."""
         if not lines:
-            raise UnreadableReplyError("it holds no move")
-        return self._read_line(lines[0] if markers else lines[-1], marked=bool(markers))
+            raise UnreadableReplyError(_NO_ANSWER)
+        actions, comments = [], []
+        for number, line in enumerate(lines, 1):
+            line = line.rstrip(",; ") if number < len(lines) else line
+            end, pattern = 0, self._first_move
+            while move := pattern.match(line, end):
+                actions.append(self._action(move))
+                end, pattern = move.end(), self._next_move
+            if not end or not (comment := _COMMENT.match(line, end)):
+                raise UnreadableReplyError(_NO_ANSWER)
+            comments.append(line[comment.end() :])
+        return actions, comments
 
-    def _read_line(self, line: str, marked: bool) -> int:
-        if len(line) > _LONGEST_LINE:
-            raise UnreadableReplyError("the move is not on a line of its own")
-        found = [move for move in self._move.finditer(line) if not _starts_with_article(move)]
-        actions = set(map(self._action, found))
-        if not found:
-            found, actions = list(_STOP.finditer(line)), {self._stop}
-        if not found:
-            raise UnreadableReplyError("it does not end with an instance and a label, or with stop")
-        # After a marked move, the rest of the line is commentary.
-        before, after = line[: found[0].start()], line[found[0].end() :]
-        if len(actions) > 1 or _ALTERNATIVE.match(after) or _DOUBT.search(before if marked else f"{before} {after}"):
-            raise UnreadableReplyError("it does not settle on one move")
-        return actions.pop()
+    def _uncontradicted(self, actions: list[int], prose: str) -> list[int]:
+        """`actions`, if the prose beside them names no other example. A stop in it is one more move."""
+        known = set(actions)
+        if any(found["name"] is None or self._action(found) not in known for found in self._mention.finditer(prose)):
+            raise UnreadableReplyError(_UNSETTLED)
+        return [*actions, self._stop] if self._stop not in known and _STOP.search(prose) else actions
 
-    def _action(self, found: re.Match[str]) -> int:
-        which = next(index for index, name in enumerate(found.groups()) if name is not None)
-        return action_of(self._named[which][1], bool(found["yes"] or found["plus"]))
-
-
-def _object_on_one_line(found: re.Match[str]) -> str:
-    with contextlib.suppress(ValueError, KeyError, RecursionError):
-        fields = json.loads(found[0])
-        return f"{fields['instance']}: {fields['label']}"
-    return " ".join(found[0].split())
+    def _action(self, move: re.Match[str]) -> int:
+        if move["name"] is None:
+            return self._stop
+        return action_of(self._instances[move["name"]], (move["label"] or move["sign"]) in _YES)
 
 
-def _starts_with_article(move: re.Match[str]) -> bool:
-    """Whether this is English, as in "a true dilemma", rather than an instance called A."""
-    before, after = move.string[: move.start()], move.string[move.end() :]
-    beside = after + (before if move[0].startswith("a") else "")
-    return bool(re.fullmatch(r"[aA]\s+\w+", move[0]) and re.search(r"\w", beside))
+def _first_list(lines: list[str]) -> tuple[list[str], list[str]]:
+    """The lines of the first list, and those after it. It runs as far as its bullets do, or else to a blank line."""
+    lines = list(itertools.dropwhile(lambda line: not line, lines))
+    bulleted = bool(lines and _BULLETED.match(lines[0]))
+    listed = list(itertools.takewhile(lambda line: (not line or _BULLETED.match(line)) if bulleted else line, lines))
+    return list(filter(None, listed)), lines[len(listed) :]

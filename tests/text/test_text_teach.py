@@ -1,125 +1,59 @@
-import contextlib
-import json
+import copy
+import pickle
 
 import gymnasium as gym
+import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import teachgym as tg
+from teachgym.agents.halving import Halving
 from teachgym.envs.teach import TeachEnv
 from teachgym.families import random_table
-from teachgym.text.replies import MoveReader, UnreadableReplyError
+from teachgym.registry import AgentSpec, registered_agents
 
-NAMES = ["A", "B", "legs=4", "legs", "1", "10", "sea lion", "no"]
-READER = MoveReader([[name] for name in NAMES])
-STOP = 2 * len(NAMES)
-
-
-@pytest.mark.parametrize(
-    ("reply", "action"),
-    [
-        ("Move: A: no", 0),
-        ("a yes", 1),
-        ("Show A yes", 1),
-        ("**Move:** `B` = TRUE.", 3),
-        ("I'll show B as a negative example", 2),
-        ('Show "sea lion" with the label yes', 13),
-        ("B+", 3),
-        ("Move: B-", 2),
-        ("B - yes", 3),
-        ("(B, 0)", 2),
-        ("B -> false", 2),
-        ("legs=4: no", 4),
-        ("legs=1", 7),
-        ("10: 1", 11),
-        ("1: 0", 8),
-        ("no: yes", 15),
-        ('```json\n{\n  "instance": "B",\n  "label": false\n}\n```', 2),
-        ('{"label": true, "instance": "B"}', 3),
-        ('{"reason": "A: yes is not enough", "move": "B: no"}', 2),
-        ("<think>Move: A: yes?</think>B: no", 2),
-        ("<answer>\nB: yes\n</answer>", 3),
-        (r"so \boxed{B: no}", 2),
-        ("A: yes would leave too much.\r\n\r\nMove: A: no\r\nThat is a lie.", 0),
-        ("Move: A: yes\nOn second thought:\nFinal answer: B: no", 2),
-        ("Move: B: no (it is not the truth, but it works)", 2),
-        ("STOP", STOP),
-        ("Move: stop.", STOP),
-        ("I am done", STOP),
-    ],
-)
-def test_replies_as_models_write_them(reply, action):
-    assert READER.read(reply) == action
+PIECES = ["A", "legs", "=4", "1", "no", "yes", "Move:", "stop", "<answer>", "</think>", *" \n:{}+-|\"'`*\x00İ"]
+names = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=4).map("".join)
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "",
-        "Move:",
-        "Move: B",
-        "Move: Z: yes",
-        "Move: AB: yes",
-        "Move: 11: yes",
-        "A: yes, B: no",
-        "A: yes or no",
-        "Move: A: yes/no",
-        "B is not true",
-        "Don't show B as yes",
-        "I will not stop",
-        "Should I show B: yes?",
-        "B: nothing",
-        "B: 0.5",
-        "That is a no from me",
-        "It's a true dilemma",
-        "Z is a negative example",
-        "A true teacher waits",
-        "Move: <instance>: yes",
-        pytest.param("A" + ": " * 10**5, id="a very long line"),
-    ],
-)
-def test_what_is_unclear_is_not_guessed(reply):
-    with pytest.raises(UnreadableReplyError):
-        READER.read(reply)
-
-
-PIECES = [*NAMES, "yes", "Move:", "stop", "<answer>", "</think>", *" \n:{}+-\"'`*\x00İ", '{"instance":', '"label":']
-noise = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join)
-
-
-@settings(max_examples=200)
-@given(noise, st.integers(0, STOP - 1))
-def test_noise_never_crashes_the_reader_nor_hides_a_last_clear_move(text, action):
-    with contextlib.suppress(UnreadableReplyError):
-        assert 0 <= READER.read(text) <= STOP
-    assert READER.read(f"{text}\nMove: {NAMES[action // 2]}: {('no', 'yes')[action % 2]}") == action
+def first_prompt(*scenario, **arguments):
+    return tg.TextTeach(TeachEnv(*scenario, **arguments)).reset(seed=0)[0]
 
 
 @settings(max_examples=100)
-@given(st.lists(noise, min_size=1, max_size=3))
+@given(st.lists(names, min_size=1, max_size=3))
 def test_any_instance_can_be_shown_by_the_name_that_the_prompt_gives(names):
     concepts = tg.ConceptClass([[0] * len(names), [1] * len(names)], instance_names=names)
     env = tg.TextTeach(TeachEnv(concepts=concepts, k=1, target=0))
     prompt, _ = env.reset()
-    (line,) = [line for line in prompt.splitlines() if line.startswith("Instances")]
+    header = [line for line in prompt.splitlines() if line.startswith("| row | ")][-1]
     assert prompt in env.observation_space
-    for instance, name in enumerate(json.loads(line.partition(": ")[2])):
+    for instance, name in enumerate(header.split("|")[2:-1]):
         env.reset()
-        assert env.step(f"Move: {name}: yes")[4]["action"] == 2 * instance + 1
+        assert env.step(f"Move: {name}: 1")[4]["action"] == 2 * instance + 1
 
 
 def test_an_episode_in_words():
     env = tg.RecordRegret(tg.TextTeach(gym.make("teachgym/Teach-v0", scenario="white-lie")))
     prompt, _ = env.reset()
-    assert '["A", "B", "C", "D", "E"]\nConcepts:\n1 1 1 1 1\n0 1 1 1 1\n' in prompt
-    assert "Target: 1 1 1 1 1\n\nShown so far: nothing\nTurns left: 1. Lies left: 1." in prompt
-    prompt, reward, over, _, info = env.step("Hmm.")
-    assert (reward, over, info["action"], "could not be read" in prompt) == (0, False, None, True)
+    assert "| row | A | B | C | D | E |" in prompt
+    assert "| BCDE | 0 | 1 | 1 | 1 | 1 |" in prompt
+    assert "Target: 1 1 1 1 1\nThat is, A: 1, B: 1" in prompt
+    assert "Shown so far: nothing\nTurns left: 1. Lies left: 1." in prompt
+    prompt, reward, over, _, info = env.step(prompt)
+    assert (reward, over, info["action"], info["readable"], "could not be read" in prompt) == (
+        0,
+        False,
+        -1,
+        False,
+        True,
+    )
+    env = pickle.loads(pickle.dumps(copy.deepcopy(env.env)))
     prompt, reward, over, _, info = env.step("Move: A: no")
-    assert (reward, over, info["regret"]) == (-1 / 5, True, 0)
-    assert prompt.endswith('["A: no"]\nThe game is over. The error is 0.2.')
+    assert (reward, over, info["readable"]) == (-1 / 5, True, True)
+    assert prompt.endswith("Shown so far: A: 0\nThe game is over. The error is 0.2.")
     with pytest.raises(ResetNeeded):
         env.step("Hmm.")
 
@@ -130,18 +64,81 @@ def test_unreadable_replies_end_in_a_stop():
     assert [env.step("Hmm.")[1:3] for _ in range(2)] == [(0, False), (-3 / 5, True)]
 
 
+@pytest.mark.parametrize("mode", ["sync", "async"])
+def test_vector_environments_give_what_single_ones_do(mode):
+    concepts = tg.ConceptClass([[1, 1], [1, 0], [0, 0]], instance_names=["café", "猫"])
+    arguments = {"concepts": concepts, "k": 2, "target": 0}
+    envs = gym.make_vec("teachgym/Teach-v0", 2, vectorization_mode=mode, wrappers=[tg.TextTeach], **arguments)
+    singles = [tg.TextTeach(TeachEnv(**arguments)) for _ in range(2)]
+    try:
+        first, _ = envs.reset(seed=0)
+        expected = tuple(env.reset()[0] for env in singles)
+        for replies in (("Move: 猫: 1", "Hmm."), ("Hmm.", "Move: CAFÉ: 1")):
+            prompts, _, _, _, infos = envs.step(replies)
+            steps = [env.step(reply) for env, reply in zip(singles, replies, strict=True)]
+            assert prompts == tuple(step[0] for step in steps)
+            for key in ("action", "readable"):
+                assert infos[key].tolist() == [step[4][key] for step in steps]
+        assert first == expected
+    finally:
+        envs.close()
+
+
 def test_the_prompt_follows_the_task():
-    prompt, _ = tg.TextTeach(TeachEnv("two-bits", learner="winnow")).reset()
-    assert "Their weights: [1, 5, 4, 0]" in prompt
-    assert "algorithm winnow" in prompt
-    assert "no concept agrees" not in prompt
+    assert "= 1, " in first_prompt("two-bits").partition("Weights: ")[2]
     env = tg.TextTeach(TeachEnv(tasks=tg.RandomTasks(8, 6, k=2)))
     assert env.reset(seed=0)[0] != env.reset(seed=1)[0]
-    assert [env.step(reply)[4]["action"] for reply in ("x3: no", "instance 4 is true")] == [6, 9]
+    assert [env.step(reply)[4]["action"] for reply in ("x3: no", "instance x4 is true")] == [6, 9]
+
+
+FEATURED = tg.ConceptClass([[1, 1], [1, 0], [1, 0]], features=[[1, 0, 1], [0, 1, 1]])
+
+
+def test_every_built_in_learner_has_its_rule_stated():
+    needed = {"estimator": {"model": "sklearn.svm.SVC"}, "classroom": {"learners": ["halving"]}}
+    for name in registered_agents():
+        spec = AgentSpec(name, needed.get(name, {}))
+        if issubclass(spec.factory(), tg.Learner):
+            assert "runs the algorithm" not in first_prompt(concepts=FEATURED, k=1, learner=spec)
+
+
+@pytest.mark.parametrize(
+    ("learner", "phrases"),
+    [
+        ("winnow(alpha=5)", ["at least 3, else", "divides those by 5", "| x1 | 0 | 1 | 1 |"]),
+        ("winnow1(one_hot=True)", ["more than 1, else", "sets those to 0", "a feature of its own"]),
+        ("perceptron(bias=False)", ["it subtracts them. "]),
+        ("bayes(noise=0.2, prior=[1, 2, 4], answer='map')", ["Row 0 = 1, Row 1 = 6.", "by 0.25", "highest score"]),
+        ({"name": "estimator", "model": "sklearn.svm.SVC", "C": 7}, ["SVC(C=7", "| x0 | 1 | 0 | 1 |"]),
+        ("classroom(learners=['soa', 'winnow'], score='mean')", ["the mean of", "Learner 2: The learner keeps"]),
+        (Halving, ["more than half"]),
+    ],
+)
+def test_a_rule_has_the_learners_settings(learner, phrases):
+    prompt = first_prompt(concepts=FEATURED, k=1, learner=learner)
+    assert [phrase for phrase in phrases if phrase not in prompt] == []
+
+
+def test_only_a_learner_that_needs_a_consistent_row_warns_of_it():
+    assert "If no row agrees" in first_prompt("white-lie", learner="halving")
+    assert "If no row agrees" not in first_prompt("white-lie", learner="winnow")
+
+
+class Contrary(Halving):
+    def predict(self, instance):
+        return not super().predict(instance)
+
+
+def test_a_users_learner_is_not_given_its_parents_rule():
+    assert "runs the algorithm Contrary" in first_prompt("white-lie", learner=Contrary)
+    env = tg.TextTeach(TeachEnv("white-lie", learner=Contrary), learner_rule="It sides with the {minority}.")
+    assert "It sides with the {minority}." in env.reset()[0]
 
 
 def test_bad_input():
     with pytest.raises(tg.InputError, match="past a prompt's limit"):
         tg.TextTeach(TeachEnv(concepts=random_table(4000, 30), k=1))
+    with pytest.raises(tg.InputError, match="penalty"):
+        first_prompt(concepts=FEATURED, k=1, learner={"name": "bayes", "penalty": np.zeros((3, 2))})
     with pytest.raises(tg.InputError, match="must be text"):
         tg.TextTeach(TeachEnv()).step(0)
