@@ -22,7 +22,7 @@ from teachgym.registry.users_code import AGENT_PACKAGES, is_installed
 
 _packages: dict[str, "_Package"] = {}
 #: The plain names under which a helper has been lent to `pickle` or `importlib`.
-_borrowed: list[str] = []
+_borrowed: dict[str, ModuleType] = {}
 
 
 def load_file(path: Path) -> ModuleType:
@@ -35,13 +35,18 @@ def load_file(path: Path) -> ModuleType:
             _packages[name] = _Package(name, path)
         if _packages[name].is_current():
             break
-    return importlib.import_module(f"{name}.{_packages[name].main}")
+    try:
+        return importlib.import_module(f"{name}.{_packages[name].main}")
+    finally:
+        return_borrowed()
 
 
 def return_borrowed() -> None:
-    """Free the plain names, before another agent runs that may mean its own helper by one."""
+    """Free the plain names, since other code may mean its own module by one."""
     while _borrowed:
-        sys.modules.pop(_borrowed.pop(), None)
+        name, module = _borrowed.popitem()
+        if sys.modules.get(name) is module:
+            del sys.modules[name]
 
 
 def is_beside(folder: Path, name: str) -> bool:
@@ -82,8 +87,7 @@ class _Package:
 
 def _lend(name: str, module: ModuleType) -> None:
     if name not in sys.modules:
-        sys.modules[name] = module
-        _borrowed.append(name)
+        sys.modules[name] = _borrowed[name] = module
 
 
 class _Loader(SourceFileLoader):

@@ -13,11 +13,12 @@ class Guard:
     """Runners make every call to an agent through its guard. A tournament's guard also runs the clock."""
 
     def call(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        return_borrowed()
         try:
             return method(*arguments)
         except SystemExit as error:
             raise AgentExitError(describe(error)).with_traceback(error.__traceback__) from None
+        finally:
+            return_borrowed()
 
     def build(self, factory: Callable[..., Any], concepts: ConceptClass, seed: int) -> Any:
         return self.call(lambda: factory(concepts, seed=seed))

@@ -3,6 +3,7 @@
 import pytest
 from tournament_files import column, episodes, write_tournament
 
+from teachgym import InputError
 from teachgym.tournament import run_tournament
 
 FAILURES = {
@@ -82,3 +83,43 @@ def test_an_adversary_answers_for_its_own_moves(tmp_path):
     results = run_tournament(file, tmp_path / "out", workers=1)
     assert len(episodes(results.folder, status="invalid", charged_to="teacher", target="")) == 2
     assert (results.learners[0].mean_error, results.learners[0].forfeits) == (None, 0)
+
+
+@pytest.mark.parametrize(
+    ("broken", "failure", "message"),
+    [
+        ("teachgym.agents.greedy.Greedy.act", "1 / 0", "division by zero"),
+        ("teachgym.agents.greedy.Greedy.act", "os._exit(3)", "exit status 3 in teachgym's own code"),
+        ("teachgym.envs.teach.TeachEnv.step", "1 / 0", "division by zero"),
+        ("teachgym.tournament.referee.solve_against", "1 / 0", "division by zero"),
+    ],
+)
+def test_a_failure_of_our_own_is_charged_to_nobody_and_not_stored(tmp_path, monkeypatch, broken, failure, message):
+    file = write_tournament(tmp_path, scenarios="white-lie", teachers=["greedy", "mine.py:Mine"], episodes=6)
+    (tmp_path / "mine.py").write_text(
+        "import os, teachgym.agents.greedy\n"
+        f"if 'BROKEN' in os.environ: {broken} = lambda *_: {failure}\n"
+        "class Mine(teachgym.Teacher):\n"
+        "    def act(self, seen): return self.stop\n"
+    )
+    monkeypatch.setenv("BROKEN", "")
+    with pytest.raises((ZeroDivisionError, InputError), match=message):
+        run_tournament(file, tmp_path / "out", workers=1)
+    monkeypatch.delenv("BROKEN")
+    results = run_tournament(file, tmp_path / "out", workers=1)
+    assert [(one.forfeits, one.regret_episodes) for one in results.teachers] == [(0, 6), (0, 6)]
+
+
+def test_an_agent_that_fails_only_when_replayed_keeps_its_score_and_is_marked(tmp_path):
+    teachers = {how: {"name": "mine.py:Tiring", "how": how} for how in ("raise", "os._exit")}
+    file = write_tournament(tmp_path, scenarios="white-lie", teachers=teachers, episodes=3, regret_time_limit=0)
+    (tmp_path / "mine.py").write_text(
+        "import bad, collections\n"
+        "MOVES = collections.Counter()\n"
+        "class Tiring(bad.Failing):\n"
+        "    def act(self, seen):\n"
+        "        MOVES[self.how] += 1\n"
+        "        return self.stop if MOVES[self.how] <= 3 else bad.fail(self.how)\n"
+    )
+    results = run_tournament(file, tmp_path / "out", workers=1)
+    assert [(one.forfeits, one.breaches) for one in results.teachers] == [(0, ("not reproducible",))] * 2

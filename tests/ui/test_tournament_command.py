@@ -142,6 +142,18 @@ def test_the_sample_results_open(tmp_path):
     assert [result.worst[0].episode.lies for result in results.pairings.values()] == [0, 1]
 
 
+def test_results_of_the_first_format_are_never_added_to(tmp_path, cli):
+    out = shutil.copytree(SAMPLES / "tournament-1", tmp_path / "out")
+    with closing(sqlite3.connect(out / "results.sqlite")) as database, database:
+        database.execute("DELETE FROM batches WHERE teacher = 0")
+    before = (out / "results.sqlite").read_bytes()
+    assert (
+        "holds results of teachgym 0.1.0, which put agents' variables back"
+        in cli("tournament", "teach", "--out", out).err
+    )
+    assert (out / "results.sqlite").read_bytes() == before
+
+
 def test_newer_damaged_and_foreign_results_are_left_alone(tmp_path, cli):
     out = shutil.copytree(SAMPLES / "tournament-1", tmp_path / "out")
     with closing(sqlite3.connect(out / "results.sqlite")) as database:
