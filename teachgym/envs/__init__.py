@@ -1,6 +1,11 @@
-"""The Gymnasium environments."""
+"""The Gymnasium environments, and an id for each task of the suite."""
+
+import tomllib
+from pathlib import Path
 
 import gymnasium
+
+from teachgym import scenarios
 
 gymnasium.register(
     "teachgym/Teach-v0", "teachgym.envs.teach:TeachEnv", vector_entry_point="teachgym.envs.vector:make_teach_vector"
@@ -13,3 +18,12 @@ gymnasium.register(
     "teachgym.envs.predict:PredictEnv",
     vector_entry_point="teachgym.envs.looped:make_predict_vector",
 )
+
+for _index in sorted(Path(scenarios.__file__).parent.glob("suite/**/index.toml")):
+    for _task in tomllib.loads(_index.read_text(encoding="utf-8"))["tasks"]:
+        gymnasium.register(
+            f"teachgym/{_task}-v0",
+            "teachgym.rl.task_ids:make_task",
+            vector_entry_point="teachgym.rl.task_ids:make_task_vector",
+            kwargs={"task": _task},
+        )

@@ -51,7 +51,7 @@ class Clock(event.Listener):  # type: ignore[misc]
         event.register("numba:compiler_lock", self)
         builtins.__import__ = self._untimed_import
 
-    def call(self, mover: int, limit: float, move: Any, *arguments: Any) -> Any:
+    def call(self, mover: int, limit: float, move: Callable[..., Any], arguments: tuple[Any, ...] = ()) -> Any:
         """The result of `move(*arguments)`. If it raises, `mover` stays on the dial."""
         dials = self.dials
         self.last_mover, self.running, self._paused_for = mover, True, 0.0
@@ -61,6 +61,7 @@ class Clock(event.Listener):  # type: ignore[misc]
             result = move(*arguments)
         finally:
             self.running = False
+            return_borrowed()
         left = dials[DEADLINE] - perf_counter()
         if left < 0:
             raise Overtime
@@ -98,19 +99,18 @@ class TimedGuard(Guard):
 
     def __init__(self, clock: Clock, side: Side, limit: float) -> None:
         self._clock, self._side, self._limit = clock, int(side), limit
+        self._build_limit = max(limit, BUILD_SECONDS)
 
     def call(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        return self._timed(self._limit, method, arguments)
-
-    def build(self, factory: Callable[..., Any], concepts: ConceptClass, seed: int) -> Any:
-        return self._timed(max(self._limit, BUILD_SECONDS), lambda: factory(concepts, seed=seed), ())
-
-    def _timed(self, limit: float, method: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        return_borrowed()
         if not self._clock.running:
-            return self._clock.call(self._side, limit, method, *arguments)
+            return self._clock.call(self._side, self._limit, method, arguments)
         # The teacher's search is calling its learner. That is the teacher's time, but any fault is the learner's.
         self._clock.dials[LENT] = perf_counter()
         result = method(*arguments)
         self._clock.dials[LENT] = 0
         return result
+
+    def build(self, factory: Callable[..., Any], concepts: ConceptClass, seed: int) -> Any:
+        if self._clock.running:
+            return super().build(factory, concepts, seed)
+        return self._clock.call(self._side, self._build_limit, lambda: factory(concepts, seed=seed), ())

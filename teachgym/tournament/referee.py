@@ -3,7 +3,7 @@
 import inspect
 import math
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -61,7 +61,7 @@ class Referee:
         plain: dict[str, Any] = {"teacher": {"teach": "random", "query": None, "predict": BY_WEIGHT}[game]}
         for stage in self._plan.stages:
             seats = plain | {side.name.lower(): spec}
-            self._clock.call(REFEREE, _LOAD_SECONDS, lambda s=stage, a=seats: Match(s.scenario, game=game, **a))
+            self._clock.call(REFEREE, _LOAD_SECONDS, partial(Match, stage.scenario, game=game, **seats))
 
     def play(self, block: Block, lost: dict[int, Fault]) -> BlockResult:
         """`lost` says how episodes of this block ended in workers that did not survive them."""
@@ -156,7 +156,7 @@ class Referee:
         scenario, limit = self._plan.stages[pairing.scenario].scenario, self._plan.regret_time_limit
         problem = scenario.concepts, target, pairing.k, learner, scenario.max_lies, (), limit
         try:
-            lesson = self._clock.call(REFEREE, 2 * limit + 1, solve_against, *problem)
+            lesson = self._clock.call(REFEREE, 2 * limit + 1, solve_against, problem)
         except BaseException as error:
             if learner.is_builtin and not isinstance(error, InputError | Overtime):
                 raise
@@ -170,7 +170,7 @@ class Referee:
     def _load(self, side: Side, index: int) -> AgentSpec:
         entrant = self._plan.entrants[side][index]
         try:
-            spec: AgentSpec = self._clock.call(REFEREE, _LOAD_SECONDS, entrant.spec, self._prefix)
+            spec: AgentSpec = self._clock.call(REFEREE, _LOAD_SECONDS, entrant.spec, (self._prefix,))
             self._clock.call(REFEREE, _LOAD_SECONDS, spec.factory)
         except BaseException as error:
             if entrant.builtin:
