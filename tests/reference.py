@@ -23,7 +23,8 @@ def worst_error(concepts, target, examples):
 
 
 def lies(concepts, target, examples):
-    return sum(concepts.truth(target)[x] != y for x, y in examples)
+    truth = concepts.truth(target)
+    return sum(truth[x] != y for x, y in examples)
 
 
 def lessons(concepts, target, k, max_lies=None, shown=()):

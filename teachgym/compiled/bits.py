@@ -34,6 +34,14 @@ def lowest(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda _context, builder, _signature, args: builder.cttz(args[0], _I1(0))
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def highest(_: Any, word: Any) -> Any:
+    """The position of the highest member of a word; -1 if it is empty."""
+    return types.int64(types.uint64), lambda _context, builder, _signature, args: builder.sub(
+        _I64(63), builder.ctlz(args[0], _I1(0))
+    )
+
+
 def _cells_at(context: Any, builder: Any, signature: Any, args: Any, count: int) -> Any:
     data = context.make_array(signature.args[0])(context, builder, args[0]).data
     return builder.bitcast(builder.gep(data, [args[1]]), ir.VectorType(_I8, count).as_pointer())

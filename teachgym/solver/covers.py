@@ -1,75 +1,211 @@
-"""Large teaching sets, as set covers for OR-Tools CP-SAT, whose linear bounds win where many examples are needed."""
+"""The fewest examples that leave one row alone: a set cover, with a method for each shape of it."""
 
-import math
-import time
-from threading import Thread
+from collections.abc import Iterator
+from contextlib import closing
 
 import numpy as np
-from numpy.typing import NDArray
 
-from teachgym.agent import action_of
-from teachgym.compiled.bits import unpack
-from teachgym.compiled.deadline import Deadline
+from teachgym.compiled.bits import members, unpack
+from teachgym.concepts import ConceptClass
+from teachgym.solver import omissions
+from teachgym.solver.linear import solve_linear
+from teachgym.solver.omissions import Omissions
+from teachgym.solver.parallel import ParallelSearch
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.reductions import reduced
+from teachgym.solver.search import SLICE, Search
+from teachgym.solver.swaps import Swaps
+from teachgym.solver.turns import Steps, slowed, take_turns, until
 
-_FIRST_ROWS = 4096
+LARGEST_SEARCHED = 12  # a cover this small is left to the tree search
+FIRST_STEP = 2**21
+CORE_ROWS = 4096
+FIRST_SWAPS = 2**23  # the local search goes on alone until this much work brings nothing
+# CP-SAT cannot pause, so each try starts anew with more work. The first is long if its bound promises to be tight.
+FIRST_TRY, FIRST_TIGHT_TRY = 2**27, 2**35
+_TIGHT = 0.73
+SETTING_UP = 2**17  # what a step in Python costs beside its kernels
 
 
-def smallest_cover(ranking: Ranking, deadline: Deadline) -> tuple[Actions | None, int]:
-    """The smallest teaching set found by the deadline, if any, and a proven lower bound on the size.
-
-    The model starts with the rows nearest to the target, and takes in others when its answer leaves them.
-    """
-    concepts, first_bad = ranking.concepts, ranking.count_within(0)
-    truth, rows = concepts.truth(ranking.target), ranking.rows[first_bad : first_bad + _FIRST_ROWS]
-    usable = unpack(ranking.truth & ranking.allowed, 2 * len(truth)).reshape(-1, 2).any(axis=1)
+def _growing_steps() -> Iterator[int]:
+    work = FIRST_STEP
     while True:
-        sets, instances, forced = reduced((concepts.labels(rows) != truth) & usable)
-        picked, bound = _solve_cover(sets, deadline) if len(sets) else ([], 0)
-        if picked is None:
-            return None, len(forced) + bound
-        actions = tuple(action_of(instance, truth[instance]) for instance in [*forced, *instances[picked]])
-        missed = ranking.survivors(actions, _FIRST_ROWS, first_bad)
-        if not len(missed) or deadline.passed:
-            return None if len(missed) else actions, len(forced) + bound
-        rows = np.concatenate([rows, ranking.rows[missed]])
+        yield work
+        work = min(2 * work, SLICE)
 
 
-def _solve_cover(sets: NDArray[np.bool_], deadline: Deadline) -> tuple[list[int] | None, int]:
-    from ortools.sat.python import cp_model
+class Cover:
+    """Bounds on how few examples rule out all the ranking's rows that cost anything, and spare its first.
 
-    model = cp_model.CpModel()
-    shown = [model.new_bool_var("") for _ in range(sets.shape[1])]
-    for members in sets:
-        model.add_bool_or([shown[instance] for instance in np.flatnonzero(members)])
-    model.minimize(cp_model.LinearExpr.sum(shown))
+    A cover of more than `most` examples is of no interest, and one of `enough` will do. Every allowed example must
+    spare the first row, or be a lie when `max_lies` is 0.
+    """
 
-    solver = cp_model.CpSolver()
-    # One worker always gives the same answer, and with the full linear relaxation it is also the fastest here.
-    solver.parameters.num_workers = 1
-    solver.parameters.linearization_level = 2
-    solver.parameters.add_lp_constraints_lazily = False
-    # Of the cuts, only the zero-half ones repay their time on covers.
-    solver.parameters.add_cg_cuts = solver.parameters.add_mir_cuts = False
-    solver.parameters.add_clique_cuts = solver.parameters.add_rlt_cuts = False
-    solver.parameters.cp_model_presolve = False
-    solver.parameters.cp_model_probing_level = 0
-    solver.parameters.max_time_in_seconds = deadline.remaining
-    # Its own Ctrl-C handler would replace Python's for good. In a thread, it leaves this one free to be interrupted.
-    solver.parameters.catch_sigint_signal = False
-    statuses = []
-    # A daemon, so that a second Ctrl-C, which would end the wait below, does not leave the process hanging.
-    solving = Thread(target=lambda: statuses.append(solver.solve(model)), daemon=True)
-    solving.start()
-    try:
-        while solving.is_alive():
-            time.sleep(0.001)
-    finally:
-        while solving.is_alive():
-            solver.stop_search()
-            time.sleep(0.001)
-    if statuses[0] not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-        return None, 0
-    picked = [instance for instance, variable in enumerate(shown) if solver.value(variable)]
-    return picked, math.ceil(solver.best_objective_bound - 1e-6)
+    def __init__(self, ranking: Ranking, most: int, enough: int = 0, max_lies: int = 0) -> None:
+        self.ranking, self.most, self._enough, self._max_lies = ranking, most, enough, max_lies
+        self.best: Actions | None = None
+        self.lower = 0
+        self._core_holds_all = False
+
+    def offer(self, actions: Actions) -> None:
+        if len(actions) <= self.most:
+            self.best, self.most = actions, len(actions) - 1
+
+    def settled(self) -> bool:
+        return self.lower > self.most or (self.best is not None and len(self.best) <= self._enough)
+
+    def steps(self) -> Steps:
+        """Close the bounds."""
+        methods = [self._search()]
+        # Only the tree search counts lies.
+        if not self._max_lies:
+            methods.append(slowed(self._work_on_cores(prove=True), 1, after=FIRST_STEP))
+        if self._enough < self.most:
+            methods.append(slowed(self._count_up(), 16, after=8 * FIRST_STEP))
+        return until(self.settled, take_turns(*methods))
+
+    def guesses(self) -> Steps:
+        """Look for a cover by local search alone."""
+        return until(self.settled, self._work_on_cores(prove=False))
+
+    def _search(self) -> Steps:
+        search = ParallelSearch(self.ranking, most := self.most, self._max_lies, 0)
+        for work in _growing_steps():
+            if self._core_holds_all:
+                return
+            if self.most < most:
+                search.shorten(most := self.most)
+            before = search.work
+            if (found := search.run(work)) is not None:
+                self.offer(found)
+            elif search.exhausted:
+                self.lower = most + 1
+            yield search.work - before
+
+    def _count_up(self) -> Steps:
+        """Raise the lower bound by one at a time, for a caller who will not wait to the end."""
+        while True:
+            search = Search(self.ranking, size := self.lower, self._max_lies, 0)
+            while self.lower == size:
+                before = search.work
+                if (found := search.run(FIRST_STEP)) is not None:
+                    self.offer(found)
+                elif search.exhausted:
+                    self.lower += 1
+                yield search.work - before + SETTING_UP
+
+    def _work_on_cores(self, prove: bool) -> Steps:
+        """Start with the nearest rows, and take in others when an answer leaves them."""
+        ranking, first_bad = self.ranking, self.ranking.count_within(0)
+        positions = np.arange(first_bad, min(first_bad + CORE_ROWS, len(ranking.rows)))
+        while self.most > LARGEST_SEARCHED:
+            core = _Core(self, positions)
+            self._core_holds_all = first_bad + len(positions) == len(ranking.rows)
+            yield from slowed(core.steps(prove), 1 if self._core_holds_all else 4)
+            yield 8 * len(positions) * ranking.concepts.n_instances + SETTING_UP
+            positions = np.concatenate([positions, core.missed])
+
+
+class _Core:
+    """Some of a cover's rows, reduced. What bounds it from below bounds the whole cover."""
+
+    def __init__(self, cover: Cover, positions: np.ndarray) -> None:
+        ranking = cover.ranking
+        examples = members(ranking.truth & ranking.allowed)
+        agreeing = unpack(ranking.concepts.by_concept[ranking.rows[positions]], 2 * ranking.concepts.n_instances)
+        sets, kept, forced = reduced(~agreeing[:, examples])
+        rarest_first = np.argsort(sets.sum(axis=0), kind="stable")
+        self._sets, self._examples = sets[:, rarest_first], examples[kept[rarest_first]]
+        self._cover, self._forced = cover, examples[forced].tolist()
+        #: The positions of rows that an answer has left.
+        self.missed = positions[:0]
+        if not len(sets):
+            self._bound(0)
+            self._offer([])
+        else:
+            self._bound(1 if sets.any(axis=1).all() else self._most + 1)
+
+    @property
+    def _most(self) -> int:
+        return self._cover.most - len(self._forced)
+
+    def _bound(self, lower: int) -> None:
+        self._cover.lower = max(self._cover.lower, len(self._forced) + lower)
+
+    def _offer(self, picked: list[int]) -> None:
+        ranking, actions = self._cover.ranking, (*self._forced, *self._examples[picked].tolist())
+        self.missed = ranking.survivors(actions, CORE_ROWS, ranking.count_within(0))
+        if not len(self.missed):
+            self._cover.offer(actions)
+
+    def steps(self, prove: bool) -> Steps:
+        """Work until the cover is settled, or an answer leaves other rows."""
+        return until(lambda: len(self.missed) > 0 or self._cover.settled(), self._methods(prove))
+
+    def _methods(self, prove: bool) -> Steps:
+        swaps, idle = self._swap(), 0
+        while idle < FIRST_SWAPS or not prove:
+            most, work = self._most, next(swaps)
+            idle = idle + work if self._most == most else 0
+            yield work
+        instances = self._sets.shape[1]
+        # If all sets were of one size, the linear bound would be about the instances over that size.
+        tight = instances * (1 / self._sets.sum(axis=1)).mean() >= _TIGHT * self._most
+        search = (
+            self._omit() if instances < 2 * self._most and instances <= omissions.MOST_INSTANCES else self._search()
+        )
+        linear = (
+            self._solve_linear(FIRST_TIGHT_TRY)
+            if tight
+            else slowed(self._solve_linear(FIRST_TRY), 8, after=8 * FIRST_TRY)
+        )
+        yield from take_turns(search if not tight else slowed(search, 4), slowed(swaps, 16, after=16 * idle), linear)
+
+    def _swap(self) -> Steps:
+        swaps = Swaps(self._sets)
+        while True:
+            picked, work = swaps.run(self._most, FIRST_SWAPS)
+            if picked is not None:
+                self._offer(picked)
+            yield work
+
+    def _as_ranking(self) -> Ranking:
+        """The core as a class of its own, in which the first row is to be taught."""
+        return Ranking(ConceptClass(np.pad(self._sets, ((1, 0), (0, 0)))), 0)
+
+    def _omit(self) -> Steps:
+        yield FIRST_STEP
+        search = Omissions(self._sets, (self._as_ranking().symmetry.members[:, ::2] >> 1).astype(np.uint32))
+        for step in _growing_steps():
+            picked, work = search.run(self._most, step)
+            if picked is not None:
+                self._offer(picked)
+            elif search.exhausted:
+                self._bound(self._most + 1)
+            yield work
+
+    def _search(self) -> Steps:
+        yield FIRST_STEP
+        search = ParallelSearch(self._as_ranking(), most := self._most, 0, 0)
+        for work in _growing_steps():
+            if self._most < most:
+                search.shorten(most := self._most)
+            before = search.work
+            if (found := search.run(work)) is not None:
+                self._offer([action >> 1 for action in found])
+            elif search.exhausted:
+                self._bound(most + 1)
+            yield search.work - before
+
+    def _solve_linear(self, work: int) -> Steps:
+        while True:
+            with closing(solve_linear(self._sets, self._most, work)) as findings:
+                for news in findings:
+                    if isinstance(news, int):
+                        self._bound(news)
+                    elif news is not None:
+                        self._offer(news)
+                    # No other method gets a turn, since how often this one is polled depends on the machine.
+                    yield 0
+            yield work
+            work *= 4

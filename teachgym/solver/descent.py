@@ -4,14 +4,37 @@ from typing import Any
 
 import numpy as np
 
+from teachgym.compiled.bits import bit
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.solver.bounds import best_branch, find_branches
 from teachgym.solver.goods import allow_only_legal
-from teachgym.solver.orbits import Group, avoid_clashes, close_branch, inherit_symmetry
+from teachgym.solver.orbits import Group, record_clashes, remove_orbit, stabilise, stabilising_work
 from teachgym.solver.pairs import has_partner, pair_may_finish
-from teachgym.solver.tree import Tree, inherit, offer_parents_examples, reframe
+from teachgym.solver.tree import TREE_FIELDS, Tree, inherit, offer_parents_examples, reframe
 
 FOUND, EXHAUSTED, PAUSED = range(3)
+
+
+@subroutine
+def _inherit_symmetry(tree: Tree, group: Group, depth: int) -> bool:
+    """Whether any symmetry is known that fixes the path to the node."""
+    if depth == 0 or depth >= len(group.members):
+        return depth < len(group.members)
+    if not tree.nodes[depth - 1].symmetric:
+        return False
+    tree.work[0] += stabilising_work(group)
+    return stabilise(group, depth, tree.nodes[depth - 1].example)
+
+
+@subroutine
+def _close_branch(tree: Tree, group: Group, depth: int) -> None:
+    """Disallow the node's branch, which has failed, and all its images."""
+    example = tree.nodes[depth].example
+    tree.allowed[depth, example >> 6] &= ~bit(example)
+    if tree.nodes[depth].symmetric:
+        remove_orbit(group, depth, example, tree.allowed[depth])
+    if depth == 1 and len(group.members):
+        tree.work[0] += record_clashes(group, tree.nodes[0].example, tree.allowed[1])
 
 
 @subroutine
@@ -25,14 +48,15 @@ def _next_branch(tree: Tree, group: Group, depth: int, turns: int, budget: int) 
             return False
         tree.nodes[depth].example = example
         offer_parents_examples(tree, depth + 1)
-        avoid_clashes(tree, group, depth + 1)
+        for word in range(group.clashes.shape[1]):
+            tree.allowed[depth + 1, word] &= ~group.clashes[example, word]
         if turns == 3:
             inherit(tree, depth + 1)
             if pair_may_finish(tree, depth + 1, budget):
                 return True
         elif turns != 2 or tree.work[0] >= budget or has_partner(tree, depth, example):
             return True
-        close_branch(tree, group, depth)
+        _close_branch(tree, group, depth)
 
 
 @kernel
@@ -42,7 +66,7 @@ def descend(k: int, base: int, resume_at: int, skip: bool, budget: int, *arrays:
     Return the outcome and the depth reached.
     The arrays of a Tree and a Group arrive flat, because numba is slow to recognise a named tuple.
     """
-    tree, group = Tree(*arrays[:16]), Group(*arrays[16:])
+    tree, group = Tree(*arrays[:TREE_FIELDS]), Group(*arrays[TREE_FIELDS:])
     depth = int(np.int64(0))  # numba would compile everything again for a literal 0
     arriving, searched = True, False
     while True:
@@ -57,7 +81,7 @@ def descend(k: int, base: int, resume_at: int, skip: bool, budget: int, *arrays:
                     return FOUND, depth
                 if searched and tree.work[0] >= budget:
                     return PAUSED, depth
-                node.symmetric = inherit_symmetry(tree, group, depth) if depth else len(group.members) > 0
+                node.symmetric = _inherit_symmetry(tree, group, depth)
         if not viable or depth >= resume_at:
             resume_at, searched = -1, True
             arriving = viable and _next_branch(tree, group, depth, k - depth, budget)
@@ -65,6 +89,6 @@ def descend(k: int, base: int, resume_at: int, skip: bool, budget: int, *arrays:
             depth += 1
         elif depth > base:
             depth -= 1
-            close_branch(tree, group, depth)
+            _close_branch(tree, group, depth)
         else:
             return EXHAUSTED, base

@@ -1,28 +1,22 @@
 """Smallest teaching sets, and teaching dimensions. They ignore weights."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import action_of, example_of
+from teachgym.agent import example_of
 from teachgym.compiled.bits import members
 from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Example, Target, check_class
 from teachgym.concepts.allowed import Allowed
 from teachgym.errors import InputError, TimeLimitError, whole_number
-from teachgym.solver.covers import smallest_cover
-from teachgym.solver.lessons import solve_ranked
-from teachgym.solver.parallel import ParallelSearch
-from teachgym.solver.ranking import Actions, Ranking
-from teachgym.solver.search import SLICE, Search
-
-# Our search keeps a cover that is this small. A larger one goes to the library after a little work, or after a lot if
-# there are few instances, where linear bounds tend to be weak.
-LARGEST_SEARCHED = 12
-FEW_INSTANCES = 64
-WORK_ON_MANY, WORK_ON_FEW = 2**23, 2**32
+from teachgym.solver.covers import Cover
+from teachgym.solver.greedy import improved
+from teachgym.solver.ranking import Ranking
+from teachgym.solver.turns import finish, within
 
 
 class Shortest(NamedTuple):
@@ -40,17 +34,22 @@ def narrow_teaching_set(
     concepts: ConceptClass, target: Target, time_limit: float | None = None, *, allowed: Allowed = None
 ) -> Iterator[Shortest]:
     """Ever closer bounds on the smallest teaching set, until they meet or the time is up. The first comes at once."""
-    deadline, ranking = Deadline(time_limit), _teachable(unweighted(concepts), target, allowed)
-    for actions, lower in _narrow(ranking, deadline, concepts.n_instances):
-        yield Shortest(tuple(map(example_of, sorted(actions))), lower)
+    deadline, cover = Deadline(time_limit), _greedy_cover(concepts, target, allowed)
+    known = cover.most, cover.lower
+    yield _shortest(cover)
+    with closing(within(deadline, cover.steps())) as steps:
+        for _ in steps:
+            if known != (known := (cover.most, cover.lower)):
+                yield _shortest(cover)
 
 
 def teaching_set(
     concepts: ConceptClass, target: Target, time_limit: float | None = None, *, allowed: Allowed = None
 ) -> tuple[Example, ...]:
     """A smallest set of examples that leaves the target alone."""
-    *_, best = narrow_teaching_set(concepts, target, time_limit, allowed=allowed)
-    if not best.proven:
+    deadline, cover = Deadline(time_limit), _greedy_cover(concepts, target, allowed)
+    finish(within(deadline, cover.steps()))
+    if not (best := _shortest(cover)).proven:
         raise TimeLimitError("the teaching dimension", best.lower, len(best.examples))
     return best.examples
 
@@ -91,6 +90,23 @@ def _teachable(concepts: ConceptClass, target: Target, allowed: Allowed) -> Rank
     return ranking
 
 
+def _greedy_cover(concepts: ConceptClass, target: Target, allowed: Allowed) -> Cover:
+    ranking = _teachable(unweighted(concepts), target, allowed)
+    cover, greedy = (
+        Cover(ranking, concepts.n_instances),
+        improved(ranking, (), ranking.useful_turns(concepts.n_instances)),
+    )
+    # On a huge table the greedy search may give up early.
+    cover.offer(tuple(members(ranking.truth & ranking.allowed).tolist()) if ranking.cost_of(greedy) else greedy)
+    cover.lower = min(1, cover.most + 1)
+    return cover
+
+
+def _shortest(cover: Cover) -> Shortest:
+    assert cover.best is not None
+    return Shortest(tuple(map(example_of, sorted(cover.best))), cover.lower)
+
+
 def _sizes(
     concepts: ConceptClass, deadline: Deadline, cap: int | None, allowed: Allowed, only_largest: bool = False
 ) -> Iterator[int]:
@@ -102,40 +118,12 @@ def _sizes(
     for target in concepts.distinct.tolist():
         if deadline.passed:
             raise TimeLimitError("the class's teaching dimension", largest, bound)
-        for actions, lower in _narrow(_teachable(concepts, target, allowed), deadline, most):
-            size = min(len(actions), most + 1)
-            if size <= (max(lower, largest) if only_largest else lower):
-                break
-        else:
-            raise TimeLimitError("the class's teaching dimension", max(largest, lower), bound)
+        cover = Cover(_teachable(concepts, target, allowed), most, largest if only_largest else 0)
+        finish(within(deadline, cover.steps()))
+        if not cover.settled():
+            raise TimeLimitError("the class's teaching dimension", max(largest, cover.lower), bound)
+        size = cover.most + 1
         largest = max(largest, size)
         yield size
         if only_largest and largest == bound and allowed is None:
             return
-
-
-def _narrow(ranking: Ranking, deadline: Deadline, most: int) -> Iterator[tuple[Actions, int]]:
-    """The smallest teaching set so far and a lower bound, until that reaches the set's size or passes `most`."""
-    best = tuple(action_of(*example) for example in solve_ranked(ranking, ranking.concepts.n_instances, 0).examples)
-    yield best, (lower := min(len(best), 1))
-    most = min(most, len(best) - 1)
-    patience = WORK_ON_FEW if ranking.concepts.n_instances <= FEW_INSTANCES else WORK_ON_MANY
-    search = ParallelSearch(ranking, max(most, 0), 0, 0)
-    while lower <= most and not deadline.passed:
-        if most > LARGEST_SEARCHED and search.work >= patience:
-            cover, bound = smallest_cover(ranking, deadline)
-            best, lower = min(best, cover or best, key=len), max(lower, bound)
-            yield best, lower
-            break
-        if (found := search.run(SLICE if most <= LARGEST_SEARCHED else min(SLICE, patience - search.work))) is not None:
-            best, most = found, len(found) - 1
-            search.shorten(most)
-        elif search.exhausted:
-            lower = most + 1
-        yield best, lower
-    while lower < min(most + 1, len(best), FEW_INSTANCES):
-        probe = Search(ranking, lower, 0, 0, use_symmetry=False)
-        probe.run(SLICE // 8)
-        if not probe.exhausted:
-            break
-        yield best, (lower := lower + 1)

@@ -1,22 +1,21 @@
 """Optimal lessons."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
+from time import monotonic
 
 from teachgym.agent import action_of, example_of
 from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Example, Target, check_class
 from teachgym.concepts.allowed import Allowed
 from teachgym.errors import InputError, whole_number
-from teachgym.solver.greedy import improved
-from teachgym.solver.parallel import ParallelSearch
+from teachgym.solver.optimum import Optimum
 from teachgym.solver.ranking import Actions, Ranking
-from teachgym.solver.search import SLICE, Search
+from teachgym.solver.turns import within
 
 LONGEST_CURVE = 10**6
-
-# While someone waits for a lower bound, this is how many slices the main search gets for each that the bound does.
-_SLICES_A_PROBE = 8
+_SECONDS_A_REPORT = 0.1
 
 
 @dataclass(frozen=True)
@@ -53,11 +52,11 @@ def solve(
     deadline = Deadline(time_limit)
     k, max_lies = checked_limits(k, max_lies)
     ranking = ranking_for(concepts, target, shown, allowed)
-    return _Solver(ranking, k, max_lies, deadline, progress, time_limit is not None or progress is not None).solve()
+    return _best_lesson(ranking, k, max_lies, deadline, progress)
 
 
 def solve_ranked(ranking: Ranking, k: int, max_lies: int) -> Lesson:
-    return _Solver(ranking, k, max_lies, Deadline(), None, probe=False).solve()
+    return _best_lesson(ranking, k, max_lies, Deadline())
 
 
 def lessons_by_k(
@@ -78,9 +77,8 @@ def lessons_by_k(
         if lessons and lessons[-1].error == ranking.costs[0] / concepts.total_units and not lessons[-1].lies:
             lessons.append(lessons[-1])
             continue
-        solver = _Solver(ranking, turns, max_lies, deadline, None, time_limit is not None)
-        solver.adopt(tuple(action_of(*example) for example in lessons[-1].examples) if lessons else ())
-        lessons.append(solver.solve())
+        start = tuple(action_of(*example) for example in lessons[-1].examples) if lessons else ()
+        lessons.append(_best_lesson(ranking, turns, max_lies, deadline, start=start))
     return lessons
 
 
@@ -100,79 +98,35 @@ def ranking_for(
     return Ranking(concepts, target, [action_of(*concepts.example(*pair)) for pair in pairs], allowed)
 
 
-class _Solver:
-    """Lowers the best cost until a search proves that nothing beats it."""
+def _best_lesson(
+    ranking: Ranking, k: int, max_lies: int, deadline: Deadline, progress: Progress | None = None, start: Actions = ()
+) -> Lesson:
+    """Lower the cost of the lesson `start` until nothing beats it. Then prefer an honest lesson that is as good."""
+    k = ranking.useful_turns(k)
+    optimum = Optimum(ranking, k, max_lies, int(ranking.costs[0]), int(ranking.costs[-1]) + 1)
+    optimum.offer(start)
 
-    def __init__(
-        self, ranking: Ranking, k: int, max_lies: int, deadline: Deadline, progress: Progress | None, probe: bool
-    ) -> None:
-        self._ranking, self._k, self._max_lies = ranking, ranking.useful_turns(k), max_lies
-        self._deadline, self._progress, self._probe = deadline, progress, probe
-        self._best: Actions = ()
-        self._cost, self._floor = int(ranking.costs[-1]), int(ranking.costs[0])
-        self._prober: Search | None = None
-        self._next_tick, self._ticks = SLICE, 0
-
-    def adopt(self, actions: Actions) -> None:
-        self._best, self._cost = actions, self._ranking.cost_of(actions)
-
-    def solve(self) -> Lesson:
-        return self._lesson(self._lower_cost() and self._avoid_lies())
-
-    def _lower_cost(self) -> bool:
-        self.adopt(improved(self._ranking, self._best, self._k))
-        if self._floor < self._cost:
-            search = ParallelSearch(self._ranking, self._k, self._max_lies, self._cost - 1)
-        while self._floor < self._cost:
-            if (found := search.run()) is not None:
-                self.adopt(improved(self._ranking, found, self._k))
-                search.lower_ceiling(self._cost - 1)
-            elif search.exhausted:
-                self._floor = self._cost
-            if self._floor < self._cost and not self._may_go_on(search):
-                return False
-        return True
-
-    def _avoid_lies(self) -> bool:
-        """Prefer an honest lesson that is as good."""
-        if any(map(self._ranking.is_lie, self._best)):
-            search = ParallelSearch(self._ranking, self._k, 0, self._cost)
-            self._next_tick = SLICE
-            while (found := search.run()) is None and not search.exhausted:
-                if not self._may_go_on(search):
-                    return False
-            if found is not None:
-                self.adopt(found)
-        return True
-
-    def _may_go_on(self, search: ParallelSearch) -> bool:
-        if search.work >= self._next_tick:
-            self._next_tick, self._ticks = search.work + SLICE, self._ticks + 1
-            if self._probe and self._ticks % _SLICES_A_PROBE == 1:
-                self._raise_floor()
-            if self._progress is not None:
-                self._progress(self._lesson(optimal=False))
-        return not self._deadline.passed
-
-    def _raise_floor(self) -> None:
-        """Spend a slice on proving that the lowest open cost is out of reach.
-
-        A lesson found here is not used, so that the answer is the same with and without a time limit.
-        """
-        work = SLICE
-        while work > 0 and self._probe and self._floor < self._cost:
-            prober = self._prober = self._prober or Search(self._ranking, self._k, self._max_lies, self._floor)
-            before = prober.work
-            self._probe = prober.run(work) is None
-            work -= prober.work - before + len(self._ranking.rows) + 2**16
-            if prober.exhausted:
-                self._floor, self._prober = int(self._ranking.costs[self._ranking.count_within(self._floor)]), None
-
-    def _lesson(self, optimal: bool) -> Lesson:
-        ranking, kept = self._ranking, sorted(self._best)
-        for action in sorted(self._best, key=ranking.is_lie, reverse=True):
-            if ranking.can_spare(kept, action, self._cost):
-                kept.remove(action)
-        total = ranking.concepts.total_units
+    def lesson(optimal: bool) -> Lesson:
+        assert optimum.best is not None
+        kept, total = ranking.without_spares(optimum.best, optimum.cost), ranking.concepts.total_units
         lies = sum(map(ranking.is_lie, kept))
-        return Lesson(tuple(map(example_of, kept)), self._cost / total, lies, optimal, self._floor / total)
+        return Lesson(tuple(map(example_of, kept)), optimum.cost / total, lies, optimal, optimum.floor / total)
+
+    def settle(question: Optimum) -> bool:
+        due = monotonic() + _SECONDS_A_REPORT
+        with closing(within(deadline, question.steps())) as steps:
+            for _ in steps:
+                if progress is not None and not question.settled() and monotonic() >= due:
+                    progress(lesson(optimal=False))
+                    due = monotonic() + _SECONDS_A_REPORT
+        return question.settled()
+
+    if not settle(optimum):
+        return lesson(optimal=False)
+    if not (best := lesson(optimal=True)).lies:
+        return best
+    honest = Optimum(ranking, k, 0, optimum.cost, optimum.cost + 1)
+    if not settle(honest):
+        return replace(best, optimal=False)
+    optimum.best = honest.best or optimum.best
+    return best if honest.best is None else lesson(optimal=True)

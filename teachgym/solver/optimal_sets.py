@@ -25,7 +25,7 @@ def _optimal_sets(ranking: Ranking, k: int, max_lies: int) -> Iterator[tuple[Exa
     search = Search(ranking, k, max_lies, cost, use_symmetry=False)
     while not search.exhausted:
         found = search.run()
-        if found is not None and not any(ranking.can_spare(found, action, cost) for action in found):
+        if found is not None and len(ranking.without_spares(found, cost)) == len(found):
             yield tuple(map(example_of, sorted(found)))
 
 

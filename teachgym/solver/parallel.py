@@ -1,11 +1,8 @@
 """One search on all cores, with the same outcome on any number of them."""
 
-from concurrent.futures import ThreadPoolExecutor
-
-import numba
-
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.search import SLICE, Search
+from teachgym.solver.turns import on_threads
 
 # The tree is shared among a fixed number of searches, which move in rounds of fixed work. Threads only carry them.
 SEARCHES = 8
@@ -55,13 +52,7 @@ class ParallelSearch:
     def _round(self, work: int) -> Actions | None:
         searches = self._searches
         before = sum(search.work for search in searches)
-        threads = min(len(searches), numba.config.NUMBA_NUM_THREADS)
-        if threads == 1:
-            lessons = [search.run(work) for search in searches]
-        else:
-            # No thread outlives the round, so the process stays safe to fork.
-            with ThreadPoolExecutor(threads) as pool:
-                lessons = list(pool.map(lambda search: search.run(work), searches))
+        lessons = on_threads(lambda search: search.run(work), searches)
         self.work += sum(search.work for search in searches) - before
         self._searches = [search for search in searches if not search.exhausted]
         found = [lesson for lesson in lessons if lesson is not None]

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import NONE, Bits, has, opposites, pack
+from teachgym.compiled.bits import NONE, Bits, members, opposites, pack, popcount, transposed
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass, Target
 from teachgym.concepts.allowed import Allowed, allowed_examples
 from teachgym.concepts.version_space import costs_from
 from teachgym.errors import InputError
-from teachgym.solver.symmetry import random_symmetries
+from teachgym.solver.symmetry import Symmetry, find_symmetry
 
 Actions = tuple[int, ...]
 
@@ -23,6 +23,21 @@ def agrees(by_concept: Bits, row: int, examples: Bits) -> bool:
     for word in range(by_concept.shape[1]):
         missing |= examples[word] & ~by_concept[np.uint64(row), word]
     return not missing
+
+
+@subroutine
+def count_against(by_concept: Bits, row: int, examples: Bits) -> int:
+    """How many of the examples rule out the row."""
+    count = 0
+    for word in range(by_concept.shape[1]):
+        count += popcount(examples[word] & ~by_concept[np.uint64(row), word])
+    return count
+
+
+@kernel
+def _count_against_each(by_concept: Bits, rows: NDArray[np.intp], examples: Bits, counts: NDArray[np.intp]) -> None:
+    for position in range(len(rows)):
+        counts[position] = count_against(by_concept, rows[position], examples)
 
 
 @kernel
@@ -43,7 +58,7 @@ class Ranking:
     def __init__(
         self, concepts: ConceptClass, target: Target, shown: Sequence[int] = (), allowed: Allowed = None
     ) -> None:
-        self.concepts, self.target = concepts, target
+        self.concepts = concepts
         self.truth: Bits = concepts.true_examples(target)
         #: The examples that a lesson may hold.
         self.allowed: Bits = (
@@ -63,8 +78,10 @@ class Ranking:
         return found[: _survivors(self.concepts.by_concept, self.rows, start, self.as_set(actions), found)]
 
     def as_set(self, actions: Sequence[int]) -> Bits:
-        bits = sum(1 << action for action in set(actions))
-        return np.frombuffer(bytearray(bits.to_bytes(self.truth.nbytes, "little")), np.uint64)
+        octets = bytearray(self.truth.nbytes)
+        for action in actions:
+            octets[action >> 3] |= 1 << (action & 7)
+        return np.frombuffer(octets, np.uint64)
 
     def cost_of(self, actions: Sequence[int]) -> int:
         """The worst cost that the examples leave. They must leave some row."""
@@ -79,12 +96,43 @@ class Ranking:
         return min(k, self.concepts.n_instances, len(self.rows) - 1)
 
     def is_lie(self, action: int) -> bool:
-        return not has(self.truth, action)
+        return not self.truth.item(action >> 6) >> (action & 63) & 1
 
-    def can_spare(self, actions: Sequence[int], action: int, cost: int) -> bool:
-        """Whether the other examples are enough to keep the cost within `cost`."""
-        return not len(self.survivors([other for other in actions if other != action], 1, self.count_within(cost)))
+    def without_spares(self, actions: Sequence[int], cost: int) -> Actions:
+        """The examples, ascending, less any that the others do not need to stay within `cost`. Lies go first."""
+        kept, first_bad, found = self.as_set(actions), self.count_within(cost), np.empty(1, np.intp)
+        needed = []
+        for action in sorted(actions, key=self.is_lie, reverse=True):
+            kept[action >> 6] ^= 1 << (action & 63)
+            if _survivors(self.concepts.by_concept, self.rows, first_bad, kept, found):
+                kept[action >> 6] ^= 1 << (action & 63)
+                needed.append(action)
+        return tuple(sorted(needed))
 
     @cached_property
-    def symmetries(self) -> NDArray[np.uint32]:
-        return random_symmetries(self.concepts, self.truth, self.allowed, self.rows, self.costs)
+    def columns(self) -> Bits:
+        """(examples, words): the positions of the rows that each example spares."""
+        return transposed(self.concepts.by_concept[self.rows], 2 * self.concepts.n_instances)
+
+    @cached_property
+    def symmetry(self) -> Symmetry:
+        return find_symmetry(self.concepts.units, self.truth, self.allowed, self.costs, lambda: self.columns)
+
+
+class Rivals(Ranking):
+    """The row at the position `witness`, at no cost, and then the rows above a ceiling, the nearest to it first.
+
+    Only the witness's examples are allowed. They count as true, unless a limit on lies has yet to be enforced.
+    """
+
+    def __init__(self, ranking: Ranking, witness: int, ceiling: int, max_lies: int | None) -> None:
+        self.concepts, own = ranking.concepts, ranking.concepts.by_concept[ranking.rows[witness]]
+        self.allowed = ranking.allowed & own & (ranking.truth if max_lies == 0 else own)
+        limited = max_lies is not None and len(members(self.allowed & ~ranking.truth)) > max_lies
+        self.truth, self.max_lies = (ranking.truth, max_lies or 0) if limited else (own, 0)
+        bads = ranking.rows[ranking.count_within(ceiling) :]
+        counts = np.empty(len(bads), np.intp)
+        _count_against_each(self.concepts.by_concept, bads, self.allowed, counts)
+        costs = np.append(0, counts + 1).astype(np.min_scalar_type(self.concepts.n_instances + 1))
+        order = np.argsort(costs, kind="stable")
+        self.rows, self.costs = np.append(ranking.rows[witness], bads)[order], costs[order]

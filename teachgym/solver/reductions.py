@@ -59,3 +59,8 @@ def reduced(sets: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], NDArray[np.intp
         _sweep(packed, by_instance, live_sets, live_instances, forced, found)
     columns = members(live_instances)
     return sets[unpack(live_sets, count)][:, columns], columns, members(forced).tolist()
+
+
+def lists_of(sets: NDArray[np.bool_]) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
+    """Where each set's members start in one long list, and that list."""
+    return np.append(0, sets.sum(axis=1).cumsum()), np.nonzero(sets)[1].astype(np.uint32)

@@ -1,28 +1,34 @@
 """One question: do k examples rule out every row above a cost, and spare one within it?"""
 
 import copy
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.compiled.bits import transposed
 from teachgym.solver.descent import EXHAUSTED, FOUND, descend
-from teachgym.solver.orbits import MEMBERS, group_of
-from teachgym.solver.pairs import LANES
+from teachgym.solver.orbits import NO_GROUP, group_of
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.symmetry import MOST_INSTANCES
-from teachgym.solver.tree import NODE, Tree, arena_blocks
+from teachgym.solver.tree import LANES, LISTED, Tree, new_path, new_tree
 
 # Budgets count work, not seconds, so that every machine finds the same examples. A unit is about half a nanosecond.
 SLICE = 2**26
 RESTART_BELOW = 2**22
 SYMMETRY_AFTER = 2**22
-SYMMETRIC_DEPTHS = 32
 
 FIRST_SAMPLE = 256
 MOST_SAMPLE_WORDS = 2**18  # each of the parallel searches holds its sample several times over
 _MOST_MISSED = 64
+
+
+def symmetry_work(ranking: Ranking) -> int:
+    """About what it costs to look for symmetry."""
+    return (
+        32 * len(ranking.rows) * max(len(ranking.truth), 4)
+        + 16 * min(ranking.concepts.n_instances, MOST_INSTANCES) ** 2
+    )
 
 
 class Search:
@@ -35,17 +41,10 @@ class Search:
     def __init__(self, ranking: Ranking, k: int, max_lies: int, ceiling: int, *, use_symmetry: bool = True) -> None:
         self.ranking, self._instances = ranking, ranking.concepts.n_instances
         self._k = ranking.useful_turns(k)
-        self._words = -(-len(ranking.truth) // LANES) * LANES
-        self._nodes = np.zeros(self._k + 1, NODE)
-        self._nodes["lies_left"][0] = min(max_lies, self._k)
-        self._allowed = np.empty((self._k + 1, self._words), np.uint64)
-        self._allowed[0] = 0
-        self._allowed[0, : len(ranking.truth)] = ranking.allowed
-        self._work = np.zeros(1, np.int64)
-        self._group = group_of(np.empty((0, 0), np.uint32), 0)
+        self._path, self._group = new_path(self._k, max_lies, ranking.allowed), NO_GROUP
+        self._words = self._path.allowed.shape[1]
         # Look for symmetry once the search has cost about as much as looking will.
-        looking = 32 * len(ranking.rows) * self._words + 16 * min(self._instances, MOST_INSTANCES) ** 2
-        self._symmetry_at = SYMMETRY_AFTER + looking if use_symmetry else None
+        self._symmetry_at = SYMMETRY_AFTER + symmetry_work(ranking) if use_symmetry else None
         self._sample_size, self._missed = FIRST_SAMPLE, np.empty(0, np.intp)
         self._depth, self._skip = 0, False
         #: The depth of the node that this search is confined to.
@@ -59,7 +58,7 @@ class Search:
 
     @property
     def work(self) -> int:
-        return int(self._work[0])
+        return int(self._path.work[0])
 
     @property
     def knows_symmetry(self) -> bool:
@@ -68,7 +67,7 @@ class Search:
     @property
     def resuming_work(self) -> int:
         """About what each `run` spends on rebuilding its frames."""
-        return 16 * self._words * min(self._sample_size, len(self.ranking.rows) - self._first_bad)
+        return 4 * int(self._words) * min(self._sample_size, len(self.ranking.rows) - self._first_bad)
 
     def divide(self) -> Self | None:
         """Keep the shallowest open branch, and return a search of the branches after it; None if there is no path.
@@ -79,8 +78,7 @@ class Search:
             return None
         self._whole = False
         rest = copy.copy(self)
-        rest._nodes, rest._allowed, rest._work = self._nodes.copy(), self._allowed.copy(), self._work.copy()
-        rest._group = copy.deepcopy(self._group)
+        rest._path, rest._group = copy.deepcopy((self._path, self._group))
         self.base += 1
         rest._depth, rest._skip, rest._tree = self.base, True, None
         return rest
@@ -104,7 +102,7 @@ class Search:
             if self._symmetry_at is not None and self.work >= self._symmetry_at:
                 self._adopt_symmetry()
             if self._descend(min(budget, self._symmetry_at or budget)):
-                actions: Actions = tuple(self._nodes["example"][: self._depth].tolist())
+                actions: Actions = tuple(self._path.nodes["example"][: self._depth].tolist())
                 missed = self.ranking.survivors(actions, _MOST_MISSED, self._first_bad)
                 if not len(missed):
                     self._skip = True
@@ -125,42 +123,39 @@ class Search:
 
     def _adopt_symmetry(self) -> None:
         self._symmetry_at = None
-        if len(members := self.ranking.symmetries) == MEMBERS:
-            self._group, self._depth = group_of(members, min(max(self._k - 2, 1), SYMMETRIC_DEPTHS)), 0
+        if len(members := self.ranking.symmetry.members):
+            self._group, self._depth = group_of(members, self._k - 2), 0
 
     def _enlarge_sample(self, missed: NDArray[np.intp]) -> None:
         self._missed = np.concatenate([self._missed, missed])
-        self._work += len(self.ranking.rows) - self._first_bad
+        self._path.work[0] += len(self.ranking.rows) - self._first_bad
         if 2 * self._sample_size * self._words <= MOST_SAMPLE_WORDS:
-            self._sample_size *= 2
-        self._tree = None
+            self._sample_size, self._tree = 2 * self._sample_size, None
+        elif self._tree and (end := self._tree.counts[LISTED] + len(missed)) <= len(self._tree.bads):
+            self._tree.bads[end - len(missed) : end], self._tree.counts[LISTED] = self.ranking.rows[missed], end
+        else:
+            self._tree = None
 
     def _build_tree(self) -> Tree:
-        # The bad rows nearest to the target are the hardest to tell from the good ones.
-        end = self._first_bad + self._sample_size
-        bads = self.ranking.rows[self._first_bad : end]
-        if len(self._missed) and end < len(self.ranking.rows):
-            bads = np.concatenate([bads, self.ranking.rows[self._missed[self._missed >= end]]])
-        blocks, words, depths = arena_blocks(len(bads)), self._words, self._k + 1
-        return Tree(
-            self.ranking.concepts.by_concept,
-            self.ranking.truth,
-            bads,
-            self._first_bad,
-            self._good_columns,
-            self._nodes,
-            self._allowed,
-            alive=_words(depths, blocks // 3),
-            rows=_words(64 * blocks, words),
-            columns=_words(2 * self._instances, blocks),
-            gains=np.empty(2 * self._instances, np.int64),
-            top=np.empty(depths, np.int64),
-            partners=_words(words),
-            branches=_words(words),
-            scratch=_words(max(words, 64)),
-            work=self._work,
+        ranking, bads = self.ranking, self.ranking.rows[self._first_bad :]
+        # The bad rows nearest to the target are the hardest to tell from the good ones. But they are also alike, so a
+        # lie rules out most of them at once, and a wide table has many such lies.
+        if self._words > LANES and self._path.nodes["lies_left"][0]:
+            sample = bads[_near_far_and_middle(min(self._sample_size, len(bads)), len(bads))]
+        else:
+            sample = bads[: self._sample_size]
+        listed = len(sample)
+        if len(self._missed) and listed < len(bads):
+            listed += len(self._missed)
+            sample = np.concatenate([sample, ranking.rows[self._missed], np.empty(len(sample) // 4, np.intp)])
+        tree = new_tree(
+            sample, ranking.concepts.by_concept, ranking.truth, self._first_bad, self._good_columns, self._path
         )
+        tree.counts[LISTED] = listed
+        return tree
 
 
-def _words(*shape: int) -> NDArray[Any]:
-    return np.empty(shape, np.uint64)
+def _near_far_and_middle(count: int, among: int) -> NDArray[np.intp]:
+    """Distinct positions, taken in turn from the start, the end and the middle third."""
+    step, third = np.divmod(np.arange(count), 3)
+    return np.choose(third, [step, among - 1 - step, (among + 2) // 3 + step])

@@ -1,53 +1,59 @@
-"""Symmetries found from the table itself: permutations of the instances that keep the whole question."""
+"""Symmetries found from the table itself: permutations of the instances that keep the rows and the weights.
 
-from collections.abc import Iterator
-from typing import Any
+A true example goes to a true one, whatever their labels, and an allowed example to an allowed one.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import ONE, Bits, lowest, transposed, unpack
+from teachgym.compiled.bits import ONE, Bits, lowest, members, transposed, unpack
 from teachgym.compiled.draws import scramble
 from teachgym.compiled.jit import kernel
-from teachgym.concepts import ConceptClass
 from teachgym.concepts.equal_rows import first_equal_rows
-from teachgym.solver.orbits import MEMBERS
+from teachgym.solver.orbits import MEMBERS, Permutations
 
 # The automorphism finder cannot be interrupted, so its graph stays small.
 _MOST_EDGES = 2**18
 MOST_INSTANCES = 2**10
 _MIXING_STEPS = 120
 
-Permutations = NDArray[np.uint32]
+
+class Symmetry(NamedTuple):
+    members: Permutations  # (MEMBERS or 0, examples): random symmetries
+    leaders: NDArray[np.intp]  # the position of the first row of each orbit, ascending
 
 
-def random_symmetries(
-    concepts: ConceptClass, truth: Bits, allowed: Bits, rows: NDArray[np.intp], costs: NDArray[Any]
-) -> Permutations:
-    """A few random symmetries of these rows, each checked against all of them; or none.
+def find_symmetry(
+    units: NDArray[np.int64], truth: Bits, allowed: Bits, costs: NDArray[Any], columns: Callable[[], Bits]
+) -> Symmetry:
+    """The symmetry of the rows that `columns` gives, as far as it is found. Each member is checked against all of them.
 
     A few whole classes of alike rows usually pin the group down, so the graph starts with those and grows on demand.
     """
-    n = concepts.n_instances
-    none = np.empty((0, n), np.uint32)
+    n = len(units)
+    none = Symmetry(np.empty((0, 2 * n), np.uint32), np.arange(len(costs)))
     if n > MOST_INSTANCES:
         return none
-    columns = transposed(concepts.by_concept[rows], 2 * n)
-    counts = np.bitwise_count(columns).sum(axis=1).reshape(n, 2)
-    # A row is known by its rare labels, which keeps the graph sparse.
-    rare = 2 * np.arange(n) + (counts[:, 1] <= counts[:, 0])
-    marks = transposed(columns[rare], len(rows))
-    traits = [concepts.units, unpack(truth, 2 * n)[1::2], *unpack(allowed, 2 * n).reshape(n, 2).T, counts[:, 1]]
-    row_colours, colours = _refine(marks, costs, traits)
+    true, may_show = members(truth), unpack(allowed, 2 * n)
+    agreeing = np.bitwise_count(columns()[true]).sum(axis=1)
+    # A row is known by its rare examples, which keeps the graph sparse.
+    rare = true ^ (2 * agreeing >= len(costs))
+    marks = transposed(columns()[rare], len(costs))
+    row_colours, colours = _refine(marks, costs, [units, may_show[true], may_show[true ^ 1], agreeing])
     if colours.max() == n - 1:
         return none
     for sample in _samples(marks, row_colours, n):
         generators = _automorphisms(marks[sample], row_colours[sample], colours)
         if not generators:
             break
-        members = _mixed(generators)
-        if _keep_rows(members, columns[rare], marks):
-            return members
+        mixed = _mixed(generators)
+        if (images := _row_images(mixed, columns()[rare], marks)) is not None:
+            on_examples = np.empty((MEMBERS, 2 * n), np.uint32)
+            on_examples[:, true], on_examples[:, true ^ 1] = true[mixed], true[mixed] ^ 1
+            return Symmetry(on_examples, _leaders(images))
     return none
 
 
@@ -110,9 +116,22 @@ def _mixed(generators: list[Permutations]) -> Permutations:
     return np.array(pool[:MEMBERS])
 
 
-def _keep_rows(members: Permutations, columns: Bits, marks: Bits) -> bool:
-    """Whether each member turns every row into one of the rows."""
-    return all(
-        first_equal_rows(np.concatenate([marks, transposed(columns[member], len(marks))])).max() < len(marks)
-        for member in members
-    )
+def _row_images(permutations: Permutations, columns: Bits, marks: Bits) -> list[NDArray[np.intp]] | None:
+    """The row into which each permutation turns each row; None if one of them leads out of the table."""
+    images = []
+    for permutation in permutations:
+        moved = transposed(columns[permutation], len(marks))
+        images.append(first_equal_rows(np.concatenate([marks, moved]))[len(marks) :])
+        if images[-1].max() >= len(marks):
+            return None
+    return images
+
+
+def _leaders(images: list[NDArray[np.intp]]) -> NDArray[np.intp]:
+    """The rows from which no chain of images leads to an earlier row."""
+    first = rows = np.arange(len(images[0]))
+    while True:
+        earlier = np.minimum.reduce([first[first], *(first[image] for image in images)])
+        if np.array_equal(earlier, first):
+            return np.flatnonzero(first == rows)
+        first = earlier

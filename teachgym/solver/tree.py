@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 from teachgym.compiled.bits import NONE, ONE, Bits, bit, first_bits, has, lowest, popcount, transpose_rows, words_for
 from teachgym.compiled.jit import subroutine
 
+LANES = 4  # rows are padded to a multiple of this many words
+LISTED, FRAMED = range(2)
+
 NODE = np.dtype(
     [
         ("example", np.int32),  # the branch being searched
@@ -26,15 +29,24 @@ NODE = np.dtype(
 )
 
 
-class Tree(NamedTuple):
-    by_concept: Bits  # (rows, words)
-    truth: Bits  # (words,): the target's examples
-    bads: NDArray[np.intp]
-    goods: int  # how many good rows there are
-    good_columns: Bits  # (examples, blocks): the good rows that each example spares, and perhaps later rows
-    # The path and what is allowed along it are the whole state. All else is rebuilt from them.
+class Path(NamedTuple):
+    """A search's whole state. All else in its tree is rebuilt from this."""
+
     nodes: NDArray[Any]  # (depths,) of NODE
     allowed: Bits  # (depths, padded words): the examples that may still complete a node
+    work: NDArray[np.int64]  # (1,): a rough count of word operations, which stands in for a clock
+
+
+class Tree(NamedTuple):
+    bads: NDArray[np.intp]  # the bad rows, and room for more
+    counts: NDArray[np.int64]  # how many are LISTED there, and how many of those the root has FRAMED
+    by_concept: Bits  # (rows, words)
+    truth: Bits  # (words,): the target's examples
+    goods: int  # how many good rows there are
+    good_columns: Bits  # (examples, blocks): the good rows that each example spares, and perhaps later rows
+    nodes: NDArray[Any]
+    allowed: Bits
+    work: NDArray[np.int64]
     alive: Bits  # (depths, blocks): the frame's rows that are left
     rows: Bits  # (64 * arena blocks, padded words): the arena; each row's examples
     columns: Bits  # (examples, arena blocks): the arena; the rows that each example spares
@@ -43,31 +55,60 @@ class Tree(NamedTuple):
     partners: Bits  # (padded words,)
     branches: Bits  # (padded words,)
     scratch: Bits  # (padded words, at least 64,)
-    work: NDArray[np.int64]  # (1,): a rough count of word operations, which stands in for a clock
 
 
-def arena_blocks(bads: int) -> int:
-    """A frame has at most two thirds of the last one's blocks. An odd count spreads columns over the cache."""
-    return 3 * words_for(bads) | 1
+TREE_FIELDS = len(Tree._fields)
+
+
+def new_path(k: int, max_lies: int, allowed: Bits) -> Path:
+    nodes = np.zeros(k + 1, NODE)
+    nodes["lies_left"][0] = min(max_lies, k)
+    padded = np.zeros((k + 1, -(-len(allowed) // LANES) * LANES), np.uint64)
+    padded[0, : len(allowed)] = allowed
+    return Path(nodes, padded, np.zeros(1, np.int64))
+
+
+def new_tree(bads: NDArray[np.intp], by_concept: Bits, truth: Bits, goods: int, good_columns: Bits, path: Path) -> Tree:
+    # A frame has at most two thirds of the last one's blocks. An odd count spreads columns over the cache.
+    blocks, examples = 3 * words_for(len(bads)) | 1, len(good_columns)
+    depths, words = path.allowed.shape
+    return Tree(
+        bads,
+        np.zeros(2, np.int64),
+        by_concept,
+        truth,
+        goods,
+        good_columns,
+        *path,
+        alive=np.empty((depths, blocks // 3), np.uint64),
+        rows=np.empty((64 * blocks, words), np.uint64),
+        columns=np.empty((examples, blocks), np.uint64),
+        gains=np.empty(examples, np.int64),
+        top=np.empty(depths, np.int64),
+        partners=np.empty(words, np.uint64),
+        branches=np.empty(words, np.uint64),
+        scratch=np.empty(max(words, 64), np.uint64),
+    )
 
 
 @subroutine
-def _fill(tree: Tree, depth: int, start: int, count: int) -> None:
-    """Make the `count` rows at block `start` the node's frame."""
+def _fill(tree: Tree, depth: int, start: int, count: int, kept: int) -> None:
+    """Make the `count` rows at block `start` the node's frame. Its first `kept` blocks are in place already."""
     node = tree.nodes[depth]
     node.start, node.blocks, node.remaining = start, words_for(count), count
-    transpose_rows(tree.rows, 64 * start, 64 * start + count, tree.columns, tree.scratch)
+    transpose_rows(tree.rows, 64 * (start + kept), 64 * start + count, tree.columns, tree.scratch)
     for block in range(node.blocks):
         tree.alive[depth, block] = first_bits(count - 64 * block)
-    tree.work[0] += 8 * node.blocks * len(tree.columns)
+    tree.work[0] += 12 * (node.blocks - kept) * len(tree.columns)
 
 
 @subroutine
-def _gather_root(tree: Tree) -> int:
-    for i in range(len(tree.bads)):
+def _gather_root(tree: Tree, kept: int) -> int:
+    for i in range(64 * kept, tree.counts[LISTED]):
         for word in range(tree.rows.shape[1]):
             tree.rows[i, word] = tree.by_concept[tree.bads[i], word] if word < len(tree.truth) else NONE
-    return len(tree.bads)
+    tree.counts[FRAMED] = tree.counts[LISTED]
+    return int(tree.counts[LISTED])
 
 
 @subroutine
@@ -112,10 +153,11 @@ def offer_parents_examples(tree: Tree, depth: int) -> None:
 def reframe(tree: Tree, depth: int) -> None:
     node = tree.nodes[depth]
     if depth == 0:
-        start, count = 0, _gather_root(tree)
+        start, kept = 0, tree.counts[FRAMED] >> 6
+        count = _gather_root(tree, kept)
     elif 3 * words_for(node.remaining) <= 2 * node.blocks:
-        start = node.start + node.blocks
+        start, kept = node.start + node.blocks, 0
         count = _gather_alive(tree, depth, start)
     else:
         return
-    _fill(tree, depth, start, count)
+    _fill(tree, depth, start, count, kept)

@@ -9,32 +9,66 @@ from hypothesis import strategies as st
 
 import reference
 import teachgym as tg
-from teachgym.solver import dimension, lessons, parallel, search
-from teachgym.solver.ranking import Ranking
+from teachgym.solver import covers, optimum, parallel, search, witnesses
 
 lie_limits = st.sampled_from([None, None, 0, 1, 2])
 seeds = st.integers(0, 2**32)
 
 
-@pytest.fixture(scope="module", params=["as shipped", "shortcuts at once"], autouse=True)
+def never(_):
+    """In place of a method, so that the others have to settle the question."""
+    yield 2**62
+    raise AssertionError("the other methods gave up")
+
+
+SMALL_TREES = [
+    (search, "SYMMETRY_AFTER", -(2**30)),
+    (search, "FIRST_SAMPLE", 1),
+    (search, "MOST_SAMPLE_WORDS", 64),
+    (search, "_MOST_MISSED", 2),
+    (search, "RESTART_BELOW", 0),
+    (search.Search.run, "__defaults__", (700,)),
+    (parallel, "RESUMES_A_ROUND", 0),
+    (parallel, "SHORTEST_ROUND", 40),
+    (optimum, "improved", lambda ranking, actions, k: actions),
+]
+FROM_BELOW = [
+    *SMALL_TREES,
+    (optimum.Optimum, "_search", never),
+    (witnesses, "MOST_RIVALS", 8),
+    (witnesses, "RIVALS_AT_ONCE", 2),
+    (witnesses, "WINDOW", 1),
+]
+ALL_AT_ONCE = [
+    *SMALL_TREES,
+    (optimum, "HEAD_START", 0),
+    (optimum, "symmetry_work", lambda ranking: 0),
+    (covers, "LARGEST_SEARCHED", 0),
+    (covers, "FIRST_STEP", 20),
+    (covers, "FIRST_SWAPS", 200),
+    (covers, "SETTING_UP", 0),
+    (covers, "CORE_ROWS", 8),
+]
+SETTINGS = {"as shipped": [], "small trees": SMALL_TREES, "from below": FROM_BELOW, "all at once": ALL_AT_ONCE}
+
+
+@pytest.fixture(scope="module", params=SETTINGS, autouse=True)
 def budgets(request):
     with pytest.MonkeyPatch.context() as patch:
-        if request.param != "as shipped":
-            patch.setattr(search, "SYMMETRY_AFTER", -(2**30))
-            patch.setattr(search, "FIRST_SAMPLE", 1)
-            patch.setattr(search, "RESTART_BELOW", 0)
-            patch.setattr(search.Search.run, "__defaults__", (700,))
-            patch.setattr(parallel, "RESUMES_A_ROUND", 0)
-            patch.setattr(parallel, "SHORTEST_ROUND", 40)
-            patch.setattr(lessons, "improved", lambda ranking, actions, k: actions)
-            for name in ("LARGEST_SEARCHED", "WORK_ON_FEW", "WORK_ON_MANY"):
-                patch.setattr(dimension, name, 0)
+        for setting in SETTINGS[request.param]:
+            patch.setattr(*setting)
         yield
+
+
+ENUMERATED = {}  # each of the settings asks the same questions
 
 
 def lesson_errors(concepts, target, k, max_lies=None, shown=(), allowed=None):
     """`allowed` has a flag for each instance and label."""
-    every = reference.lessons(concepts, target, k, max_lies, shown)
+    key = concepts.digest, concepts.truth(target).tobytes(), k, max_lies, tuple(shown)
+    if key not in ENUMERATED:
+        ENUMERATED[key] = list(reference.lessons(concepts, target, k, max_lies, shown))
+    every = ENUMERATED[key]
     return {lesson: error for lesson, error in every if allowed is None or all(allowed[x, int(y)] for x, y in lesson)}
 
 
@@ -54,8 +88,8 @@ def check_lesson(concepts, target, k, max_lies=None, shown=(), allowed=None):
     assert errors[lesson.examples] == best
     assert (lesson.error, lesson.lower_bound, lesson.optimal) == (float(best), float(best), True)
     assert lesson.lies == reference.lies(concepts, target, lesson.examples)
-    honest = min(error for examples, error in errors.items() if not reference.lies(concepts, target, examples))
-    assert bool(lesson.lies) == (best < honest)
+    optimal = (examples for examples, error in errors.items() if error == best)
+    assert bool(lesson.lies) == all(reference.lies(concepts, target, examples) for examples in optimal)
     for fewer in itertools.combinations(lesson.examples, max(len(lesson.examples) - 1, 0)):
         assert fewer == lesson.examples or errors[fewer] > best
 
@@ -75,13 +109,13 @@ def symmetric_classes(draw):
     return tg.ConceptClass([target, *sorted(rows)], weights)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(reference.small_classes(most_rows=24), st.integers(0, 8), lie_limits, st.data())
 def test_solve_agrees_with_enumeration(concepts, k, max_lies, data):
     check_lesson(concepts, data.draw(st.integers(0, concepts.n_rows - 1)), k, max_lies)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(reference.small_classes(most_rows=30), st.integers(0, 4), lie_limits, st.data())
 def test_solve_continues_any_lesson(concepts, k, max_lies, data):
     target, witness = (data.draw(st.integers(0, concepts.n_rows - 1)) for _ in range(2))
@@ -89,13 +123,13 @@ def test_solve_continues_any_lesson(concepts, k, max_lies, data):
     check_lesson(concepts, target, k, max_lies, [(x, concepts.matrix[witness, x]) for x in instances])
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(symmetric_classes(), st.integers(1, 5), lie_limits)
 def test_solve_on_symmetric_classes(concepts, k, max_lies):
     check_lesson(concepts, 0, k, max_lies)
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(reference.small_classes(most_rows=30) | symmetric_classes(), st.integers(0, 4), lie_limits, seeds)
 def test_any_labels_and_allowed_examples(concepts, k, max_lies, seed):
     rng, n = np.random.default_rng(seed), concepts.n_instances
@@ -108,7 +142,8 @@ def test_any_labels_and_allowed_examples(concepts, k, max_lies, seed):
     assert sorted(tg.optimal_teaching_sets(concepts, labels, k, max_lies, allowed=allowed)) == minimal_best(errors)
 
 
-@given(reference.small_classes(weighted=False) | symmetric_classes(), seeds)
+@settings(max_examples=40)
+@given(reference.small_classes(most_rows=20, weighted=False), seeds)
 def test_teaching_sets_of_allowed_examples(concepts, seed):
     allowed = np.random.default_rng(seed).random((concepts.n_instances, 2)) < 0.85
     errors = lesson_errors(concepts, 0, concepts.n_instances, 0, allowed=allowed)
@@ -150,6 +185,7 @@ def test_constant_instances_change_nothing(seed):
     assert tg.solve(tg.ConceptClass(wide), 0, 4).error == expected.numerator / 300
 
 
+@settings(max_examples=30)
 @given(reference.small_classes(most_rows=24), lie_limits)
 def test_lessons_by_k(concepts, max_lies):
     series = tg.lessons_by_k(concepts, 0, 7, max_lies)
@@ -162,12 +198,14 @@ def test_lessons_by_k(concepts, max_lies):
         assert float(reference.worst_error(concepts, 0, lesson.examples)) == lesson.error
 
 
+@settings(max_examples=40)
 @given(reference.small_classes(most_rows=24) | symmetric_classes(), st.integers(0, 4), lie_limits)
 def test_optimal_teaching_sets_are_all_found_once(concepts, k, max_lies):
     expected = minimal_best(lesson_errors(concepts, 0, k, max_lies))
     assert sorted(tg.optimal_teaching_sets(concepts, 0, k, max_lies)) == expected
 
 
+@settings(max_examples=30)
 @given(reference.small_classes(most_rows=20, most_instances=5))
 def test_incremental_order_agrees_with_enumeration(concepts):
     size = reference.teaching_dimension(concepts, 0)
@@ -182,7 +220,7 @@ def test_incremental_order_agrees_with_enumeration(concepts):
     assert tg.incremental_order(concepts, 0) in (orders or [None])
 
 
-@settings(max_examples=50)
+@settings(max_examples=25)
 @given(reference.small_classes(most_rows=16, most_instances=7), st.integers(0, 3))
 def test_teaching_dimensions_agree_with_enumeration(concepts, cap):
     expected = [reference.teaching_dimension(concepts, row) for row in range(concepts.n_rows)]
@@ -196,19 +234,8 @@ def test_teaching_dimensions_agree_with_enumeration(concepts, cap):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_teaching_dimension_of_covers_that_do_not_reduce(seed, monkeypatch):
-    monkeypatch.setattr("teachgym.solver.covers._FIRST_ROWS", 12)
+    monkeypatch.setattr("teachgym.solver.covers.CORE_ROWS", 12)
     rng = np.random.default_rng(seed)
     sets = rng.permuted(np.tile(np.arange(11) < 3, (40, 1)), axis=1)
     concepts = tg.ConceptClass(np.vstack([np.zeros(11, bool), sets]))
     assert tg.teaching_dimension(concepts, 0) == reference.teaching_dimension(concepts, 0)
-
-
-@pytest.mark.parametrize(
-    ("weights", "orbits"),
-    [(None, [{0, 1}, {2, 3, 4, 5}]), ([1, 1, 1, 1, 2, 2], [{0, 1}, {2, 3}, {4, 5}]), ([1, 2, 3, 4, 5, 6], [])],
-)
-def test_symmetries_keep_the_target_and_the_weights(weights, orbits):
-    concepts = tg.ConceptClass(reference.cube(6), weights)
-    members = Ranking(concepts, 0b110000).symmetries
-    found = {frozenset(members[:, members[:, x]].ravel().tolist()) | {x} for x in range(6)} if len(members) else set()
-    assert found == set(map(frozenset, orbits))

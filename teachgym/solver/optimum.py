@@ -1,0 +1,119 @@
+"""The least cost that k examples leave, approached from above and from below."""
+
+import numpy as np
+
+from teachgym.solver import covers
+from teachgym.solver.covers import Cover
+from teachgym.solver.greedy import improved
+from teachgym.solver.parallel import ParallelSearch
+from teachgym.solver.ranking import Actions, Ranking, Rivals
+from teachgym.solver.search import symmetry_work
+from teachgym.solver.turns import Steps, slowed, take_turns, until
+from teachgym.solver.witnesses import Sweep
+
+HEAD_START = 2**24  # most questions are answered by the tree search alone, within this much work
+LEAST_SWEEP, MOST_SWEEP = 2**18, 2**24  # the work of each part of the sweep in a round
+
+
+class Optimum:
+    """Looks for lessons that cost less than `cost`, given that none costs less than `floor`."""
+
+    def __init__(self, ranking: Ranking, k: int, max_lies: int, floor: int, cost: int) -> None:
+        self._ranking, self._k, self._max_lies = ranking, k, max_lies
+        self.best: Actions | None = None
+        self.floor, self.cost = floor, cost
+        self._searched = 0
+
+    def offer(self, actions: Actions) -> None:
+        better = improved(self._ranking, actions, self._k)
+        if (cost := self._ranking.cost_of(better)) < self.cost:
+            self.best, self.cost = better, cost
+
+    def settled(self) -> bool:
+        return self.floor >= self.cost
+
+    def steps(self) -> Steps:
+        return until(self.settled, take_turns(self._search(), self._others()))
+
+    def _search(self) -> Steps:
+        search = ParallelSearch(self._ranking, self._k, self._max_lies, (cost := self.cost) - 1)
+        while True:
+            if self.cost < cost:
+                search.lower_ceiling((cost := self.cost) - 1)
+            if (found := search.run()) is not None:
+                self.offer(found)
+            elif search.exhausted:
+                self.floor = self.cost
+            work, self._searched = search.work - self._searched, search.work
+            yield work
+
+    def _others(self) -> Steps:
+        yield HEAD_START
+        ranking, long = self._ranking, self._k > covers.LARGEST_SEARCHED
+        if self._max_lies or (ranking.truth & ranking.allowed & ~ranking.concepts.by_concept[ranking.rows[0]]).any():
+            from_below = self._sweep(long)
+        else:
+            from_below = slowed(self._climb(), 1 if long else 8)
+        yield from take_turns(slowed(self._guess(), 4), from_below) if long else from_below
+
+    def _cover(self, witness: int, ceiling: int, max_lies: int) -> Cover:
+        """The question whether k examples leave the row at this position, and none that costs more than `ceiling`."""
+        rivals = Rivals(self._ranking, witness, ceiling, max_lies if max_lies < self._k else None)
+        return Cover(rivals, self._k, self._k, rivals.max_lies)
+
+    def _decide(self, cover: Cover, steps: Steps, ceiling: int) -> Steps:
+        yield from until(lambda: self.cost <= ceiling, steps)
+        if cover.best is not None:
+            self.offer(cover.best)
+        yield len(self._ranking.rows) * (32 + len(self._ranking.truth)) + covers.SETTING_UP
+
+    def _guess(self) -> Steps:
+        """Lower the cost by local search among the examples of the nearest row."""
+        while True:
+            cover = self._cover(0, ceiling := self.cost - 1, self._max_lies if self._max_lies >= self._k else 0)
+            yield from self._decide(cover, cover.guesses(), ceiling)
+            if self.cost > ceiling:
+                return
+
+    def _climb(self) -> Steps:
+        """Raise the floor when every lesson spares the nearest row, so that each ceiling is a single cover."""
+        ranking = self._ranking
+        while True:
+            costs = np.unique(ranking.costs[ranking.count_within(self.floor - 1) : ranking.count_within(self.cost - 1)])
+            if not len(costs):
+                self.floor = self.cost
+                return
+            # Low ceilings are the quickest to refute.
+            cover = self._cover(0, ceiling := int(costs[len(costs) // 4]), 0)
+            yield from self._decide(cover, cover.steps(), ceiling)
+            if self.cost > ceiling:
+                self._raise_floor(ranking.count_within(ceiling))
+
+    def _raise_floor(self, position: int) -> None:
+        """No row before this position is the worst that a lesson leaves."""
+        costs = self._ranking.costs
+        self.floor = min(int(costs[position]), self.cost) if position < len(costs) else self.cost
+
+    def _sweep(self, long: bool) -> Steps:
+        """Raise the floor by refuting witnesses. This gets most of the work only while it promises to finish first."""
+        ranking, spent = self._ranking, 0
+        yield symmetry_work(ranking)
+        sweep = Sweep(ranking, self._k, self._max_lies, ranking.count_within(self.floor - 1))
+        for work in self._refute_witnesses(sweep):
+            spent += work
+            done = sweep.share_done(ranking.count_within(self.cost - 1))
+            promising = spent * (1 - done) < 3 * self._searched * done
+            yield work // 4 if promising else work if long else 8 * work
+
+    def _refute_witnesses(self, sweep: Sweep) -> Steps:
+        while True:
+            work = 0
+            if sweep.stuck:
+                cover = self._cover(sweep.position, self.floor, self._max_lies)
+                yield from self._decide(cover, cover.steps(), self.floor)
+                sweep.skip()
+            else:
+                end = self._ranking.count_within(self.cost - 1)
+                work = sweep.run(end, min(max(self._searched // 64, LEAST_SWEEP), MOST_SWEEP))
+            self._raise_floor(sweep.position)
+            yield work
