@@ -19,6 +19,8 @@ class Estimator(Learner):
 
     deterministic = True
     needs_version_space = False
+    #: What a search is charged for a fit, in units of about a nanosecond.
+    work_an_answer = 10**6
 
     def __init__(
         self, concepts: ConceptClass, seed: int | None = None, *, model: Any, min_examples: int = 2, **parameters: Any

@@ -1,5 +1,8 @@
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from teachgym.agent import Observation, Proof, Teacher, action_of, example_of, shown_examples
 from teachgym.agents.parts.memory import Memory
 from teachgym.concepts import ConceptClass, Example, as_label
@@ -7,7 +10,7 @@ from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import InputError, NotExactError
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver import Lesson
-from teachgym.solver.against import solve_against
+from teachgym.solver.against import BUDGET, solve_against
 
 Examples = tuple[Example, ...]
 
@@ -22,9 +25,9 @@ class _Turn(NamedTuple):
 class Optimal(Teacher):
     """Shows a proven best lesson, with lies only where they do better.
 
-    By default that is best for the worst-case learner (Kobayashi and Shinohara, 2009). Given a deterministic
-    `learner`, it is best for that one, order and repeats included. It refuses a learner that it cannot search, unless
-    `fallback` lets it teach that one as if to the worst case. After `time_limit` seconds it plays its best so far.
+    By default that is best for the worst-case learner (Kobayashi and Shinohara, 2009). Given a `learner`, it is best
+    for that one, order and repeats included. It refuses a learner that it cannot search, unless `fallback` lets it
+    teach that one as if to the worst case. Past `time_limit` or `budget` it plays its best so far: see `proof`.
     """
 
     deterministic = True
@@ -36,8 +39,10 @@ class Optimal(Teacher):
         learner: AgentLike = WORST_CASE,
         fallback: bool = False,
         time_limit: float | None = None,
+        budget: int | None = BUDGET,
     ) -> None:
         self.learner, self.fallback, self.time_limit = AgentSpec.of(learner), as_label(fallback, "fallback"), time_limit
+        self.budget = budget
         remembers = getattr(self.learner.factory(), "remembers", None)
         self._order_matters = not (self.learner.is_builtin and remembers == "version space")
         self._lessons: Memory[tuple[Examples, Proof]] = Memory(2**14)
@@ -55,19 +60,21 @@ class Optimal(Teacher):
             return self.stop
         target, turns = self.target(observation), int(observation["turns_left"])
         turn = _Turn(target, self._history(observation, target), turns, self.lies_allowed(observation))
+        legal = np.asarray(observation["action_mask"])[: self.stop]
         if turn == self._planned_turn():
             self._plan = self._plan[1:]
         elif turn != self._turn:
-            self._plan, self.proof = self._lessons.recall(self.concepts, turn, lambda: self._solve(turn))
+            key = turn, legal.tobytes()
+            self._plan, self.proof = self._lessons.recall(self.concepts, key, lambda: self._solve(turn, legal != 0))
         self._turn = turn
         return action_of(*self._plan[0]) if self._plan else self.stop
 
     def lies_allowed(self, observation: Observation) -> int:
         return int(observation["lies_left"])
 
-    def _solve(self, turn: _Turn) -> tuple[Examples, Proof]:
+    def _solve(self, turn: _Turn, legal: NDArray[np.bool_]) -> tuple[Examples, Proof]:
         try:
-            lesson = self._lesson(turn, self.learner)
+            lesson = self._lesson(turn, legal, self.learner)
         except InputError as error:
             if not (self.learner.is_builtin or isinstance(error, NotExactError)):
                 raise  # the learner's own fault
@@ -76,15 +83,17 @@ class Optimal(Teacher):
                     f"optimal cannot be exact against {self.learner}: {error}. "
                     f"optimal(learner='{WORST_CASE}') gives any learner the lesson that is best for the worst case"
                 ) from None
-            return self._lesson(turn, AgentSpec(WORST_CASE)).examples, Proof.WORST_CASE_FALLBACK
+            return self._lesson(turn, legal, AgentSpec(WORST_CASE)).examples, Proof.WORST_CASE_FALLBACK
         return lesson.examples, Proof.PROVEN if lesson.optimal else Proof.UNPROVEN
 
-    def _lesson(self, turn: _Turn, learner: AgentSpec) -> Lesson:
+    def _lesson(self, turn: _Turn, legal: NDArray[np.bool_], learner: AgentSpec) -> Lesson:
         target, history, turns, lies = turn
         # Opposite Winnow, someone else's lies may have left no concept to be the worst.
         if learner == AgentSpec(WORST_CASE) and history and not len(VersionSpace(self.concepts, history)):
             return Lesson((), 1.0, 0, True, 1.0)
-        return solve_against(self.concepts, target, turns, learner, lies, history, self.time_limit)
+        return solve_against(
+            self.concepts, target, turns, learner, lies, history, self.time_limit, self.budget, allowed=legal
+        )
 
     def _planned_turn(self) -> _Turn | None:
         """Where its last move leads. The rest of a best lesson is still best from there."""

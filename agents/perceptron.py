@@ -45,4 +45,4 @@ class Perceptron(FeatureLearner):
 
     def build_model(self) -> Model:
         stream = SparsePerceptron(self.n_features, self._bias)
-        return self.linear_model(stream, _perceptron, float(stream.bias))
+        return self.model_like(stream, _perceptron, float(stream.bias))

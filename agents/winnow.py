@@ -56,4 +56,4 @@ class Winnow(FeatureLearner):
 
     def build_model(self) -> Model:
         stream = SparseWinnow(self.n_features, *self._settings)
-        return self.linear_model(stream, _winnow, stream.alpha)
+        return self.model_like(stream, _winnow, stream.alpha)

@@ -42,4 +42,4 @@ class Winnow1(Winnow):
 
     def build_model(self) -> Model:
         stream = SparseWinnow1(self.n_features, *self._settings)
-        return self.linear_model(stream, _winnow1, stream.alpha)
+        return self.model_like(stream, _winnow1, stream.alpha)

@@ -10,7 +10,7 @@ from teachgym.compiled.jit import kernel
 from teachgym.concepts import MAX_CELLS, ConceptClass, as_label, as_labels
 from teachgym.errors import InputError, whole_number
 from teachgym.models import Model, ModelLearner
-from teachgym.models.linear import Linear, predict, says_yes
+from teachgym.models.linear import Vectors, linear_model, says_yes, vectors_of
 from teachgym.models.model import Function
 from teachgym.models.sparse import Floats, Indices, SparseRows, SparseVector, one_hot_rows, read_rows, read_vector
 
@@ -104,14 +104,13 @@ class FeatureLearner(ModelLearner):
         features = self.concepts.features
         return self.concepts.n_instances if features is None or self.one_hot else int(features.shape[1])
 
-    def linear_model(self, stream: LinearThreshold, learn: Function, rate: float) -> Model:
+    def model_like(self, stream: LinearThreshold, learn: Function, rate: float) -> Model:
         """The model that starts as `stream` does, and sees the class's instances as vectors."""
         if self.concepts.features is None or self.one_hot:
-            rows = one_hot_rows(self.concepts.n_instances)
+            rows = vectors_of(one_hot_rows(self.concepts.n_instances), self.n_features)
         else:
             rows = _vectors(self.concepts, stream.boolean)
-        linear = Linear(*rows, stream.yes_at_threshold, rate)
-        return Model(stream.state, learn, predict, linear, remembers="mistakes", any_table=True)
+        return linear_model(stream.state, learn, rows, stream.yes_at_threshold, rate)
 
     @property
     def weights(self) -> Floats:
@@ -132,16 +131,16 @@ class FeatureLearner(ModelLearner):
         self.model_state = np.frombuffer(bytearray(state))
 
 
-_read: weakref.WeakKeyDictionary[ConceptClass, dict[bool, SparseRows]] = weakref.WeakKeyDictionary()
+_read: weakref.WeakKeyDictionary[ConceptClass, dict[bool, Vectors]] = weakref.WeakKeyDictionary()
 
 
-def _vectors(concepts: ConceptClass, boolean: bool) -> SparseRows:
+def _vectors(concepts: ConceptClass, boolean: bool) -> Vectors:
     """The class's features, read once however many learners are built."""
     assert concepts.features is not None
-    known = _read.setdefault(concepts, {})
+    known, width = _read.setdefault(concepts, {}), concepts.features.shape[1]
     if boolean not in known:
         try:
-            known[boolean] = read_rows(concepts.features, concepts.features.shape[1], boolean)
+            known[boolean] = vectors_of(read_rows(concepts.features, width, boolean), width)
         except InputError as error:
             raise InputError(f"{error}; with (one_hot=True) it takes each instance as a feature instead") from None
     return known[boolean]

@@ -29,7 +29,7 @@ _fingerprints: dict[str, int] = {}
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, and keep the result on disk where a folder is writable."""
     # Cache files are named after the function, so an edit to anything that it is compiled from gets a new file.
-    function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
+    function.__qualname__ += f"_{fingerprint(function.__module__):08x}"
     compiled = numba.njit(function, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
     with contextlib.suppress(RuntimeError):  # no writable folder
         compiled._cache = CheckedCache(function)
@@ -38,11 +38,11 @@ def kernel(function: Function) -> Function:
 
 def subroutine(function: Function) -> Function:
     """Let kernels call `function`, inlined."""
-    _fingerprint(function.__module__)
+    fingerprint(function.__module__)
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
-def _fingerprint(name: str) -> int:
+def fingerprint(name: str) -> int:
     """A checksum of a module's source, this file's, and that of all the compiled modules that it imports from."""
     if name not in _fingerprints:
         module = sys.modules[name]
@@ -69,5 +69,5 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         pass
 
 
-_fingerprint(__name__)
+fingerprint(__name__)
 event.register("numba:compile", _CompileNotice())

@@ -6,17 +6,16 @@ out afresh from the doubts, so that a concept comes back from any number of exam
 """
 
 import math
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from teachgym.agent import TOLERANCE
-from teachgym.compiled.bits import NO_LABELS, has, popcount
+from teachgym.agent import TOLERANCE, example_of
+from teachgym.compiled.bits import NO_LABELS, has, popcount, unpack
 from teachgym.compiled.jit import subroutine
+from teachgym.compiled.lanes import load, plus, spread, total, where
 from teachgym.concepts import ConceptClass
 from teachgym.models import consistent
 from teachgym.models.model import Model
@@ -56,7 +55,51 @@ def bayes_model(
     belief = Belief._make((ANSWERS.index(answer), *weighing, *doubts))
     initial = np.zeros(1 + 64 * len(concepts.everyone) + concepts.n_rows)
     any_table = not listed and not isinstance(q, np.ndarray)
-    return Model(initial, _doubt, _chance, belief, _weigh, remembers="examples", any_table=any_table)
+    return Model(
+        initial,
+        _doubt,
+        _chance,
+        belief,
+        _weigh,
+        remembers="examples",
+        any_table=any_table,
+        sure=answer != "sample",
+        answers_with="vote" if answer == "vote" else "concept",
+        work=40 + 6 * concepts.n_rows + concepts.n_instances * (2 + (answer != "map") * concepts.n_rows // 32),
+    )
+
+
+class Weighing(NamedTuple):
+    """A Bayesian learner as plain arrays, for teachers that work on its weights."""
+
+    prior: Floats  # (rows,). With one q for all, a concept's whole prior lies on its first row.
+    q: float | Floats  # one number, or (instances, rows)
+
+    def log_weights(self, concepts: ConceptClass, actions: Iterable[int]) -> Floats:
+        with np.errstate(divide="ignore"):
+            logs: Floats = np.log(self.prior)
+            for instance, label in map(example_of, actions):
+                q = self.q[instance] if isinstance(self.q, np.ndarray) else self.q
+                logs += np.where(concepts.matrix[:, instance] == label, 0, np.log(q))
+        return logs
+
+
+def samples_by_weight(model: Model) -> bool:
+    belief = model.constants
+    return belief.answer == SAMPLE if isinstance(belief, Belief) else model.chance is consistent.share_saying_yes
+
+
+def weighing_of(model: Model | None, concepts: ConceptClass) -> Weighing:
+    """How a model weighs the concepts. Any other learner is taken to have no noise and no prior."""
+    uniform = unpack(concepts.everyone, concepts.n_rows).astype(float)
+    if model is None or not isinstance(belief := model.constants, Belief):
+        return Weighing(uniform, 0.0)
+    q = np.exp(-belief.surprise) if len(belief.surprise) else float(belief.powers[1])
+    if not len(belief.prior):
+        prior = uniform / np.maximum(concepts.matrix.sum(1), 1) if belief.by_size else uniform
+    else:
+        prior = belief.prior if len(belief.surprise) else np.bincount(belief.first_row, belief.prior, len(uniform))
+    return Weighing(np.asarray(prior, float), q)
 
 
 @subroutine
@@ -85,7 +128,7 @@ def _prior(belief: Belief, task: Task, row: int) -> Any:
 @subroutine
 def _weigh(belief: Belief, task: Task, state: Floats) -> None:
     rows = len(task.by_concept)
-    (weights, doubts), least, total = weights_and_doubts(state, rows), np.inf, 0.0
+    (weights, doubts), least, mass = weights_and_doubts(state, rows), np.inf, 0.0
     for row in range(rows):
         weights[row] = _prior(belief, task, row)
         least = min(least, doubts[row] if weights[row] else np.inf)
@@ -97,13 +140,13 @@ def _weigh(belief: Belief, task: Task, state: Floats) -> None:
             weight *= belief.powers[np.uint64(doubt)] if doubt < len(belief.powers) else math.exp(belief.log_q * doubt)
         weights[row] = 0.0
         weights[belief.first_row[row] if len(belief.first_row) else row] += weight
-        total += weight
-    heaviest, scale = 0.0, 1 / total if total else 0.0
+        mass += weight
+    heaviest, scale = 0.0, 1 / mass if mass else 0.0
     for row in range(rows):
         weights[row] *= scale
         heaviest = max(heaviest, weights[row])
-    state[0] = 0 if total else -1
-    while belief.answer == MAP and total and weights[np.int64(state[0])] < heaviest * (1 - TOLERANCE):
+    state[0] = 0 if mass else -1
+    while belief.answer == MAP and mass and weights[np.int64(state[0])] < heaviest * (1 - TOLERANCE):
         state[0] += 1
 
 
@@ -113,25 +156,10 @@ def _chance(belief: Belief, task: Task, state: Floats, instance: int) -> float:
         return np.nan
     if belief.answer == MAP:
         return np.float64(has(task.by_concept[np.int64(state[0])], 2 * instance + 1))
-    yes, saying_yes = 0.0, task.by_example[2 * instance + 1]
+    sums, saying_yes = spread(0.0), task.by_example[2 * instance + 1]
     for word in range(len(saying_yes)):
-        yes += _sum_of_64(state, 1 + 64 * word, saying_yes[word])
+        low = where(saying_yes[word], load(state, 1 + 64 * word), spread(0.0))
+        high = where(saying_yes[word] >> np.uint64(32), load(state, 33 + 64 * word), spread(0.0))
+        sums = plus(sums, plus(low, high))
+    yes: float = total(sums)
     return min(yes, 1.0) if belief.answer == SAMPLE else np.float64(yes > 0.5 + TOLERANCE)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _sum_of_64(_: Any, numbers: Any, start: Any, word: Any) -> Any:
-    """The sum of those of `numbers[start : start + 64]` that a word picks, in the same order on every machine."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        vector = ir.VectorType(ir.DoubleType(), 64)
-        loaded = builder.load(builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer()), align=8)
-        picked = builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64))
-        sums = builder.select(picked, loaded, ir.Constant(vector, None))
-        for half in (32, 16, 8, 4, 2, 1):
-            lanes = (ir.Constant(ir.VectorType(ir.IntType(32), half), list(range(at, at + half))) for at in (0, half))
-            sums = builder.fadd(*(builder.shuffle_vector(sums, sums, part) for part in lanes))
-        return builder.extract_element(sums, ir.IntType(32)(0))
-
-    return types.float64(numbers, types.int64, types.uint64), emit

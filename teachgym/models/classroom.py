@@ -39,6 +39,8 @@ def classroom_model(members: Sequence[Model], worst: bool) -> Model:
         _score,
         remembers="version space" if memories == {"version space"} else "examples" if ignores_order else "sequence",
         any_table=all(member.any_table for member in members),
+        sure=worst and all(member.sure for member in members),
+        work=sum(member.work or 0 for member in members) or None,
         mean=classroom_model([member.mean or member for member in members], worst) if draws else None,
         members=tuple(members),
     )

@@ -22,17 +22,24 @@ def version_space_model(
 ) -> Model:
     """`spare` is how many sets of concepts `prepare` needs as scratch, at the state's end. It must leave them full."""
     initial = np.full(1 + (1 + spare) * len(concepts.everyone), ALL)
-    traits = {"remembers": "version space", "any_table": True, **more}
-    return Model(initial, _eliminate, chance, prepare=prepare, **traits)
+    work = 40 + concepts.n_instances * (2 + len(concepts.everyone) // 8)
+    traits: dict[str, Any] = {
+        "remembers": "version space",
+        "any_table": True,
+        "sure": True,
+        "answers_with": "concept",
+        "work": work,
+    }
+    return Model(initial, _eliminate, chance, prepare=prepare, **traits | more)
 
 
 def majority(concepts: ConceptClass) -> Model:
-    return version_space_model(concepts, _count, _most_say_yes)
+    return version_space_model(concepts, _count, _most_say_yes, answers_with="vote")
 
 
 def uniform(concepts: ConceptClass) -> Model:
     """The chances of one that answers with a consistent concept drawn uniformly."""
-    return version_space_model(concepts, _count, _share_saying_yes)
+    return version_space_model(concepts, _count, share_saying_yes, sure=False)
 
 
 def drawn(concepts: ConceptClass) -> Model:
@@ -78,7 +85,7 @@ def _yeses(task: Task, state: Bits, instance: int) -> int:
 
 
 @subroutine
-def _share_saying_yes(constants: Any, task: Task, state: Bits, instance: int) -> Any:
+def share_saying_yes(constants: Any, task: Task, state: Bits, instance: int) -> Any:
     return _yeses(task, state, instance) / np.int64(state[0])
 
 

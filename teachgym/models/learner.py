@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import MOVES, Learner
+from teachgym.agent import MOVES, Learner, is_builtin
 from teachgym.compiled.bits import Bits
 from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass
@@ -51,6 +51,11 @@ class ModelLearner(Learner):
         """(instances,): the chance that it answers yes."""
         return self._answers(0, self.concepts.n_instances)
 
+    def is_untaught(self) -> bool:
+        first = np.empty(self.model.size, np.uint64)
+        _run(self.model.address, first, _START, 0, _NO_CHANCES, *self._task)
+        return first.tobytes() == self.model_state.tobytes()
+
     def _answers(self, first: int, count: int) -> NDArray[np.float64]:
         chances = np.empty(count)
         if not self._run(_ASK, first, chances):
@@ -69,15 +74,20 @@ class ModelLearner(Learner):
 
 
 def model_of(learner: Any) -> Model | None:
-    """The model that may stand in for a learner, or None.
+    """The model that may stand in for a learner which has just been built, or None.
 
-    That takes a class with a `build_model` of its own, and none of the user's code in the methods that runners call.
+    A user's class must be a ModelLearner with a `build_model` of its own, and leave all of its play to that.
     """
     kind = type(learner)
-    methods = (getattr(kind, name, None) for name in (*MOVES, "chances_against") if name != "reset")
-    if "build_model" in vars(kind) and all(method.__module__.startswith("teachgym.") for method in methods if method):
-        return learner.model if isinstance(learner, ModelLearner) else learner.build_model()
-    return None
+    if "build_model" not in vars(kind):
+        return None
+    if not isinstance(learner, ModelLearner):
+        return learner.build_model() if is_builtin(learner) else None
+    if not is_builtin(learner):
+        methods = [getattr(kind, name) for name in (*MOVES, "chances_against") if hasattr(kind, name)]
+        if not all(method.__module__.startswith("teachgym.") for method in methods) or not learner.is_untaught():
+            return None
+    return learner.model
 
 
 @kernel

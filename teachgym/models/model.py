@@ -13,7 +13,7 @@ from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
 from teachgym.compiled.bits import has
-from teachgym.compiled.jit import _fingerprint, kernel, subroutine
+from teachgym.compiled.jit import fingerprint, kernel, subroutine
 from teachgym.errors import InputError
 from teachgym.models.calls import CHANCE, CLEAR, COST, PREPARE, UPDATE, entry_arguments
 from teachgym.models.task import Task
@@ -48,6 +48,12 @@ class Model:
     remembers: Remembers = "sequence"
     #: Whether the constants hold nothing of the table but its shape, so that it serves generated classes.
     any_table: bool = False
+    #: Whether every chance is 0 or 1, so that errors compare exactly.
+    sure: bool = False
+    #: Whether its answer is always a "concept" of the class, drawn or not, or a "vote" of some. That bounds its error.
+    answers_with: Literal["concept", "vote"] | None = None
+    #: About how many nanoseconds it takes to learn an example and be scored, for searches' budgets.
+    work: int | None = None
     #: For a model that draws from `task.seed`: the one whose chances are the mean over all seeds.
     mean: "Model | None" = None
     #: The models that it runs. Their addresses take the place of its first constant.
@@ -123,7 +129,7 @@ def _compile(functions: tuple[Any, ...], form: type, kinds: tuple[Any, ...], cel
         entry = _entry(*functions)
         # Each model has cache files of its own, named after the source of all its parts.
         names = "_".join(function.__name__ for function in given)
-        entry.__qualname__ = f"{names}_{sum(_fingerprint(function.__module__) for function in given):x}"
+        entry.__qualname__ = f"{names}_{sum(fingerprint(function.__module__) for function in given):x}"
         compiled: Any = kernel(entry)
     else:
         compiled = numba.njit(_entry(*map(_checked, functions)), nogil=True)

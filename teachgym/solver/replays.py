@@ -56,6 +56,10 @@ class Replays(LearnerStates):
         self._in_order: list[_Visit] = []
         self.start = self._visit(())
 
+    @property
+    def work(self) -> int:
+        return self._replays * int(getattr(self.learner, "work_an_answer", 0))
+
     def after(self, state: Hashable, action: int) -> Hashable:
         return self._visit((*self._visits[state].lesson, action))
 

@@ -65,7 +65,9 @@ def test_the_published_lessons(scenario, teacher, wrong, lies):
 @pytest.mark.parametrize("max_lies", [None, 0, 1])
 def test_optimal_plays_the_solvers_lesson_and_solves_once(monkeypatch, max_lies):
     concepts, calls = families.monomials(4, empty=True), []
-    monkeypatch.setattr(optimal, "solve_against", lambda *given: calls.append(given) or tg.solve_against(*given))
+    monkeypatch.setattr(
+        optimal, "solve_against", lambda *given, **more: calls.append(given) or tg.solve_against(*given, **more)
+    )
     match = tg.Match(concepts=concepts, k=5, target="empty", max_lies=max_lies)
     for seed in range(3):
         assert tuple(match.play(seed).examples) == solve(concepts, "empty", 5, max_lies).examples

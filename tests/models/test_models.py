@@ -164,12 +164,19 @@ def test_a_subclass_is_never_bypassed():
         def predict(self, instance):
             return not super().predict(instance)
 
-    class Deaf(Halving):
-        build_model = Halving.build_model
+    class Deaf(Rote):
+        build_model = Rote.build_model
 
         def learn(self, instance, label):
             pass
 
+    class Primed(Rote):
+        build_model = Rote.build_model
+
+        def __init__(self, concepts, seed=None):
+            super().__init__(concepts, seed)
+            self.learn(0, True)
+
     concepts = tg.ConceptClass(np.eye(3))
-    for learner in (Contrary, Deaf, Classroom(["halving", Deaf])):
+    for learner in (Contrary, Deaf, Primed, Classroom(["halving", Deaf])):
         assert model_of(tg.make_agent(learner, concepts)) is None

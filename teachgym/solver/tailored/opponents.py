@@ -1,0 +1,49 @@
+"""Choosing the quickest way to try lessons on a learner."""
+
+import logging
+from collections.abc import Callable
+
+from teachgym.agent import action_of
+from teachgym.compiled.deadline import Deadline
+from teachgym.errors import NotExactError
+from teachgym.models import model_of
+from teachgym.models.bayes import samples_by_weight
+from teachgym.registry import AgentSpec, Seat
+from teachgym.seeds import own_global_generators
+from teachgym.solver.learner_states import builtin_states
+from teachgym.solver.lessons import Lesson
+from teachgym.solver.replays import FalseDeclarationError, Replays
+from teachgym.solver.tailored.plain import PlainOpponent
+from teachgym.solver.tailored.question import Opponent, Question
+from teachgym.solver.tailored.states import ModelOpponent
+from teachgym.solver.tailored.weights import SamplingOpponent
+
+
+def facing(learner: AgentSpec, question: Question, deadline: Deadline, teach: Callable[[Opponent], Lesson]) -> Lesson:
+    """The lesson that `teach` finds for a learner. If it was found by replay, it is confirmed first."""
+    seat = Seat(learner, question.concepts)
+    seat.require("the learner in Teach", "learn", "hypothesis")
+    if model := model_of(seat.agent):
+        if model.mean:
+            raise NotExactError(
+                f"{learner} is random, and is scored by its draw; bayes is scored by its expected error"
+            )
+        kind = SamplingOpponent if samples_by_weight(model) else ModelOpponent
+        return teach(kind(question, model, bool(seat.agent.needs_version_space)))
+    if states := builtin_states(seat, question.concepts):
+        return teach(PlainOpponent(question, states, deadline))
+
+    def by_replay(merge: bool) -> Lesson:
+        replays = Replays(seat, question.concepts, question.truth, merge)
+        lesson = teach(opponent := PlainOpponent(question, replays, deadline))
+        actions = tuple(action_of(*example) for example in lesson.examples)
+        replays.confirm(question.history + actions, opponent.state_after(actions))
+        return lesson
+
+    with own_global_generators():
+        try:
+            return by_replay(merge=True)
+        except FalseDeclarationError as error:
+            lesson = by_replay(merge=False)
+            logging.getLogger("teachgym").warning("teachgym: %s. The search did not rely on that.", error)
+            return lesson

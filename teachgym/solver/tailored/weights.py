@@ -1,0 +1,160 @@
+"""The search against a Bayesian learner who samples its answer. `weight_walk` explains the method."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from teachgym.compiled.bits import pack
+from teachgym.compiled.lanes import WIDTH, blocks_for
+from teachgym.concepts.equal_rows import first_equal_rows
+from teachgym.concepts.version_space import costs_from
+from teachgym.models import Model
+from teachgym.models.bayes import Floats, weighing_of
+from teachgym.solver.tailored.factors import factors_of, show, sums_after
+from teachgym.solver.tailored.question import Actions, Question, Tree, Tried
+from teachgym.solver.tailored.states import ModelOpponent
+from teachgym.solver.tailored.weight_walk import Numbers, Place, Rules, walk
+from teachgym.solver.tailored.workers import MEMORY, WALKERS, run_round
+
+_WORK_A_CALL = 30_000
+_WORK_WORTH_SHARING = 2**23
+_LEAST_WEIGHT = 1e-280  # below this, floats lose digits
+
+
+class Posterior:
+    """The rows that have any weight after the question's history, cheapest first, and what examples do to them."""
+
+    def __init__(self, question: Question, model: Model | None) -> None:
+        concepts, weighing = question.concepts, weighing_of(model, question.concepts)
+        self.q = weighing.q
+        costs, logs = costs_from(concepts, question.truth), weighing.log_weights(concepts, question.history)
+        rows = np.flatnonzero(logs > -np.inf)
+        # numpy sorts narrow integers by radix.
+        self.rows = rows[np.argsort(costs[rows].astype(np.min_scalar_type(concepts.total_units)), kind="stable")]
+        self.costs: Floats = costs[self.rows].astype(float)
+        self.weights: Floats = np.exp(logs[self.rows] - logs.max()) if len(rows) else np.empty(0)
+        self.factors = factors_of(concepts, self.q, self.rows, np.arange(2 * concepts.n_instances))
+        self._lesson: Actions = ()
+        self._after = self.weights.copy()
+
+    def after(self, lesson: Actions) -> Floats:
+        """The weights after a lesson, to some scale. They are good until the next call."""
+        if lesson[: len(self._lesson)] != self._lesson:
+            self._lesson, self._after = (), self.weights.copy()
+        for action in lesson[len(self._lesson) :]:
+            show(self.factors, action, self._after)
+        self._lesson = lesson
+        return self._after
+
+    @property
+    def step_work(self) -> int:
+        """The work of summing over the rows, for all examples."""
+        return _WORK_A_CALL + len(self.rows) * (4 + len(self.factors.agrees))
+
+
+class SamplingOpponent(ModelOpponent):
+    def __init__(self, question: Question, model: Model, needs_version_space: bool) -> None:
+        super().__init__(question, model, needs_version_space)
+        self.posterior = posterior = Posterior(question, model)
+        # At best, the rows up to some cost keep all their weight, and each example contradicts all the others.
+        left = posterior.factors.q**question.k
+        mass, weighted = np.cumsum(posterior.weights), np.cumsum(posterior.weights * posterior.costs)
+        least = np.min(posterior.q, where=np.greater(posterior.q, 0), initial=1)
+        self._fits_floats = posterior.weights.min(initial=1) * float(least) ** question.k > _LEAST_WEIGHT
+        if not len(mass):
+            self.floor = float(question.concepts.total_units)
+        elif posterior.weights.all():
+            floors = (weighted + left * (weighted[-1] - weighted)) / (mass + left * (mass[-1] - mass))
+            self.floor = float(floors.min())
+
+    def best_next(self, lesson: Actions, may_lie: bool) -> tuple[int, float] | None:
+        posterior, moves = self.posterior, self.rules(may_lie).moves
+        weights = posterior.after(lesson)
+        self.work += 2 * posterior.step_work + len(lesson) * len(weights)
+        mass = sums_after(posterior.factors, weights)[moves]
+        weighted = sums_after(posterior.factors, weights * posterior.costs)[moves]
+        useful = np.flatnonzero((mass > 0) & (mass < weights.sum() * (1 - 1e-12)))
+        if not len(useful):
+            return None
+        costs = weighted[useful] / mass[useful]
+        first = (costs <= costs.min() + self.tolerance).argmax()
+        return int(moves[useful[first]]), float(costs[first])
+
+    def tree(self, max_lies: int) -> Tree:
+        return _WeightTree(self, max_lies) if self._fits_floats else super().tree(max_lies)
+
+
+class _WeightTree:
+    def __init__(self, opponent: SamplingOpponent, max_lies: int) -> None:
+        self._opponent, self._max_lies = opponent, max_lies
+        self._walkers: list[_Walker] = []
+        self.exhausted, self.complete = False, True
+
+    def run(self, best: Tried, work: int) -> Tried:
+        self._walkers = self._walkers or self._new_walkers(best)
+        if self._walkers:
+            best, spent = run_round(self._walkers, best, work, self._opponent.tolerance)
+            self._opponent.work += spent
+        self.exhausted = all(walker.done for walker in self._walkers)
+        return best
+
+    def _new_walkers(self, best: Tried) -> "list[_Walker]":
+        opponent, posterior = self._opponent, self._opponent.posterior
+        question, moves = opponent.question, opponent.rules(self._max_lies).moves
+        repeats = isinstance(posterior.q, np.ndarray) or posterior.q > 0
+        if len(moves) and not isinstance(posterior.q, np.ndarray):
+            # Of examples that contradict the same rows, the first will do, and that is a true one if any is.
+            moves = moves[first_equal_rows(question.concepts.by_example[moves]) == np.arange(len(moves))]
+        # With the examples of most gain first, the bounds on those that follow are at their tightest.
+        bad_left = sums_after(posterior.factors, posterior.weights * np.maximum(posterior.costs - best.cost, 0))
+        moves = moves[np.argsort(bad_left[moves], kind="stable")]
+        k = question.k if repeats else min(question.k, len(moves))
+        if not (k and len(moves) and len(posterior.rows)):
+            return []
+        turns = min(k, max(3, MEMORY // (12 * len(posterior.rows) + 24 * len(moves) + 1024)))
+        self.complete = turns == k
+        factors = factors_of(question.concepts, posterior.q, posterior.rows, moves)
+        is_lie = question.truth[moves >> 1] != moves & 1
+        truths = pack(~is_lie).view(np.uint32)[: len(factors.agrees)].astype(np.uint64)
+        rules = Rules(
+            posterior.costs, is_lie, truths, turns, self._max_lies, repeats, opponent.floor, opponent.tolerance
+        )
+        opponent.work += 4 * posterior.step_work
+        stems = math.comb(len(moves) + min(turns, 9) - 2, min(turns, 9) - 1)
+        shares = WALKERS if turns > 1 and stems * len(posterior.rows) * len(truths) > _WORK_WORTH_SHARING else 1
+        return [
+            _Walker(posterior, (tuple(factors), tuple(rules)), turns, moves, share, shares) for share in range(shares)
+        ]
+
+
+class _Walker:
+    def __init__(
+        self, posterior: Posterior, arguments: tuple[Any, Any], turns: int, moves: Numbers, share: int, shares: int
+    ) -> None:
+        self.done, self._moves, count, levels = False, moves, len(posterior.rows), max(1, turns - 1)
+        self._place = place = Place(
+            share,
+            shares,
+            level=np.array([-2]),
+            path=np.empty((levels, 3), np.int64),
+            rows=np.empty((levels, count), np.uint32),
+            weights=np.empty((levels, count)),
+            known=np.empty((levels, 3, WIDTH * blocks_for(len(moves)))),
+            terms=np.empty(count),
+            sorted_rows=np.empty(count, np.uint32),
+            sorted_terms=np.empty(count),
+            best=np.empty(3),
+            found=np.empty(turns + 1, np.int64),
+        )
+        place.path[0], place.rows[0], place.weights[0] = (0, 0, count), np.arange(count), posterior.weights
+        self._arguments = arguments
+
+    def walk(self, best: Tried, work: int) -> tuple[Tried, int]:
+        rank, found = self._place.best, self._place.found
+        rank[:], found[0] = best.rank, -1
+        spent = walk(*self._arguments, tuple(self._place), work) + _WORK_A_CALL
+        self.done = self._place.level[0] == -1
+        if found[0] >= 0:
+            best = Tried(rank.item(0), int(rank[1]), tuple(self._moves[found[: int(rank[2])]].tolist()))
+        return best, spent

@@ -1,0 +1,42 @@
+"""One tree on all cores, with the same outcome on any number of them."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol
+
+import numba
+
+from teachgym.solver.tailored.question import Tried, beats
+
+#: A tree is shared among a fixed number of walkers, which move in rounds of fixed work. Threads only carry them.
+WALKERS = 16
+#: The bytes that a tree's states may take. Only those in use are ever touched.
+MEMORY = 2**28
+
+_WORK_WORTH_THREADS = 2**22
+
+
+class Walker(Protocol):
+    done: bool
+
+    def walk(self, best: Tried, work: int) -> tuple[Tried, int]:
+        """The best lesson after about this much more work, and the work done."""
+
+
+def run_round(walkers: Sequence[Walker], best: Tried, work: int, tolerance: float) -> tuple[Tried, int]:
+    """Share `work` among the walkers that are not done."""
+    busy = [walker for walker in walkers if not walker.done]
+    threads = min(len(busy), numba.config.NUMBA_NUM_THREADS)
+
+    def walk(walker: Walker, start: Tried = best) -> tuple[Tried, int]:
+        return walker.walk(start, work // len(busy) + 1)
+
+    if threads == 1 or work < _WORK_WORTH_THREADS:
+        outcomes = list(map(walk, busy))
+    else:
+        # No thread outlives the round, so the process stays safe to fork.
+        with ThreadPoolExecutor(threads) as pool:
+            outcomes = list(pool.map(walk, busy))
+    for found, _ in outcomes:
+        best = found if beats(best.rank, tolerance, *found.rank) else best
+    return best, sum(spent for _, spent in outcomes)

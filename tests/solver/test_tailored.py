@@ -1,0 +1,107 @@
+"""The compiled searches against one learner, beside trying every lesson."""
+
+import copy
+
+import numba
+import numpy as np
+import pytest
+
+import teachgym as tg
+from teachgym.agent import chances_of, expected_error
+from teachgym.agents.classroom import Classroom
+from teachgym.concepts.version_space import VersionSpace
+from teachgym.solver.against import solve_against
+from teachgym.solver.tailored import states, weights, workers
+
+
+def learners(rng, concepts):
+    prior = np.r_[1, rng.integers(4, size=concepts.n_rows - 1)]
+    penalty = rng.integers(5, size=concepts.matrix.shape) / 4
+    yield from ("halving", "candidate-elimination", "cal", "winnow", "winnow1", "perceptron", "bayes(noise=1e-200)")
+    yield Classroom(["halving", "candidate-elimination"])
+    yield Classroom(["bayes(noise=0.1)", "bayes(answer='map', prior='size')", "worst-case"], "mean")
+    yield Classroom(["bayes(noise=0.1)", "perceptron"])
+    for answer in ("sample", "map", "vote"):
+        for more in ({}, {"noise": 0.15}, {"prior": prior}, {"noise": 0.3, "prior": "size"}):
+            yield {"name": "bayes", "answer": answer, **more}
+        yield {"name": "bayes", "answer": answer, "penalty": penalty, "prior": prior}
+
+
+def taught(learner, examples):
+    learner = copy.deepcopy(learner)
+    for example in examples:
+        learner.learn(*example)
+    return learner
+
+
+def error_of(learner, truth):
+    return expected_error(learner.concepts, chances_of(learner, truth), truth)
+
+
+def outcomes(learner, truth, k, max_lies, shown, allowed):
+    """(error, lies, length) of every sequence that does not forfeit."""
+    yield error_of(learner, truth), 0, 0
+    for instance, label in np.argwhere(allowed).tolist() if k else ():
+        lie, after = int(truth[instance] != label), [*shown, (instance, label)]
+        if lie <= max_lies and (len(VersionSpace(learner.concepts, after)) or not learner.needs_version_space):
+            for error, lies, length in outcomes(
+                taught(learner, after[-1:]), truth, k - 1, max_lies - lie, after, allowed
+            ):
+                yield error, lies + lie, length + 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_it_agrees_with_trying_every_sequence(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    if seed % 2:
+        monkeypatch.setattr(states, "MEMORY", 3_000)  # so that the breadth-first part soon runs out of room
+        monkeypatch.setattr(states, "WALKERS", 2)
+    table, features = rng.random((rng.choice([5, 12, 70]), 4)) < 0.5, rng.random((4, 4)) < 0.6
+    concepts = tg.ConceptClass(table[[*range(len(table)), 0]], [1, *rng.choice([0, 1, 1, 2, 7], 3)], features=features)
+    for spec in learners(rng, concepts):
+        truth, allowed = rng.random(4) < 0.5, rng.random((4, 2)) < 0.8
+        k, max_lies = rng.choice([0, 1, 2, 2, 3]), rng.integers(3)
+        history = [(x, concepts.label(1, x)) for x in rng.integers(4, size=rng.integers(2)).tolist()]
+        learner = taught(tg.make_agent(spec, concepts), history)
+        lesson = solve_against(concepts, truth, k, spec, max_lies, history, allowed=allowed)
+        every = list(outcomes(learner, truth, k, max_lies, history, allowed))
+        least = min(every)[0]
+        assert (lesson.lies, len(lesson.examples)) == min(rest[1:] for rest in every if rest[0] < least + 1e-9), spec
+        assert [lesson.error, error_of(taught(learner, lesson.examples), truth)] == pytest.approx([least] * 2, abs=1e-9)
+        assert lesson.lies == sum(truth[x] != y for x, y in lesson.examples)
+        assert all(allowed[x, int(y)] for x, y in lesson.examples)
+        assert (lesson.optimal, lesson.lower_bound) == (True, lesson.error)
+        assert (
+            solve_against(concepts, truth, k, spec, max_lies, history, budget=0, allowed=allowed).lower_bound
+            <= least + 1e-9
+        )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_bounds_on_weights_lose_no_lesson(seed, monkeypatch):
+    """A classroom of one is the same learner, searched with no bounds."""
+    rng = np.random.default_rng(seed)
+    monkeypatch.setattr(weights, "_WORK_WORTH_SHARING", 0)
+    n, k = [(40, 2), (35, 3), (12, 4), (7, 6)][seed % 4]
+    concepts, truth = tg.ConceptClass(rng.random((100, n)) < rng.choice([0.15, 0.5])), rng.random(n) < 0.3
+    for more in ({}, {"noise": 0.05}, {"noise": 0.4}, {"penalty": rng.random((100, n))}):
+        spec, max_lies = {"name": "bayes", "prior": rng.random(100), **more}, [0, 1, None][seed % 3]
+        lesson, plain = (solve_against(concepts, truth, k, who, max_lies) for who in (spec, Classroom([spec])))
+        assert lesson.optimal
+        assert (lesson.error, lesson.lies) == (pytest.approx(plain.error, abs=1e-9), plain.lies)
+
+
+@pytest.mark.parametrize("learner", ["bayes(noise=0.1)", "halving", "perceptron"])
+def test_the_lesson_is_the_same_on_any_number_of_threads(learner, monkeypatch):
+    rng, lessons = np.random.default_rng(0), set()
+    concepts, truth = (
+        tg.ConceptClass(rng.random((300, 60)) < 0.5, features=rng.normal(size=(60, 9))),
+        rng.random(60) < 0.5,
+    )
+    monkeypatch.setattr(workers, "_WORK_WORTH_THREADS", 0)
+    for threads in (1, 3):
+        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
+        lessons.add(solve_against(concepts, truth, 5, learner, budget=2 * 10**8))
+    (lesson,) = lessons
+    assert not lesson.optimal
+    assert lesson.lower_bound < lesson.error
