@@ -60,7 +60,7 @@ class Referee:
             spec = AgentSpec(unbuilt)
         plain: dict[str, Any] = {"teacher": {"teach": "random", "query": None, "predict": BY_WEIGHT}[game]}
         for stage in self._plan.stages:
-            seats = plain | {side.name.lower(): spec}
+            seats: dict[str, Any] = plain | {side.name.lower(): spec}
             self._clock.call(REFEREE, _LOAD_SECONDS, partial(Match, stage.scenario, game=game, **seats))
 
     def play(self, block: Block, lost: dict[int, Fault]) -> BlockResult:
