@@ -111,7 +111,7 @@ def opposites(examples: Word) -> Word:
 
 
 @subroutine
-def _as_examples(labels: Word) -> Word:
+def as_examples(labels: Word) -> Word:
     """The 32 examples that 32 labels make."""
     labels = (labels | labels << np.uint64(16)) & np.uint64(0x0000FFFF0000FFFF)
     labels = (labels | labels << np.uint64(8)) & np.uint64(0x00FF00FF00FF00FF)
@@ -133,7 +133,7 @@ def pack_examples(cells: NDArray[np.bool_], instances: int, by_concept: Bits) ->
             else:
                 for cell in range(start, len(cells)):
                     labels |= bit(cell - start) if cells[cell] else NONE
-            by_concept[row, word] = _as_examples(labels) & first_bits(2 * instances - 64 * word)
+            by_concept[row, word] = as_examples(labels) & first_bits(2 * instances - 64 * word)
 
 
 @subroutine

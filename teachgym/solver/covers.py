@@ -1,5 +1,6 @@
 """The fewest examples that leave one row alone: a set cover, with a method for each shape of it."""
 
+import math
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -38,13 +39,15 @@ class Cover:
     """Bounds on how few examples rule out all the ranking's rows that cost anything, and spare its first.
 
     A cover of more than `most` examples is of no interest, and one of `enough` will do. Every allowed example must
-    spare the first row, or be a lie when `max_lies` is 0.
+    spare the first row, or be a lie when `max_lies` is 0. No method works for more than `longest_try` without a pause.
     """
 
-    def __init__(self, ranking: Ranking, most: int, enough: int = 0, max_lies: int = 0) -> None:
+    def __init__(
+        self, ranking: Ranking, most: int, enough: int = 0, max_lies: int = 0, longest_try: float = math.inf
+    ) -> None:
         self.ranking, self.most, self._enough, self._max_lies = ranking, most, enough, max_lies
         self.best: Actions | None = None
-        self.lower = 0
+        self.lower, self.longest_try = 0, longest_try
         self._core_holds_all = False
 
     def offer(self, actions: Actions) -> None:
@@ -199,7 +202,7 @@ class _Core:
 
     def _solve_linear(self, work: int) -> Steps:
         while True:
-            with closing(solve_linear(self._sets, self._most, work)) as findings:
+            with closing(solve_linear(self._sets, self._most, min(work, self._cover.longest_try))) as findings:
                 for news in findings:
                     if isinstance(news, int):
                         self._bound(news)

@@ -1,5 +1,6 @@
 """Optimal lessons."""
 
+import math
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from teachgym.concepts.allowed import Allowed
 from teachgym.errors import InputError, whole_number
 from teachgym.solver.optimum import Optimum
 from teachgym.solver.ranking import Actions, Ranking
-from teachgym.solver.turns import within
+from teachgym.solver.turns import WORK_A_NANOSECOND, within
 
 LONGEST_CURVE = 10**6
 _SECONDS_A_REPORT = 0.1
@@ -40,6 +41,7 @@ def solve(
     progress: Progress | None = None,
     *,
     allowed: Allowed = None,
+    budget: int | None = None,
 ) -> Lesson:
     """At most `k` examples that leave the worst-case learner the least error.
 
@@ -48,11 +50,13 @@ def solve(
     best lesson so far several times a second, and may raise to stop it.
 
     The target may be a label for each instance, which need not be a row. The lesson holds only `allowed` examples.
+    A `budget` is a limit on counted work, in units of about a nanosecond, which stops alike on every machine.
     """
     deadline = Deadline(time_limit)
     k, max_lies = checked_limits(k, max_lies)
     ranking = ranking_for(concepts, target, shown, allowed)
-    return _best_lesson(ranking, k, max_lies, deadline, progress)
+    work = math.inf if budget is None else WORK_A_NANOSECOND * whole_number("budget", budget)
+    return _best_lesson(ranking, k, max_lies, deadline, progress, work=work)
 
 
 def solve_ranked(ranking: Ranking, k: int, max_lies: int) -> Lesson:
@@ -99,11 +103,17 @@ def ranking_for(
 
 
 def _best_lesson(
-    ranking: Ranking, k: int, max_lies: int, deadline: Deadline, progress: Progress | None = None, start: Actions = ()
+    ranking: Ranking,
+    k: int,
+    max_lies: int,
+    deadline: Deadline,
+    progress: Progress | None = None,
+    start: Actions = (),
+    work: float = math.inf,
 ) -> Lesson:
     """Lower the cost of the lesson `start` until nothing beats it. Then prefer an honest lesson that is as good."""
     k = ranking.useful_turns(k)
-    optimum = Optimum(ranking, k, max_lies, int(ranking.costs[0]), int(ranking.costs[-1]) + 1)
+    optimum = Optimum(ranking, k, max_lies, int(ranking.costs[0]), int(ranking.costs[-1]) + 1, work)
     optimum.offer(start)
 
     def lesson(optimal: bool) -> Lesson:
@@ -113,9 +123,12 @@ def _best_lesson(
         return Lesson(tuple(map(example_of, kept)), optimum.cost / total, lies, optimal, optimum.floor / total)
 
     def settle(question: Optimum) -> bool:
+        nonlocal work
         due = monotonic() + _SECONDS_A_REPORT
         with closing(within(deadline, question.steps())) as steps:
-            for _ in steps:
+            for spent in steps:
+                if (work := work - spent) < 0:
+                    break
                 if progress is not None and not question.settled() and monotonic() >= due:
                     progress(lesson(optimal=False))
                     due = monotonic() + _SECONDS_A_REPORT
@@ -125,7 +138,7 @@ def _best_lesson(
         return lesson(optimal=False)
     if not (best := lesson(optimal=True)).lies:
         return best
-    honest = Optimum(ranking, k, 0, optimum.cost, optimum.cost + 1)
+    honest = Optimum(ranking, k, 0, optimum.cost, optimum.cost + 1, work)
     if not settle(honest):
         return replace(best, optimal=False)
     optimum.best = honest.best or optimum.best

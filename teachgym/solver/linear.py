@@ -10,15 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.solver.reductions import lists_of
+from teachgym.solver.turns import WORK_A_NANOSECOND
 
-_WORK_A_SECOND = 2**31  # of CP-SAT's deterministic time, which counts work too
+_WORK_A_SECOND = WORK_A_NANOSECOND * 10**9  # of CP-SAT's deterministic time, which counts work too
 _POLL_SECONDS = 0.02
 
 #: A smaller cover, a higher lower bound, or None while there is nothing new.
 News = list[int] | int | None
 
 
-def solve_linear(sets: NDArray[np.bool_], most: int, work: int) -> Generator[News, None, None]:
+def solve_linear(sets: NDArray[np.bool_], most: int, work: float) -> Generator[News, None, None]:
     """What about this much work finds out about covers of at most `most` instances, in the order of finding."""
     from ortools.sat.python import cp_model
 

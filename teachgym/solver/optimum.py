@@ -18,11 +18,11 @@ LEAST_SWEEP, MOST_SWEEP = 2**18, 2**24  # the work of each part of the sweep in 
 class Optimum:
     """Looks for lessons that cost less than `cost`, given that none costs less than `floor`."""
 
-    def __init__(self, ranking: Ranking, k: int, max_lies: int, floor: int, cost: int) -> None:
+    def __init__(self, ranking: Ranking, k: int, max_lies: int, floor: int, cost: int, longest_try: float) -> None:
         self._ranking, self._k, self._max_lies = ranking, k, max_lies
         self.best: Actions | None = None
         self.floor, self.cost = floor, cost
-        self._searched = 0
+        self._searched, self._longest_try = 0, longest_try
 
     def offer(self, actions: Actions) -> None:
         better = improved(self._ranking, actions, self._k)
@@ -59,7 +59,7 @@ class Optimum:
     def _cover(self, witness: int, ceiling: int, max_lies: int) -> Cover:
         """The question whether k examples leave the row at this position, and none that costs more than `ceiling`."""
         rivals = Rivals(self._ranking, witness, ceiling, max_lies if max_lies < self._k else None)
-        return Cover(rivals, self._k, self._k, rivals.max_lies)
+        return Cover(rivals, self._k, self._k, rivals.max_lies, self._longest_try)
 
     def _decide(self, cover: Cover, steps: Steps, ceiling: int) -> Steps:
         yield from until(lambda: self.cost <= ceiling, steps)

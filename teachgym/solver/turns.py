@@ -10,7 +10,9 @@ import numba
 
 from teachgym.compiled.deadline import Deadline
 
-#: A method at work. After each step it yields the work that it is charged. A unit is about half a nanosecond.
+WORK_A_NANOSECOND = 2  # roughly, on one core
+
+#: A method at work. After each step it yields the work that it is charged.
 Steps = Generator[int, None, None]
 
 _Part = TypeVar("_Part")

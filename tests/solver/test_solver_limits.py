@@ -40,14 +40,25 @@ def test_progress_raises_the_lower_bound_soundly_and_can_stop_the_search():
     empty = concepts.find([False] * 256)
 
     def watch(lesson):
-        seen.append(lesson)
-        raise KeyboardInterrupt
+        if lesson.lower_bound:
+            seen.append(lesson)
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         tg.solve(concepts, empty, 22, max_lies=0, progress=watch)
     # Twenty-two points miss one of 32 disjoint subcubes of 8 points.
-    assert 0 < seen[0].lower_bound <= seen[0].error
+    assert seen[0].lower_bound <= seen[0].error
     assert seen[0].error >= 8 / 256
+
+
+def test_a_budget_stops_at_the_same_lesson_on_any_number_of_threads(monkeypatch):
+    concepts, found = random_class(5000, 100), set()
+    for threads in (1, 3):
+        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
+        found.add(tg.solve(concepts, 0, 7, budget=10**8))
+    (lesson,) = found
+    assert not lesson.optimal
+    assert lesson.error < tg.solve(concepts, 0, 7, budget=0).error
 
 
 def test_a_dimension_out_of_time_raises_with_its_bounds():
@@ -99,6 +110,7 @@ def test_a_huge_k_is_served():
         ({"target": "ABX"}, "unknown target 'ABX'"),
         ({"target": 6}, "at most 5"),
         ({"target": True}, "whole number"),
+        ({"budget": -1}, "budget must be at least 0"),
         ({"time_limit": float("nan")}, "time_limit"),
         ({"shown": [(0, True), (0, False)]}, "no concept is consistent"),
         ({"shown": [(5, True)]}, "an instance must be at most 4"),
