@@ -10,9 +10,9 @@ from teachgym.compiled.jit import kernel
 from teachgym.concepts import MAX_CELLS, ConceptClass, as_label, as_labels
 from teachgym.errors import InputError, whole_number
 from teachgym.models import Model, ModelLearner
-from teachgym.models.linear import Vectors, linear_model, says_yes, vectors_of
+from teachgym.models.linear import Vectors, linear_model, one_hot_vectors, says_yes, vectors_of
 from teachgym.models.model import Function
-from teachgym.models.sparse import Floats, Indices, SparseRows, SparseVector, one_hot_rows, read_rows, read_vector
+from teachgym.models.sparse import Floats, Indices, SparseRows, SparseVector, read_rows, read_vector
 
 
 class LinearThreshold:
@@ -107,7 +107,7 @@ class FeatureLearner(ModelLearner):
     def model_like(self, stream: LinearThreshold, learn: Function, rate: float) -> Model:
         """The model that starts as `stream` does, and sees the class's instances as vectors."""
         if self.concepts.features is None or self.one_hot:
-            rows = vectors_of(one_hot_rows(self.concepts.n_instances), self.n_features)
+            rows = one_hot_vectors(self.concepts.n_instances)
         else:
             rows = _vectors(self.concepts, stream.boolean)
         return linear_model(stream.state, learn, rows, stream.yes_at_threshold, rate)
@@ -137,10 +137,10 @@ _read: weakref.WeakKeyDictionary[ConceptClass, dict[bool, Vectors]] = weakref.We
 def _vectors(concepts: ConceptClass, boolean: bool) -> Vectors:
     """The class's features, read once however many learners are built."""
     assert concepts.features is not None
-    known, width = _read.setdefault(concepts, {}), concepts.features.shape[1]
+    known = _read.setdefault(concepts, {})
     if boolean not in known:
         try:
-            known[boolean] = vectors_of(read_rows(concepts.features, width, boolean), width)
+            known[boolean] = vectors_of(concepts.features, boolean)
         except InputError as error:
             raise InputError(f"{error}; with (one_hot=True) it takes each instance as a feature instead") from None
     return known[boolean]

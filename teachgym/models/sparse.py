@@ -32,10 +32,6 @@ class SparseRows(NamedTuple):
         return self.active[start:end], self.values[start:end]
 
 
-def one_hot_rows(count: int) -> SparseRows:
-    return SparseRows(np.arange(count + 1), np.arange(count), ONES)
-
-
 def read_rows(vectors: Any, n_features: int, boolean: bool) -> SparseRows:
     """The rows of an array or a SciPy sparse matrix."""
     sparse = hasattr(vectors, "tocsr")

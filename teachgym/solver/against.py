@@ -42,7 +42,7 @@ def solve_against(
     """
     spec, work = AgentSpec.of(learner), math.inf if budget is None else whole_number("budget", budget)
     if spec == AgentSpec(WORST_CASE):
-        return solve(concepts, target, k, max_lies, time_limit, history, progress, allowed=allowed)
+        return solve(concepts, target, k, max_lies, time_limit, history, progress, allowed=allowed, budget=budget)
     question, deadline = Question.of(concepts, target, k, max_lies, history, allowed), Deadline(time_limit)
 
     def search(opponent: Opponent) -> Lesson:

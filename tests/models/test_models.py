@@ -39,7 +39,7 @@ def error_by_model(model, concepts, truth, examples, seed=0):
 
 def drawn_case(rng):
     rows, n = rng.choice([3, 20, 150]), rng.choice([4, 9, 40])
-    features = rng.random((n, 5)) < 0.5
+    features = [None, rng.random((n, 5)) < 0.5, rng.random((n, 200)) < 0.02][rng.integers(3)]
     concepts = tg.ConceptClass(rng.random((rows, n)) < 0.5, rng.integers(1, 4, n), features=features)
     return concepts, rng.random(n) < 0.5, [(int(rng.integers(n)), bool(rng.integers(2))) for _ in range(6)]
 
@@ -56,6 +56,19 @@ def test_a_model_scores_what_its_agent_does(name):
             if len(VersionSpace(concepts, [*shown, example])) or not learner.needs_version_space:
                 learner.learn(*example)
                 shown.append(example)
+
+
+@pytest.mark.parametrize("n", [5, 32, 100])
+def test_the_perceptron_is_scored_on_real_features_as_it_predicts(n):
+    rng = np.random.default_rng(n)
+    concepts = tg.ConceptClass(
+        rng.random((1, n)) < 0.5, rng.integers(1, 9, n), features=rng.integers(-3, 4, (n, 3)) / 10
+    )
+    learner, shown = tg.make_agent("perceptron(bias=False)", concepts), []
+    for instance in rng.integers(n, size=30).tolist():
+        shown.append((instance, concepts.label(0, instance)))
+        learner.learn(*shown[-1])
+        assert error_by_model(learner.model, concepts, 0, shown) == concepts.error(learner.hypothesis(), 0)
 
 
 def test_only_learners_that_search_or_fit_have_no_model():

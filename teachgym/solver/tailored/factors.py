@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from teachgym.compiled.bits import transposed
 from teachgym.compiled.jit import kernel, subroutine
-from teachgym.compiled.lanes import WIDTH, Lanes, blocks_for, load, plus, spread, store, times, where
+from teachgym.compiled.lanes import WIDTH, Lanes, aligned, blocks_for, load, plus, spread, store, times, where
 from teachgym.concepts import ConceptClass
 from teachgym.models.bayes import Floats
 
@@ -28,7 +28,8 @@ def factors_of(concepts: ConceptClass, q: float | Floats, rows: NDArray[np.intp]
     if not isinstance(q, np.ndarray):
         by_row = transposed(concepts.by_example[examples], concepts.n_rows).view(np.uint32)
         return Factors(np.ascontiguousarray(by_row[rows, :blocks].T), q, np.empty((0, 0, 0)))
-    table = np.ones((blocks, len(rows), WIDTH))
+    table = aligned((blocks, len(rows), WIDTH))
+    table[-1:] = 1
     for block in range(blocks):
         some = examples[WIDTH * block : WIDTH * (block + 1)]
         agrees = concepts.matrix[:, some >> 1][rows] == some & 1

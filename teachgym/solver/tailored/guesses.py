@@ -10,6 +10,7 @@ from teachgym.solver.tailored.factors import sums_after
 from teachgym.solver.tailored.question import Actions, Opponent, Question, Tried, beats
 from teachgym.solver.tailored.weights import Posterior
 
+_WORK_A_VARIATION = 20_000
 _PATIENCE = 1_000  # a greedy lesson ends after this many examples in a row that bring it no lower
 
 
@@ -56,6 +57,7 @@ def variations(opponent: Opponent, start: Tried) -> Iterator[Tried]:
     question, rng, present = opponent.question, random.Random(0), start
     truths = question.moves(may_lie=False).tolist()
     while True:
+        opponent.work += _WORK_A_VARIATION
         kept = list(present.lesson)
         for _ in range(min(len(kept), rng.choice((1, 1, 2, 3)))):
             kept.pop(rng.randrange(len(kept)))

@@ -109,4 +109,5 @@ class Opponent(Protocol):
     def best_next(self, lesson: Actions, may_lie: bool) -> tuple[int, float] | None:
         """The first of the `moves` that leave the least cost, and that cost. It may leave out those that do nothing."""
 
-    def tree(self, max_lies: int) -> Tree: ...
+    def tree(self, max_lies: int) -> Tree:
+        """One with lies is asked for only after the one with none."""

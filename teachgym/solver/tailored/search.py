@@ -43,8 +43,16 @@ class Search:
                 work = min(2 * work, _LONGEST_ROUND)
                 if self._progress:
                     self._progress(opponent.question.lesson(self._best, floor=opponent.floor))
-        self._run(tree, opponent.little_work)  # it cannot be bettered, but it may be shortened
+        self._shorten(tree)
         return True
+
+    def _shorten(self, tree: Tree) -> None:
+        """The lesson cannot be bettered. A shorter one is worth a little work."""
+        opponent = self._opponent
+        self._run(tree, opponent.little_work)
+        until, lessons = min(opponent.work + 2 * opponent.little_work, self._budget), variations(opponent, self._best)
+        while not tree.exhausted and self._best.lesson and opponent.work < until and not self._deadline.passed:
+            self._offer(next(lessons))
 
     def _run(self, tree: Tree, work: int) -> bool:
         left = self._budget - self._opponent.work
@@ -68,7 +76,7 @@ class Search:
             if before >= self._budget or self._deadline.passed or self._is_perfect(0):
                 return
             self._offer(next(self._variations))
-            self._guessing += opponent.work - before + 10_000
+            self._guessing += opponent.work - before
 
     def _offer(self, tried: Tried) -> None:
         if beats(self._best.rank, self._opponent.tolerance, *tried.rank):

@@ -28,6 +28,7 @@ class Rules(NamedTuple):
     space_words: int
     moves: Numbers
     max_lies: int
+    honest_tried: bool  # whether the lessons with no lie need no scoring
     any_order: bool
     only_mistakes: bool
     only_version_space: bool
@@ -154,6 +155,8 @@ def walk(terms: Any, given: Any, stored: Any, where: Any, work: int) -> int:
         floor = max(rules.floor, lied_about * rules.only_version_space)
         if lies > rules.max_lies or not beats(best, rules.tolerance, rules.floor, lies, length):
             level -= 1  # lies come last, so no later move can do either
+            continue
+        if rules.honest_tried and not lies and level + 1 == layer.turns and not len(layer.slots):
             continue
         if not (
             beats(best, rules.tolerance, floor, lies, length) and _is_worth_showing(rules, task, stack[level], action)

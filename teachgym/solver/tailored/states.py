@@ -78,6 +78,7 @@ class ModelOpponent:
             self._space_words,
             self._moves[max_lies > 0],
             int(max_lies),
+            honest_tried=False,
             any_order=remembers in ("examples", "version space"),
             only_mistakes=remembers == "mistakes",
             only_version_space=remembers == "version space" and self._space_words > 0,
@@ -132,7 +133,7 @@ class _StateTree:
     _walkers: list[_Walker]
 
     def __init__(self, opponent: ModelOpponent, max_lies: int) -> None:
-        self._opponent, self._rules = opponent, opponent.rules(max_lies)
+        self._opponent, self._rules = opponent, opponent.rules(max_lies)._replace(honest_tried=max_lies > 0)
         self._k, self.complete = opponent.question.k, True
         if self._rules.only_version_space:
             self._k = min(self._k, len(opponent.question.truth))
