@@ -1,10 +1,12 @@
 """Seeds for episodes, and the global generators that users' agents may draw on."""
 
 import hashlib
+import pickle
 import random
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
@@ -22,17 +24,22 @@ def seed_global_generators(seed: int) -> None:
         torch.default_generator.manual_seed(seed)
 
 
+def global_generators() -> tuple[Any, bytes, bytes]:
+    """Their state, to compare or to put back."""
+    torch, numpys = sys.modules.get("torch"), np.random.get_state(legacy=False)  # noqa: NPY002
+    return random.getstate(), pickle.dumps(numpys), torch.get_rng_state().numpy().tobytes() if torch else b""
+
+
 @contextmanager
 def own_global_generators() -> Iterator[None]:
     """For a search that runs a user's learner: it draws alike each time, and leaves the caller's draws as they were."""
-    torch = sys.modules.get("torch")
-    pythons, numpys = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
-    torchs = torch and torch.get_rng_state()
+    pythons, numpys, torchs = global_generators()
     seed_global_generators(0)
     try:
         yield
     finally:
         random.setstate(pythons)
-        np.random.set_state(numpys)  # noqa: NPY002
-        if torch:
-            torch.set_rng_state(torchs)
+        np.random.set_state(pickle.loads(numpys))  # noqa: NPY002
+        if torchs:
+            torch = sys.modules["torch"]
+            torch.set_rng_state(torch.frombuffer(bytearray(torchs), dtype=torch.uint8))

@@ -20,7 +20,7 @@ from teachgym.play.match import Match
 from teachgym.registry import AgentSpec
 from teachgym.registry.users_code import describe
 from teachgym.rules.episode import Episode
-from teachgym.seeds import derive_seed, seed_global_generators
+from teachgym.seeds import derive_seed, global_generators, seed_global_generators
 from teachgym.solver.against import solve_against
 from teachgym.tournament import faults
 from teachgym.tournament.clock import EPISODE, REFEREE, REPLAYING, Clock, Overtime, TimedGuard
@@ -30,6 +30,7 @@ from teachgym.tournament.plan import Plan
 
 #: Built-in agents hand in part of a block after this many seconds. Where a run ends makes no difference to them.
 BATCH_SECONDS = 0.25
+_SEEDED_AT_LEAST = 64
 _LOAD_SECONDS = 120.0
 _LARGEST_SEALED_MATRIX = 2**26
 
@@ -63,8 +64,12 @@ class Referee:
             seats: dict[str, Any] = plain | {side.name.lower(): spec}
             self._clock.call(REFEREE, _LOAD_SECONDS, partial(Match, stage.scenario, game=game, **seats))
 
-    def play(self, block: Block, lost: dict[int, Fault]) -> BlockResult:
-        """`lost` says how episodes of this block ended in workers that did not survive them."""
+    def play(self, block: Block, lost: dict[int, Fault], always_seed: bool = False) -> BlockResult:
+        """`lost` says how episodes of this block ended in workers that did not survive them.
+
+        Seeding the global generators is a sixth of a short episode. So it stops if an episode is seen to leave them
+        alone, and should a later one draw on them after all, the block is played again with `always_seed`.
+        """
         pairing, start, stop = block
         if pairing.teacher == OPTIMUM:
             return self._optima(block, lost)
@@ -74,29 +79,34 @@ class Referee:
             _refuse_own_crash(fault, specs[fault.culprit])
         label, targets = self._layout.events[pairing.scenario].label, self._targets(pairing.scenario)
         has_target, clock = self._layout.has_target(pairing), self._clock
-        began, rows, remarks, match = perf_counter(), list[Row](), Remarks(), None
+        began, rows, remarks, match, unseeded = perf_counter(), list[Row](), Remarks(), None, None
         for number in range(start, stop):
             clock.dials[EPISODE], clock.last_mover = number, Side.NOBODY
             seed = derive_seed(self._layout.seed, label, number)
-            target = targets.item(number % len(targets)) if has_target else NO_TARGET
+            target, failure = targets[number % len(targets)] if has_target else NO_TARGET, lost.get(number)
             try:
-                if number not in lost:
+                if failure is None:
                     match = match or self._begin_run(pairing, specs, seed)
-                    clock.seconds[Side.TEACHER] = clock.seconds[Side.LEARNER] = 0.0
+                    clock.seconds = [0.0] * (REFEREE + 1)
                     episode = match.play(seed, None if target == NO_TARGET else target)
                     rows.append(self._row(match, number, seed, episode, remarks))
             except BaseException as error:
-                if (blamed := faults.raised(error, clock, user_agents, self._prefix)) is None:
+                if (failure := faults.raised(error, clock, user_agents, self._prefix)) is None:
                     raise
-                lost[number] = blamed
                 clock.clear()
-            if number in lost:
-                status, culprit, remarks.reasons[number] = lost[number]
+            if failure:
+                status, culprit, remarks.reasons[number] = failure
                 rows.append((seed, target, 1.0, 0, 0, 0.0, 0.0, True, Proof.PROVEN, status, culprit))
-            if not user_agents and stop - 1 not in lost and perf_counter() - began > BATCH_SECONDS:
+            if not user_agents and not lost and perf_counter() - began > BATCH_SECONDS:
                 break
+            if number == start + _SEEDED_AT_LEAST and match and not (always_seed or lost):
+                unseeded = _if_untouched_since(seed)
+                match.seeds_global_generators = unseeded is None
+        if unseeded is not None and unseeded != global_generators():
+            return self.play(block, lost, always_seed=True)
         outcomes = np.array(rows, OUTCOME)
         if match is not None:
+            match.seeds_global_generators = True
             remarks.breaches.extend(self._breaches(match, lost.get(REPLAYING)))
             outcomes["chance"] |= bool(remarks.breaches) or not match.deterministic
         return BlockResult(pairing, start, outcomes, remarks)
@@ -115,8 +125,10 @@ class Referee:
 
     def _begin_run(self, pairing: Pairing, specs: dict[Side, AgentSpec], seed: int) -> Match:
         if self._latest and self._latest[0] == pairing:  # so that built-in agents keep what they have worked out
-            self._latest[1].begin_run(seed)
-            return self._latest[1]
+            match = self._latest[1]
+            match.seeds_global_generators = True
+            match.begin_run(seed)
+            return match
         scenario, limit = replace(self._plan.stages[pairing.scenario].scenario, k=pairing.k), self._plan.time_limit
         _seal(scenario.concepts)
         timed = {side: replace(spec, guard=TimedGuard(self._clock, side, limit)) for side, spec in specs.items()}
@@ -147,14 +159,14 @@ class Referee:
         began, outcomes = perf_counter(), np.zeros(stop - start, OUTCOME)
         for number, outcome in enumerate(outcomes, start):
             self._clock.dials[EPISODE], outcome["target"] = number, targets[number]
-            outcome["error"] = math.nan if number in lost else self._optimum(pairing, learner, targets.item(number))
+            outcome["error"] = math.nan if number in lost else self._optimum(pairing, learner, targets[number])
             if math.isnan(outcome["error"]) or (not lost and perf_counter() - began > BATCH_SECONDS):
                 break
         return BlockResult(pairing, start, outcomes[: number + 1 - start], Remarks())
 
     def _optimum(self, pairing: Pairing, learner: AgentSpec, target: int) -> float:
         scenario, limit = self._plan.stages[pairing.scenario].scenario, self._plan.regret_time_limit
-        problem = scenario.concepts, target, pairing.k, learner, scenario.max_lies, (), limit
+        problem = scenario.concepts, scenario.target if target == NO_TARGET else target, pairing.k, learner, scenario.max_lies, (), limit
         try:
             lesson = self._clock.call(REFEREE, 2 * limit + 1, solve_against, problem)
         except BaseException as error:
@@ -178,13 +190,20 @@ class Referee:
             raise InputError(describe(error).replace(self._prefix, "")) from None
         return spec
 
-    def _shuffled_targets(self, index: int) -> NDArray[np.intp]:
+    def _shuffled_targets(self, index: int) -> list[int]:
         """Drawing without replacement, and starting over, gives every target its share of the episodes."""
         stage = self._plan.stages[index]
         if stage.scenario.target is not None:
-            return np.array([stage.scenario.target])
+            return [stage.scenario.target if isinstance(stage.scenario.target, int) else NO_TARGET]
         rng = np.random.default_rng(derive_seed(self._layout.seed, stage.label, "targets"))
-        return rng.permutation(stage.scenario.concepts.distinct)
+        return list(rng.permutation(stage.scenario.concepts.distinct)[: self._layout.episodes].tolist())
+
+
+def _if_untouched_since(seed: int) -> Any:
+    """The global generators' state if nothing has drawn on them since they were given this seed, and otherwise None."""
+    state = global_generators()
+    seed_global_generators(seed)
+    return state if state == global_generators() else None
 
 
 def _refuse_own_crash(fault: Fault, agent: AgentSpec) -> None:

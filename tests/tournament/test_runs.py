@@ -291,3 +291,17 @@ def test_a_moved_file_saved_on_windows_is_the_same_tournament(tmp_path, gate, ba
     file.write_bytes(text.replace("\n", "\r\n").encode(encoding))
     out = shutil.copytree(baseline.folder, tmp_path / "out")
     assert_same(run_tournament(file, out), baseline)
+
+
+def test_an_agent_that_seldom_draws_on_a_global_generator_has_it_seeded_for_each_episode(tmp_path):
+    file = write_tournament(tmp_path, scenarios="white-lie", teachers="mine.py:Seldom", episodes=2000)
+    (tmp_path / "mine.py").write_text(
+        "import random, teachgym\n"
+        "class Seldom(teachgym.Teacher):\n"
+        "    def act(self, seen): return random.randrange(10) if self.seed % 20 == 0 else self.stop\n"
+    )
+    rows = episodes(run_tournament(file, tmp_path / "out", workers=1).folder)
+    match = Match("white-lie", f"{tmp_path}/mine.py:Seldom")
+    match.seeds_global_generators = True
+    played = [match.play(int(row["seed"]), int(row["target"])) for row in rows]
+    assert [(str(one.error), str(one.lies)) for one in played] == [(row["error"], row["lies"]) for row in rows]
