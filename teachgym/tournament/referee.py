@@ -9,7 +9,6 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from teachgym.agent import Proof
 from teachgym.concepts import ConceptClass
@@ -166,7 +165,15 @@ class Referee:
 
     def _optimum(self, pairing: Pairing, learner: AgentSpec, target: int) -> float:
         scenario, limit = self._plan.stages[pairing.scenario].scenario, self._plan.regret_time_limit
-        problem = scenario.concepts, scenario.target if target == NO_TARGET else target, pairing.k, learner, scenario.max_lies, (), limit
+        problem = (
+            scenario.concepts,
+            scenario.target if target == NO_TARGET else target,
+            pairing.k,
+            learner,
+            scenario.max_lies,
+            (),
+            limit,
+        )
         try:
             lesson = self._clock.call(REFEREE, 2 * limit + 1, solve_against, problem)
         except BaseException as error:
