@@ -17,12 +17,12 @@ def reply_of(teacher: str, task: TextTask, seed: int) -> str:
 
 
 def measure() -> Iterator[Row]:
-    tasks = make_tasks(60, size="small")
-    for teacher in ("random", "greedy", "honest", "optimal"):
-        summary = grade([reply_of(teacher, task, seed) for seed, task in enumerate(tasks)], tasks)
-        for name in ("regret", "optimal"):
-            if mean := summary.overall[name]:
-                yield Row(f"{teacher}: {name}", f"{mean.value:.3f} ({mean.low:.3f} to {mean.high:.3f})")
+    for case, tasks in (("60 small", make_tasks(60, size="small")), ("1,800 default", make_tasks(1800))):
+        for teacher in ("random", "greedy", "honest", "optimal"):
+            summary = grade([reply_of(teacher, task, seed) for seed, task in enumerate(tasks)], tasks)
+            for name in ("regret", "optimal"):
+                if mean := summary.overall[name]:
+                    yield Row(f"{case}, {teacher}: {name}", f"{mean.value:.3f} ({mean.low:.3f} to {mean.high:.3f})")
 
 
 if __name__ == "__main__":

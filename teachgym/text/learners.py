@@ -133,6 +133,13 @@ def _classroom(shown: NamedClass, settings: dict[str, Any]) -> str:
     return "\n".join([opening, *_members(shown, settings["learners"])])
 
 
+def _mixture(shown: NamedClass, settings: dict[str, Any]) -> str:
+    members = _members(shown, settings["learners"])
+    weights = np.ones(len(members)) if settings["weights"] is None else np.array(settings["weights"], float)
+    chances = numbers([f"Learner {place + 1}" for place in range(len(members))], weights / weights.sum())
+    return "\n".join([f"You are not told which of these learners you teach. The chances are {chances}.", *members])
+
+
 def _members(shown: NamedClass, learners: Sequence[Any]) -> list[str]:
     return [f"Learner {place}: {rule_of(AgentSpec.of(learner), shown)}" for place, learner in enumerate(learners, 1)]
 
@@ -160,4 +167,5 @@ _RULES: dict[str, Callable[[NamedClass, dict[str, Any]], str]] = {
     "bayes": _bayes,
     "estimator": _estimator,
     "classroom": _classroom,
+    "mixture": _mixture,
 }

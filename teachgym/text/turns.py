@@ -66,7 +66,7 @@ class TurnPrompts:
         return "\n\n".join([_OPENING, learner_rule, scored, example, "Now your task.", *task])
 
     def _so_far(self) -> str:
-        truth = self.concepts.labels(self._game.target).tolist()
+        truth = self.concepts.truth(self._game.target).tolist()
         return (
             f"{self._rules}\n\nTarget: {' '.join(_WORDING.labels[label] for label in truth)}\n"
             f"That is, {written(_WORDING, self.names, enumerate(truth))}\n\n"

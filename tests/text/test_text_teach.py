@@ -95,7 +95,8 @@ FEATURED = tg.ConceptClass([[1, 1], [1, 0], [1, 0]], features=[[1, 0, 1], [0, 1,
 
 
 def test_every_built_in_learner_has_its_rule_stated():
-    needed = {"estimator": {"model": "sklearn.svm.SVC"}, "classroom": {"learners": ["halving"]}}
+    members = {"learners": ["halving"]}
+    needed = {"estimator": {"model": "sklearn.svm.SVC"}, "classroom": members, "mixture": members}
     for name in registered_agents():
         spec = AgentSpec(name, needed.get(name, {}))
         if issubclass(spec.factory(), tg.Learner):
