@@ -1,8 +1,8 @@
 """The time to draw a frame of every view, against the 16.7 ms that 60 frames a second allow.
 
 Each case plays an episode in the real playback screen at 1920 x 1080, with every frame of its animations, scrolling
-all the while. The time is this thread's CPU time, and includes copying the frame to the window. Tables named on the
-command line are measured too.
+all the while. The story's cases play on through their chapters. The time is this thread's CPU time, and includes
+copying the frame to the window. Tables named on the command line are measured too.
 """
 
 import os
@@ -21,6 +21,7 @@ from teachgym.scenario.setting import Source, setting
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.logic.call import Call
 from teachgym.ui.show.logic.commentary import commentate, record_of
+from teachgym.ui.show.logic.draft import Draft
 from teachgym.ui.show.logic.ladder import Ladder
 from teachgym.ui.show.logic.levels import load_levels
 from teachgym.ui.show.logic.progress import FOLDER_VARIABLE
@@ -29,6 +30,10 @@ from teachgym.ui.show.screens.contestant import Contestant
 from teachgym.ui.show.screens.friend import Friend
 from teachgym.ui.show.screens.menu import Menu
 from teachgym.ui.show.screens.playback import Playback
+from teachgym.ui.show.screens.sandbox import Sandbox
+from teachgym.ui.show.screens.story import Story
+from teachgym.ui.show.story.chapters import CHAPTERS
+from teachgym.ui.show.story.telling import Telling
 
 SIZE, FRAME = (1920, 1080), 1 / 60
 FRAMES_A_BEAT = 70
@@ -40,6 +45,13 @@ def screens(app: App, tables: Iterable[str]) -> Iterator[tuple[str, Screen]]:
         return Playback(app, commentate(record_of(match, seed=1)))
 
     yield "menu", Menu(app)
+    for chapter in CHAPTERS:
+        if chapter.key in ("every-truth", "doubt", "stumbling"):
+            yield (
+                f"story, {chapter.key}",
+                Story(app, Telling.opening(chapter).at(2 * (chapter.key != "stumbling")).page()),
+            )
+    yield "sandbox", Sandbox(app, Draft().solve())
     yield "the lie scene", Playback(app, tell(load_scenario("white-lie")))
     levels = load_levels()
     yield "be the friend", Friend(app, Call(levels[-1]), levels, len(levels) - 1)
@@ -57,11 +69,13 @@ def frame_times(app: App, screen: Screen) -> list[float]:
     app.push(screen)
     app.tick(FRAME)  # the backdrop is drawn once for each size of window
     times = []
-    beats = screen.reel.length if isinstance(screen, Playback) else 3
+    beats = screen.reel.length if isinstance(screen, Playback) else 8 if isinstance(screen, Story) else 3
     for frame in range(beats * FRAMES_A_BEAT):
         start = time.thread_time()
         if isinstance(screen, Playback) and frame % FRAMES_A_BEAT == 0:
             screen.show(frame // FRAMES_A_BEAT)
+        elif isinstance(screen, Story) and frame % FRAMES_A_BEAT == FRAMES_A_BEAT - 1:
+            screen.controls.press("return" if screen.page.telling.may_go_on else "1")
         screen.controls.wheel(3)
         app.tick(FRAME)
         times.append(time.thread_time() - start)
@@ -71,6 +85,7 @@ def frame_times(app: App, screen: Screen) -> list[float]:
 
 def measure(tables: Iterable[str] = ()) -> Iterator[Row]:
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
     with tempfile.TemporaryDirectory() as folder:
         os.environ[FOLDER_VARIABLE] = folder
         app = App()

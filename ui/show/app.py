@@ -11,6 +11,7 @@ import pygame
 from teachgym.errors import InputError, TimeLimitError
 from teachgym.scenario import Scenario
 from teachgym.ui.show.language import phrase
+from teachgym.ui.show.logic.draft import Draft
 from teachgym.ui.show.logic.job import Job, Result, is_compiling
 from teachgym.ui.show.logic.progress import Progress
 from teachgym.ui.show.logic.questions import Question
@@ -59,6 +60,8 @@ class App:
         self.own: list[Scenario] = []
         #: The user's own questions, which replace the contestant's.
         self.questions: list[Question] = []
+        #: The sandbox as it was left.
+        self.draft = Draft()
         self.screens: list[Screen] = []
         self.on_drop: Callable[[Path], object] = lambda _: None
         self.notice = ""

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from teachgym.ui.show.paint.theme import Colour
 
 Mood = Literal["calm", "talking", "happy", "sad", "amazed", "sly", "wary", "blinking"]
-Hair = Literal["short", "long", "bun", "curls", "quiff", "bald"]
+Hair = Literal["short", "spiky", "long", "bun", "curls", "quiff", "bald"]
 Item = Literal["hat", "glasses", "beard", "scarf", "earrings", "medal", "red nose", "bow tie", "phone", "paper bag"]
 
 #: What can tell suspects apart, in the order of a level's columns.
@@ -22,7 +22,7 @@ _SHIRTS = (
     (222, 160, 70),
     (200, 100, 170),
 )
-_STYLES: tuple[Hair, ...] = ("short", "curls", "long", "bald", "bun", "quiff", "long", "curls")
+_STYLES: tuple[Hair, ...] = ("long", "short", "curls", "bald", "bun", "short", "quiff", "long")
 
 
 class Look(NamedTuple):
@@ -35,7 +35,7 @@ class Look(NamedTuple):
 
 HOST = Look(_SKINS[5], "quiff", _HAIR_COLOURS[3], (190, 44, 84), ("bow tie",))
 FRIEND = Look(_SKINS[1], "curls", _HAIR_COLOURS[1], (250, 190, 60), ("phone",))
-CONTESTANT = Look(_SKINS[4], "short", _HAIR_COLOURS[4], (60, 190, 150))
+CONTESTANT = Look(_SKINS[4], "spiky", _HAIR_COLOURS[4], (60, 190, 150))
 DOUBTER = Look(_SKINS[2], "bun", _HAIR_COLOURS[1], (150, 110, 220), ("earrings",))
 TWINS = (
     Look(_SKINS[0], "long", _HAIR_COLOURS[2], _SHIRTS[4]),

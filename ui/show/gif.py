@@ -1,6 +1,6 @@
 """A reel as an animated GIF, drawn with no display."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import pygame
@@ -28,16 +28,21 @@ def save_gif(reel: Reel, path: Path) -> None:
         draw_frame(Canvas(surface), reel, index, age)
         return Image.fromarray(pixels_of(surface))
 
-    # With one palette and no dithering, what stands still is stored once.
-    sheet = Image.new("RGB", (SIZE[0], SIZE[1] * _SAMPLES))
-    for sample in range(_SAMPLES):
-        sheet.paste(picture((reel.length - 1) * (sample + 1) // _SAMPLES, SETTLED), (0, SIZE[1] * sample))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=200)
     moments = list(_moments(reel))
-    first, *rest = (
-        picture(index, age).quantize(palette=palette, dither=Image.Dither.NONE) for index, age, _ in moments
-    )
-    durations = [round(seconds * 100) * 10 for _, _, seconds in moments]
+    samples = [picture((reel.length - 1) * (sample + 1) // _SAMPLES, SETTLED) for sample in range(_SAMPLES)]
+    write_gif(path, (picture(index, age) for index, age, _ in moments), [seconds for *_, seconds in moments], samples)
+
+
+def write_gif(
+    path: Path, pictures: Iterable[Image.Image], seconds: Sequence[float], samples: Sequence[Image.Image]
+) -> None:
+    """With one palette, chosen from the samples, and no dithering, what stands still is stored once."""
+    sheet = Image.new("RGB", (SIZE[0], SIZE[1] * len(samples)))
+    for row, sample in enumerate(samples):
+        sheet.paste(sample, (0, SIZE[1] * row))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=200)
+    first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    durations = [round(length * 100) * 10 for length in seconds]
     with replacing(path) as scratch:
         first.save(scratch, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
 

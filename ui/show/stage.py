@@ -110,18 +110,18 @@ def draw_compared(canvas: Canvas, box: Box, compared: tuple[TitledLesson, ...], 
         canvas.text(title, name, 20, WHITE, "bold")
         canvas.text(phrase("stage.error_of", error=wording.error_of(snapshot)), score, 24, colour, "bold", RIGHT_EDGE)
         said, inside = inside.cut_top(spoken, 6)
-        _statements(canvas, said, snapshot)
+        draw_statements(canvas, said, snapshot)
         draw_view(canvas, inside, Frame(snapshot), view)
 
 
-def _statements(canvas: Canvas, box: Box, snapshot: Snapshot) -> None:
+def draw_statements(canvas: Canvas, box: Box, snapshot: Snapshot) -> None:
     moves = snapshot.moves
     if not moves:
         canvas.text(phrase("stage.nothing_said"), box, 17, DIM)
         return
     places = (
         box.at_most(box.w, 36).columns(len(moves), 6)
-        if len(moves) <= 2
+        if len(moves) <= 2 or box.h < 50
         else box.cells(2 if len(moves) <= 4 else 3, 2, 4)
     )
     for move, place in zip(moves if len(moves) <= 6 else moves[:5], places, strict=False):

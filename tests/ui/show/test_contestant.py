@@ -138,3 +138,61 @@ def test_fifty_fifty_removes_two_wrong_answers_where_there_are_two(text, removed
     assert len(rung.scenario.concepts) == left
     rung.phone()
     assert not {move.instance for move in rung.lessons.best.moves} & set(rung.removed)
+
+
+OWN = """
+[[question]]
+text = "In which year was PAC learning proposed?"
+answers = [1964, 1984, 2004]
+right = "b"
+
+[[question]]
+text = "Which are mammals?"
+answers = ["Horse", "Whale", "Bat", "Mole"]
+right = "A, B, C, D"
+kind = "listed"
+sets = ["DCBA", "BCD", "AB", "AC", ["A", "D"]]
+fact = "All of them."
+"""
+
+
+def test_a_lecturers_questions_are_asked_as_written_and_set_no_record(play, tmp_path):
+    (tmp_path / "mine.toml").write_text(OWN, "utf-8-sig")
+    player = play()
+    player.drop(tmp_path / "mine.toml")
+    player.settle()
+    assert "A\n1964\nB\n1984\nC\n2004" in player.text
+    player.press("b", "return", "return", "p", "b", "c", "d", "return")
+    player.settle()
+    assert "Your friend lied!" in player.text
+    assert not player.collisions()
+    player.press("return")
+    assert (player.screen.ladder.prize, Progress().kept.best_prize) == (1_000_000, 0)
+
+
+def test_fifteen_of_a_longer_file_are_drawn_and_keep_their_order():
+    asked = [QUESTIONS.index(rung.question) for rung in Ladder(0, QUESTIONS[:20]).rungs]
+    assert asked == sorted(set(asked)) != list(range(15))
+    assert len(asked) == 15
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"b"', '"D"', "from A to C"),
+        ('"b"', '"1984"', "by their letters"),
+        ('"b"', '"AB"', 'say kind = "two"'),
+        ("1964, 1984, 2004", "1, 2, 3, 4, 5, 6, 7", "from 2 to 6 answers"),
+        ("1964", "1984", "are the same"),
+        ('"DCBA", ', "", "add it to sets"),
+        ('"AC"', '"BA"', "all different"),
+        ('kind = "listed"', "", "go together"),
+        ("fact", "facts", "did you mean 'fact'"),
+        (OWN, "", "'question' is missing"),
+    ],
+)
+def test_a_faulty_question_is_refused_before_the_window_opens(cli, tmp_path, old, new, message):
+    (tmp_path / "mine.toml").write_text(OWN.replace(old, new))
+    done = cli("play", "--questions", tmp_path / "mine.toml")
+    assert done.status == 2
+    assert message in done.err

@@ -1,5 +1,6 @@
 import pytest
 
+import teachgym as tg
 from teachgym.scenario.setting import setting
 from teachgym.solver import solve
 from teachgym.ui.show.logic.levels import load_levels
@@ -25,6 +26,24 @@ def test_some_levels_need_a_lie_and_every_level_needs_a_word():
     ]
     assert [number for number, (_, honest, best) in enumerate(errors, 1) if best < honest] == [5, 9, 12, 13, 14, 15]
     assert all(best < silence for silence, _, best in errors)
+
+
+def test_the_last_level_is_the_monomials_with_the_empty_concept():
+    level, monomials = LEVELS[-1].concepts, tg.families.monomials(4, empty=True)
+    assert sorted(level.matrix.tolist()) == sorted(monomials.matrix.tolist())
+    for name, labels in zip(level.names[1:-1], level.matrix[1:-1], strict=True):
+        wanted = [
+            (["hat", "glasses", "beard", "scarf"].index(test.removeprefix("no ")), "no " not in test)
+            for test in name.split(", ")
+        ]
+        assert labels.tolist() == [all(face[item] == worn for item, worn in wanted) for face in level.features]
+
+
+def test_a_face_in_the_line_up_can_be_cleared_with_a_click(play):
+    player = at_level(play, "Teach nothing")
+    player.click(Item("places", 0, 1))
+    player.settle()
+    assert {"Ali: no", "worst error 8/16"} <= set(player.text.split("\n"))
 
 
 def test_hints_lead_through_every_level_by_keyboard(play):

@@ -68,7 +68,7 @@ def test_text_is_drawn_anew_when_the_window_grows(play):
     assert "First call" in player.text
 
 
-@pytest.mark.parametrize("keys", ["", "a", "b", "c", "d", "a1"])
+@pytest.mark.parametrize("keys", ["", "a", "b", "c", "d", "e", "a1", ["return"]])
 def test_tab_and_arrows_reach_every_control(play, keys):
     player = play()
     player.press(*keys)

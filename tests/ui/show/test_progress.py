@@ -5,7 +5,7 @@ import pytest
 
 from teachgym.ui.show.logic.progress import FOLDER_VARIABLE, Progress
 
-SAMPLE = Path(__file__).parents[2] / "samples/progress-v1.json"
+SAMPLES = Path(__file__).parents[2] / "samples"
 
 
 @pytest.fixture
@@ -14,12 +14,22 @@ def path(data_folder):
     return data_folder / "progress.json"
 
 
-def test_the_sample_opens_and_shows_in_the_menu(play, path):
-    shutil.copy(SAMPLE, path)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_sample_opens_and_shows_in_the_menu(play, path, version):
+    shutil.copy(SAMPLES / f"progress-v{version}.json", path)
     player = play()
     assert "★ 5 of 45" in player.text
     assert "Best prize so far: 2,500" in player.text
     assert not player.app.progress.kept.timed
+
+
+def test_format_1_loses_nothing_when_it_is_saved_as_format_2(path):
+    shutil.copy(SAMPLES / "progress-v1.json", path)
+    progress = Progress()
+    progress.finish("one-call")
+    progress.meet({"lie"})
+    progress.switch_sound()
+    assert path.read_text() == (SAMPLES / "progress-v2.json").read_text()
 
 
 @pytest.mark.parametrize(

@@ -85,10 +85,14 @@ def test_closing_the_window_ends_the_game(play):
     assert not player.app.screens
 
 
-def test_enter_alone_leads_from_the_menu_to_the_lie(play):
+def test_a_scene_with_few_answer_sets_has_an_audience_and_v_shows_the_table(play):
     player = play()
-    player.press("return", "return")
-    assert player.screen.reel.title == "The white lie"
+    player.press("a", "return", "8")
+    player.settle()
+    assert {"☑", "★ perfect", "1 wrong"} <= set(player.text.split("\n"))
+    assert player.text.count("Platypus") == 2  # the answer, and the one card that is still up
+    player.press("v")
+    assert "gets it wrong" in player.text
 
 
 @pytest.mark.parametrize("keys", [["right"] * 9 + ["return"], ["page down"] * 5])

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -38,9 +39,9 @@ def test_a_frame_does_not_give_a_hidden_target_away(game):
     assert np.array_equal(*frames)
 
 
-def test_importing_and_rendering_start_no_mixer_and_print_nothing():
+def test_importing_and_rendering_start_no_mixer_print_nothing_and_leave_sigterm_alone():
     script = """
-import sys, gymnasium, teachgym, teachgym.ui.commands.play, teachgym.ui.commands.replay
+import signal, sys, gymnasium, teachgym, teachgym.ui.commands.play, teachgym.ui.commands.replay
 env = gymnasium.make("teachgym/Teach-v0", render_mode="rgb_array")
 env.reset()
 assert "pygame" not in sys.modules
@@ -49,10 +50,15 @@ import pygame
 assert not pygame.display.get_init()
 gymnasium.make("teachgym/Teach-v0", render_mode="human").reset()
 assert not pygame.mixer.get_init() and "matplotlib" not in sys.modules
+signal.raise_signal(signal.SIGTERM)
 """
-    quiet = {name: value for name, value in os.environ.items() if name != "PYGAME_HIDE_SUPPORT_PROMPT"}
+    quiet = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("PYGAME_HIDE_SUPPORT_PROMPT", "SDL_NO_SIGNAL_HANDLERS")
+    }
     done = subprocess.run([sys.executable, "-W", "error", "-c", script], env=quiet, capture_output=True, text=True)
-    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    assert (done.returncode, done.stdout) == (-signal.SIGTERM, ""), done.stderr
 
 
 @pytest.mark.parametrize("how", ["close", "by hand", "pygame.quit"])

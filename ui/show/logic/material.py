@@ -30,7 +30,7 @@ def _material() -> Iterator[str]:
         yield from (scenario.title, scenario.description)
         if scenario.quiz:
             yield from (scenario.quiz.question, *scenario.quiz.answers.values())
-        elif level_key(scenario.name) in PICTURED:
+        if level_key(scenario.name) in PICTURED:
             yield from (*scenario.concepts.instance_names, *scenario.concepts.names)
     for tier in TIERS:
         for question in load_questions(tier):

@@ -1,4 +1,4 @@
-"""Stars, finished chapters, the best prize and the settings, kept between games."""
+"""Stars, finished chapters and challenges, the best prize and the settings, kept between games."""
 
 import itertools
 import json
@@ -27,6 +27,7 @@ class _File(BaseModel):
     timed: bool = True
     # Since format 2:
     chapters: list[str] = []
+    challenges: list[str] = []
     muted: bool = False
 
 
@@ -46,6 +47,9 @@ class Progress:
 
     def finish(self, chapter: str) -> None:
         self._save(chapters=[chapter])
+
+    def meet(self, challenges: set[str]) -> None:
+        self._save(challenges=[*challenges])
 
     def win(self, prize: int) -> None:
         self._save(best_prize=prize)
@@ -95,6 +99,7 @@ class Progress:
         for known in (self.kept, self._read() if self._may_write else self.kept):
             news.stars |= {level: max(stars, news.stars.get(level, 0)) for level, stars in known.stars.items()}
             news.chapters = sorted({*news.chapters, *known.chapters})
+            news.challenges = sorted({*news.challenges, *known.challenges})
             news.best_prize = max(news.best_prize, known.best_prize)
         self.kept = news
         if self._may_write:

@@ -116,7 +116,7 @@ def _hair_in_front(pen: _Pen, look: Look) -> None:
     elif look.hair == "curls":
         for x in (37, 50, 63):
             pen.oval(colour, x, 23, 17)
-    elif look.hair == "short":
+    elif look.hair == "spiky":
         pen.shape(colour, (40, 18), (47, 9), (50, 15), (58, 9), (60, 19))
 
 

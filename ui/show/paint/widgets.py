@@ -60,14 +60,15 @@ def button_row(canvas: Canvas, box: Box, buttons: Sequence[Button]) -> None:
         button(canvas, place, spec)
 
 
-def header(canvas: Canvas, title: str, detail: str = "", leave: Action | None = None) -> Box:
-    """The top of a screen. Returns the room below it."""
+def header(canvas: Canvas, title: str, detail: str = "", leave: Action | None = None, taken: float = 0) -> Box:
+    """The top of a screen. Returns the room below it. `taken` is the width of any `header_room`."""
     bar, rest = canvas.area.cut_top(40, 10)
     if leave:
         place, bar = bar.cut_right(_MUTE_WIDTH, 8)[1].cut_right(136, 16)
         button(canvas, place.inset(0, 3), Button(phrase("buttons.back"), leave, "escape"))
-    taken = canvas.text(title, bar.cut_left(bar.w * (0.55 if detail else 1))[0].inset(0, 3), 26, GOLD, "title")
-    canvas.text(detail, bar.cut_left(taken, 20)[1].moved(0, 3).inset(0, 9), 16, ICE)
+    bar = bar.cut_right(taken)[1]
+    width = canvas.text(title, bar.cut_left(bar.w * (0.55 if detail else 1))[0].inset(0, 3), 26, GOLD, "title")
+    canvas.text(detail, bar.cut_left(width, 20)[1].moved(0, 3).inset(0, 9), 16, ICE)
     return rest
 
 
@@ -138,9 +139,9 @@ def answer_text(
     canvas.text(text, inside, size, skin.ink, alpha=alpha)
 
 
-def tag(canvas: Canvas, box: Box, text: str, colour: Colour, alpha: float = 1.0) -> None:
+def tag(canvas: Canvas, box: Box, text: str, colour: Colour, alpha: float = 1.0, size: float = 13) -> None:
     canvas.plate(box, flat(colour), box.h / 2, alpha)
-    canvas.text(text, box.inset(4, 1), min(box.h * 0.62, 13), NIGHT, "bold", CENTRE, alpha)
+    canvas.text(text, box.inset(4, 1), min(box.h * 0.62, size), NIGHT, "bold", CENTRE, alpha)
 
 
 def caption(canvas: Canvas, box: Box, headline: str, text: str, age: float = 1.0, colour: Colour = GOLD) -> None:

@@ -44,7 +44,7 @@ class Contestant(Screen):
             phrase("contestant.question", number=ladder.level + 1),
             phrase("contestant.points", prize=ladder.prizes[ladder.level]),
         )
-        rest = widgets.header(canvas, title, stake, self._ask_to_leave)
+        rest = widgets.header(canvas, title, stake, self._ask_to_leave, taken=330)
         studio.lives(canvas, widgets.header_room(canvas, 330), ladder.lives, LIVES)
         footer, rest = rest.cut_bottom(40, 14)
         answers, rest = rest.cut_bottom(54 * ((len(rung.truth) + 1) // 2) - 8, 12)

@@ -17,7 +17,10 @@ from teachgym.ui.show.paint.theme import DIM, GOLD, ICE, ease
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.contestant import start_ladder
 from teachgym.ui.show.screens.galleries import Levels, Scenes
+from teachgym.ui.show.screens.sandbox import start_sandbox
+from teachgym.ui.show.screens.story import start_story
 from teachgym.ui.show.screens.watch import Watch
+from teachgym.ui.show.story.chapters import CHAPTERS
 
 _GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 
@@ -35,8 +38,6 @@ class Menu(Screen):
         answers, rest = rest.cut_bottom(3 * 76 + 2 * 10, 14)
         asked, top = rest.cut_bottom(60)
         self._title(canvas, top)
-        if app.compiling:
-            canvas.text(phrase("waiting.compiling"), canvas.area.cut_top(30)[0].inset(80, 0), 17, ICE, align=CENTRE)
         question = (
             phrase("menu.question_about", title=app.own[0].title.rstrip("?")) if app.own else phrase("menu.question")
         )
@@ -44,7 +45,7 @@ class Menu(Screen):
         places = answers.at_most(1080, answers.h).cells(2, 3, 10)
         for place in places[::2]:
             widgets.rail(canvas, place)
-        for (mode, key, detail, action), place in zip(self._modes(), places, strict=False):
+        for (mode, key, detail, action), place in zip(self._modes(), places, strict=True):
             skin = theme.CHOSEN if key == "return" else theme.PLAIN
             widgets.pressable(canvas, phrase(f"menu.{mode}"), place, action, key, skin=skin)
             initial, words = place.inset(44, 9).cut_left(40, 6)
@@ -54,13 +55,12 @@ class Menu(Screen):
             name, below = words.cut_top(32)
             canvas.text(phrase(f"menu.{mode}"), name, 24, skin.ink, "bold")
             canvas.text(detail, below, 17, skin.ink if key == "return" else ICE)
-        canvas.controls.shortcut(partial(self._open, Scenes), "return")
         buttons = [
             Button(phrase("menu.full_screen"), app.switch_fullscreen, "f11"),
             Button(phrase("menu.quit"), app.pop, "q"),
         ]
         widgets.button_row(canvas, footer, buttons)
-        canvas.text(phrase("menu.controls"), footer.cut_left(290)[0], 13, DIM)
+        canvas.text(phrase("waiting.compiling" if app.compiling else "menu.controls"), footer.cut_left(290)[0], 13, DIM)
 
     def _modes(self) -> list[tuple[str, str, str, Action]]:
         """Each mode's name, key, description and action."""
@@ -68,7 +68,10 @@ class Menu(Screen):
         stars = sum(kept.stars.get(level, 0) for level in self._levels)
         friend = phrase("menu.friend_begun" if stars else "menu.friend_new", stars=stars, total=3 * len(self._levels))
         contestant = "own" if app.questions else "begun" if kept.best_prize else "new"
+        done = sum(chapter.key in kept.chapters for chapter in CHAPTERS)
+        story = phrase("menu.story_begun" if done else "menu.story_new", done=done, total=len(CHAPTERS))
         return [
+            ("story", "return", story, partial(start_story, app)),
             ("scenes", "a", phrase("menu.scenes_about"), partial(self._open, Scenes)),
             ("friend", "b", friend, partial(self._open, Levels)),
             (
@@ -78,6 +81,7 @@ class Menu(Screen):
                 partial(start_ladder, app),
             ),
             ("watch", "d", phrase("menu.watch_about"), partial(self._open, Watch)),
+            ("sandbox", "e", phrase("menu.sandbox_about"), partial(start_sandbox, app)),
         ]
 
     def _open(self, screen: Callable[[App], Screen]) -> None:

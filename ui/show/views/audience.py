@@ -14,8 +14,9 @@ from teachgym.ui.show.paint.theme import DIM, GREEN, ICE, NIGHT, ORANGE, WHITE, 
 from teachgym.ui.show.views.marks import STILL, Frame
 
 _RAIL = Skin((44, 66, 160), (16, 26, 88), (110, 136, 220), edge_width=1)
-_FAINT: Colour = (128, 124, 128)
+_FAINT: Colour = (104, 96, 100)
 _MISTAKE: Colour = (255, 190, 150)
+_LIT: Colour = (130, 200, 255)
 _CHEST = 0.84  # how far down a person their card begins
 
 
@@ -25,7 +26,12 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     # Captions call the cards by their rows' names.
     names = [wording.row_name(snapshot.scenario, row) for row in rows.tolist()]
     before = (snapshot.alive | snapshot.struck)[rows].tolist()
-    draw_cards(canvas, box, cards_of(snapshot, frame.scored), before, frame.age, names)
+    cards = [card._replace(holder=spectator(seat)) for seat, card in enumerate(cards_of(snapshot, frame.scored))]
+    tiers = box.rows(2 if box.w / len(cards) < 90 and box.h > 400 else 1, 4)
+    for tier, place in enumerate(tiers):
+        first, end = (len(cards) * edge // len(tiers) for edge in (tier, tier + 1))
+        room = place.at_most(place.w * (end - first) / math.ceil(len(cards) / len(tiers)), place.h)
+        draw_cards(canvas, room, cards[first:end], before[first:end], frame.age, names[first:end])
 
 
 def draw_cards(
@@ -61,8 +67,8 @@ def draw_cards(
             draw_person(canvas, person, look, blinking(_mood(card, height), age, seat), 0.5 + 0.5 * math.sqrt(height))
             if height > 0:
                 _card(canvas, paper, card.lines)
-                for x in (paper.x + 1, paper.right - 1):
-                    canvas.disc((x, paper.y + size * 0.16), min(size * 0.17, width * 0.13), flat(look.skin))
+                for x in (paper.x + paper.w * 0.14, paper.right - paper.w * 0.14):
+                    canvas.disc((x, paper.y - 1), min(size * 0.16, 17), flat(look.skin))
     canvas.plate(rail, _RAIL, 8)
     for seat, (card, place) in enumerate(zip(cards, rail.columns(len(cards)), strict=True)):
         place = place.inset(3, 3)
@@ -70,7 +76,14 @@ def draw_cards(
             name, place = place.cut_top(17)
             canvas.text(names[seat], name, 14, ICE if card.height else DIM, align=CENTRE)
         colour = DIM if not card.height else WHITE if not card.picked else ORANGE if card.mistakes else GREEN
-        canvas.text(card.note, place, 19, colour, "bold" if card.height else "plain", CENTRE)
+        canvas.text(
+            card.note,
+            place.at_most(place.w, 24),
+            min(width / 6, 19),
+            colour,
+            "bold" if card.height else "plain",
+            CENTRE,
+        )
 
 
 def _mood(card: Card, height: float) -> Mood:
@@ -87,12 +100,10 @@ def _card(canvas: Canvas, box: Box, lines: Sequence[Line]) -> None:
         canvas.text(lines[0].text, box.inset(5).at_most(box.w, 40), 28, NIGHT, "bold", CENTRE)
         return
     places = box.inset(min(box.w * 0.05, 8), 6).rows(len(lines))
-    size = min(places[0].h * 0.68, box.w * 0.15, 18)
+    size = min(places[0].h * 0.68, box.w * 0.165, 18)
     for line, place in zip(lines, places, strict=True):
-        if line.wrong:
-            canvas.plate(place.inset(0, 1), flat(_MISTAKE), 4)
-        if line.lit:
-            canvas.plate(place.inset(-2, -1), theme.outline((40, 84, 220), 3), 5)
+        if line.wrong or line.lit:
+            canvas.plate(place.inset(0, 1), flat(_LIT if line.lit else _MISTAKE), 4)
         tick, words = place.inset(2, 1).cut_left(size * 1.1, 2)
         ink = NIGHT if line.ticked else _FAINT
         canvas.text("☑" if line.ticked else "☐", tick, size * 1.1, ink)

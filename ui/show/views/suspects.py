@@ -25,11 +25,19 @@ def draw_portraits(canvas: Canvas, box: Box, frame: Frame) -> None:
         canvas.plate(place, theme.TARGET_ROW if is_target else flat(LINE, 0.3), 8, max(alive, 0.3, is_target))
         canvas.plate(place, theme.PICKED_ROW, 8, picked * (not is_target))
         note, face = place.inset(2).cut_bottom(16)
-        alpha = _GONE + (1 - _GONE) * alive
+        alpha = max(_GONE + (1 - _GONE) * alive, 0.55 * is_target)
         draw_person(canvas, face, suspect(row, concepts.labels(row).tolist()), "calm" if alive else "blinking", alpha)
         differences = round((snapshot.row_error(row) or 0) * concepts.n_instances)
         colour = GOLD if is_target else ORANGE if picked else ICE
-        canvas.text(phrase("views.differences", count=differences), note, 14, colour, "bold", CENTRE, alpha)
+        canvas.text(
+            phrase("views.differences", name=wording.row_name(snapshot.scenario, row), count=differences),
+            note,
+            13,
+            colour,
+            "bold",
+            CENTRE,
+            alpha,
+        )
 
 
 def draw_line_up(canvas: Canvas, box: Box, frame: Frame) -> None:

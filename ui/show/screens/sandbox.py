@@ -1,0 +1,216 @@
+"""The sandbox: a table to edit, beside its best lesson and its best honest one."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from teachgym.scenario import Scenario, load_scenario
+from teachgym.ui.show.app import App, Screen
+from teachgym.ui.show.cast import spectator
+from teachgym.ui.show.language import phrase
+from teachgym.ui.show.logic.draft import (
+    CHALLENGES,
+    LEARNERS,
+    MOST_INSTANCES,
+    MOST_ROWS,
+    MOST_TURNS,
+    Draft,
+    Solved,
+    Verdict,
+)
+from teachgym.ui.show.paint import theme, widgets
+from teachgym.ui.show.paint.box import Box
+from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
+from teachgym.ui.show.paint.controls import Action
+from teachgym.ui.show.paint.people import draw_person
+from teachgym.ui.show.paint.theme import DIM, GOLD, GREEN, ICE, LINE, ORANGE, PINK, WHITE, Skin, flat
+from teachgym.ui.show.paint.widgets import Button
+from teachgym.ui.show.stage import draw_cast, draw_statements
+
+
+def start_sandbox(app: App, replacing: bool = False) -> None:
+    enter = app.replace if replacing else app.push
+    app.wait_for(phrase("waiting.best_call"), app.draft.solve, lambda verdict: enter(Sandbox(app, verdict)))
+
+
+class Sandbox(Screen):
+    def __init__(self, app: App, verdict: Verdict) -> None:
+        super().__init__(app)
+        self.verdict = verdict
+        #: What the host says in place of the challenge, until the next change.
+        self._news: tuple[str, str] | None = None
+        self._before: list[Draft] = []
+
+    @property
+    def challenge(self) -> str:
+        return next((name for name in CHALLENGES if name not in self.app.progress.kept.challenges), "none")
+
+    def draw(self, canvas: Canvas) -> None:
+        draft, pays = self.verdict.draft, self.verdict.lie_pays
+        canvas.studio()
+        footer, rest = widgets.header(canvas, phrase("menu.sandbox"), phrase("sandbox.about"), self.app.pop).cut_bottom(
+            40, 8
+        )
+        words, rest = rest.cut_bottom(76, 10)
+        left, right = rest.cut_left(rest.w * 0.52, 10)
+        self._table(canvas, widgets.panel(canvas, left))
+        settings, right = right.cut_top(112, 10)
+        self._settings(canvas, widgets.panel(canvas, settings))
+        verdict, right = right.cut_bottom(44, 8)
+        best, honest = right.rows(2, 8)
+        self._lesson(canvas, best, "best", self.verdict.best)
+        self._lesson(canvas, honest, "honest", self.verdict.honest)
+        canvas.lozenge(verdict, theme.LIE if pays else theme.QUIET)
+        canvas.text(
+            phrase("sandbox.pays" if pays else "sandbox.does_not_pay"), verdict.inset(30, 6), 20, WHITE, "bold", CENTRE
+        )
+        widgets.caption(canvas, draw_cast(canvas, words, "amazed" if pays else "calm", self.age), *self._caption())
+        buttons = [
+            Button(phrase("sandbox.add_row"), self._edit(draft.with_row(), len(draft.rows) < MOST_ROWS), "a"),
+            Button(phrase("friend.undo"), self._undo if self._before else None, "u"),
+            Button(phrase("buttons.hint"), self._hint if self.challenge != "none" else None, "h"),
+            Button(phrase("sandbox.save"), self._save, "s"),
+        ]
+        widgets.button_row(canvas, footer, buttons)
+
+    def _caption(self) -> tuple[str, str]:
+        for learner in LEARNERS:
+            if self.controls.lit == learner != self.verdict.draft.learner:
+                return phrase(f"sandbox.learners.{learner}.name"), phrase(f"sandbox.learners.{learner}.about")
+        return self._news or (
+            phrase(f"sandbox.challenges.{self.challenge}.name"),
+            phrase(f"sandbox.challenges.{self.challenge}.task"),
+        )
+
+    def _table(self, canvas: Canvas, box: Box) -> None:
+        draft = self.verdict.draft
+        truth = set(draft.rows[draft.target])
+        heads, box = box.cut_top(26, 4)
+        star, _, cells, tally, _ = _split(heads)
+        canvas.text(phrase("sandbox.target"), star._replace(w=80), 12, DIM, "heading")
+        for letter, place in zip(draft.letters, cells.columns(draft.n_instances), strict=True):
+            canvas.text(letter, place, 18, ICE, "bold", CENTRE)
+        places = box.cut_top(min(box.h, 56 * len(draft.rows)))[0].rows(len(draft.rows), 3)
+        for row, (yeses, place) in enumerate(zip(draft.rows, places, strict=True)):
+            is_target, is_copy = (
+                row == draft.target,
+                row != draft.target and yeses in (*draft.rows[:row], draft.rows[draft.target]),
+            )
+            canvas.plate(place, theme.TARGET_ROW if is_target else flat(LINE, 0.2), 8)
+            star, face, cells, tally, cross = _split(place)
+            choose = self._edit(replace(draft, target=row))
+            _key(
+                canvas,
+                ("target", row),
+                star,
+                "★" if is_target else "☆",
+                choose,
+                theme.CHOSEN if is_target else theme.QUIET,
+            )
+            draw_person(canvas, face, spectator(row))
+            for letter, cell in zip(draft.letters, cells.columns(draft.n_instances), strict=True):
+                skin = theme.WRONG._replace(glow=0) if (letter in yeses) != (letter in truth) else theme.PLAIN
+                _key(
+                    canvas,
+                    (row, letter),
+                    cell,
+                    "✓" if letter in yeses else "",
+                    self._edit(draft.toggled(row, letter)),
+                    skin,
+                )
+            note = phrase("sandbox.copy") if is_copy else phrase("views.wrong", count=len(truth ^ set(yeses)))
+            canvas.text(
+                note, tally.at_most(tally.w, 22), 15, GOLD if is_target else DIM if is_copy else ORANGE, align=CENTRE
+            )
+            if not is_target:
+                _key(
+                    canvas, ("remove", row), cross.at_most(30, 30), "✗", self._edit(draft.without_row(row)), theme.QUIET
+                )
+
+    def _settings(self, canvas: Canvas, box: Box) -> None:
+        draft = self.verdict.draft
+        steppers, learners = box.rows(2, 8)
+        counts = (
+            ("instances", draft.n_instances, MOST_INSTANCES, draft.with_instances),
+            ("turns", draft.k, MOST_TURNS, lambda k: replace(draft, k=k)),
+        )
+        for (name, count, most, change), place in zip(counts, steppers.columns(2, 16), strict=True):
+            keys, label = place.cut_right(112, 6)
+            canvas.text(phrase(f"sandbox.{name}"), label.at_most(label.w, 24), 16, ICE, align=RIGHT_EDGE)
+            less, number, more = keys.columns(3)
+            _key(canvas, f"{name} -1", less, "\N{MINUS SIGN}", self._edit(change(count - 1), count > 1), theme.QUIET)
+            _key(canvas, f"{name} +1", more, "+", self._edit(change(count + 1), count < most), theme.QUIET)
+            canvas.text(str(count), number, 20, face="bold", align=CENTRE)
+        for learner, place in zip(LEARNERS, learners.columns(len(LEARNERS), 6), strict=True):
+            skin = theme.CHOSEN if learner == draft.learner else theme.QUIET
+            widgets.pressable(canvas, learner, place, self._edit(replace(draft, learner=learner)), skin=skin, radius=9)
+            canvas.text(phrase(f"sandbox.learners.{learner}.name"), place.inset(4, 2), 15, skin.ink, "bold", CENTRE)
+
+    def _lesson(self, canvas: Canvas, box: Box, name: str, solved: Solved) -> None:
+        snapshot, draft = solved.snapshot, self.verdict.draft
+        top, inside = widgets.panel(canvas, box).cut_top(24, 4)
+        title, score = top.columns(2)
+        canvas.text(phrase(f"sandbox.{name}"), title, 18, PINK if snapshot.lies else WHITE, "bold")
+        colour = ORANGE if name == "honest" and self.verdict.lie_pays else GREEN
+        canvas.text(
+            phrase("sandbox.mistakes", mistakes=f"{round(solved.mistakes, 2):g}"), score, 20, colour, "bold", RIGHT_EDGE
+        )
+        said, people = inside.cut_top(34, 4)
+        if snapshot.moves:
+            draw_statements(canvas, said, snapshot)
+        else:
+            canvas.text(phrase(f"sandbox.{name}_silent"), said, 17, ICE)
+        for row, place in enumerate(people.at_most(64 * len(draft.rows), people.h).columns(len(draft.rows))):
+            standing, size = row in snapshot.left, min(place.w, place.h)
+            with canvas.clipped(place):
+                draw_person(
+                    canvas,
+                    place.moved(0, 0.36 * size * (not standing)),
+                    spectator(row),
+                    "calm" if standing else "sad",
+                    1 if standing else 0.4,
+                )
+
+    def _edit(self, draft: Draft, allowed: bool = True) -> Action | None:
+        return partial(self._solve, draft, [*self._before, self.verdict.draft]) if allowed else None
+
+    def _undo(self) -> None:
+        self._solve(self._before[-1], self._before[:-1])
+
+    def _solve(self, draft: Draft, before: list[Draft]) -> None:
+        self.app.wait_for(phrase("waiting.best_call"), draft.solve, partial(self._show, before))
+
+    def _show(self, before: list[Draft], verdict: Verdict) -> None:
+        self.verdict, self.app.draft, self._before, self._news = verdict, verdict.draft, before, None
+        if met := verdict.challenges_met - set(self.app.progress.kept.challenges):
+            self.app.progress.meet(met)
+            self.app.play("fanfare")
+            self._news = phrase("sandbox.met"), phrase(f"sandbox.challenges.{self.challenge}.task")
+
+    def _hint(self) -> None:
+        self._news = phrase("buttons.hint"), phrase(f"sandbox.challenges.{self.challenge}.hint")
+
+    def _save(self) -> None:
+        self.app.wait_for(
+            phrase("waiting.moment"), lambda: load_scenario(self.verdict.draft.save(Path.cwd())), self._offer
+        )
+
+    def _offer(self, saved: Scenario) -> None:
+        self.app.own.insert(0, saved)
+        self._news = phrase("sandbox.saved"), phrase("sandbox.saved_as", path=saved.files[0], name=saved.files[0].name)
+
+
+def _split(row: Box) -> tuple[Box, Box, Box, Box, Box]:
+    """The places of the star, the face, the cells, the tally and the cross."""
+    star, rest = row.inset(4, 0).cut_left(40, 2)
+    face, rest = rest.cut_left(46, 4)
+    cross, rest = rest.cut_right(32)
+    tally, cells = rest.cut_right(84, 2)
+    return star, face, cells, tally, cross
+
+
+def _key(canvas: Canvas, name: object, box: Box, sign: str, action: Action | None, skin: Skin) -> None:
+    """A small square button."""
+    box = box.inset(2).at_most(42, 42)
+    widgets.pressable(canvas, name, box, action, skin=skin, radius=8)
+    canvas.text(sign, box.inset(2), 20, skin.ink, "bold", CENTRE, 1 if action else 0.4)

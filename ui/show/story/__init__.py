@@ -1,0 +1,1 @@
+"""The story: short chapters, each a few steps on a small game."""
