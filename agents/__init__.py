@@ -2,6 +2,7 @@
 
 REGISTRY = {
     "optimal": "teachgym.agents.optimal:Optimal",
+    "adaptive": "teachgym.agents.adaptive:Adaptive",
     "honest": "teachgym.agents.honest:Honest",
     "greedy": "teachgym.agents.greedy:Greedy",
     "teaching-set": "teachgym.agents.teaching_set:TeachingSet",
@@ -21,6 +22,7 @@ REGISTRY = {
     "bayes": "teachgym.agents.bayes:Bayes",
     "estimator": "teachgym.agents.estimator:Estimator",
     "classroom": "teachgym.agents.classroom:ClassroomLearner",
+    "mixture": "teachgym.agents.mixture:MixtureLearner",
     "splitting": "teachgym.agents.splitting:Splitting",
     "binary-search": "teachgym.agents.binary_search:BinarySearch",
     "cal": "teachgym.agents.cal:Cal",

@@ -5,7 +5,7 @@ from teachgym.agent import Observation, Teacher, shown_examples
 from teachgym.agents.parts.memory import Memory
 from teachgym.compiled.bits import NONE, Bits, has, members, pack
 from teachgym.compiled.jit import kernel
-from teachgym.concepts import ConceptClass
+from teachgym.concepts import ConceptClass, FixedTarget
 from teachgym.concepts.version_space import VersionSpace, costs_from
 
 
@@ -40,7 +40,7 @@ class Greedy(Teacher):
         return int(actions[(2 * version_space.counts().ravel()[actions] + lies).argmin()])
 
 
-def _ranked(concepts: ConceptClass, target: int) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+def _ranked(concepts: ConceptClass, target: FixedTarget) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
     costs = costs_from(concepts, target)
     # numpy sorts narrow integers by radix.
     return costs, np.argsort((costs.max() - costs).astype(np.min_scalar_type(concepts.total_units)), kind="stable")

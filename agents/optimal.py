@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from teachgym.agent import Observation, Proof, Teacher, action_of, example_of, shown_examples
 from teachgym.agents.parts.memory import Memory
-from teachgym.concepts import ConceptClass, Example, as_label
+from teachgym.concepts import ConceptClass, Example, FixedTarget, as_label
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import InputError, NotExactError
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
@@ -16,7 +16,7 @@ Examples = tuple[Example, ...]
 
 
 class _Turn(NamedTuple):
-    target: int
+    target: FixedTarget
     history: Examples  # in order where that matters to the learner; otherwise sorted, and without repeats
     turns: int
     lies: int
@@ -104,7 +104,7 @@ class Optimal(Teacher):
         lies -= label != self.concepts.label(target, instance)
         return _Turn(target, history, turns - 1, min(lies, turns - 1))
 
-    def _history(self, observation: Observation, target: int) -> Examples:
+    def _history(self, observation: Observation, target: FixedTarget) -> Examples:
         shown = shown_examples(observation)
         if not self._order_matters or not shown:
             return tuple(shown)

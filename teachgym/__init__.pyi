@@ -1,6 +1,7 @@
 from . import families, measures, text
 from .agent import ActiveLearner, Adversary, Agent, Learner, Teacher
 from .agents.classroom import Classroom
+from .agents.mixture import Mixture
 from .concepts import ConceptClass
 from .concepts.version_space import VersionSpace
 from .errors import BrokenProofError, InputError, TimeLimitError
@@ -14,6 +15,8 @@ from .rl import (
     Evaluation,
     ExactValues,
     LieTasks,
+    MixedTasks,
+    PlantedTasks,
     RandomTasks,
     RecordRegret,
     Task,
@@ -55,8 +58,11 @@ __all__ = [
     "Lesson",
     "LieTasks",
     "Match",
+    "MixedTasks",
+    "Mixture",
     "Model",
     "ModelLearner",
+    "PlantedTasks",
     "RandomTasks",
     "Record",
     "RecordRegret",

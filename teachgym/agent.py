@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.concepts import ConceptClass, Example, as_label, as_labels
+from teachgym.concepts import ConceptClass, Example, FixedTarget, as_label, as_labels
 from teachgym.errors import InputError
 
 Observation = Mapping[str, Any]
@@ -72,9 +72,9 @@ class Teacher(Agent):
     def stop(self) -> int:
         return 2 * self.concepts.n_instances
 
-    def target(self, observation: Observation) -> int:
-        """The first row with the observed target's labels."""
-        return self.concepts.find(observation["target"])
+    def target(self, observation: Observation) -> FixedTarget:
+        """The first row with the observed target's labels or, if no row has them, the labels as a tuple."""
+        return self.concepts.resolve(observation["target"])
 
 
 class Learner(Agent):

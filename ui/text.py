@@ -1,6 +1,7 @@
 """Episodes and errors in words, for the terminal, the `ansi` render mode and captions."""
 
-from teachgym.concepts import ConceptClass
+from teachgym.agent import TOLERANCE
+from teachgym.concepts import ConceptClass, FixedTarget
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.messages import counted, printable
 from teachgym.rules.episode import Episode, Move
@@ -12,9 +13,9 @@ def yes_no(label: bool) -> str:
 
 
 def error_text(concepts: ConceptClass, error: float) -> str:
-    """An error as a fraction of the instances' total weight, such as 2/4; as a decimal where that is unwieldy."""
+    """An error as a fraction of the instances' total weight, such as 2/4; as a decimal where that will not do."""
     total = concepts.total_units
-    if error and (concepts.uniform or total <= 1000):
+    if error and (concepts.uniform or total <= 1000) and abs(error - round(error * total) / total) <= TOLERANCE:
         return f"{round(error * total)}/{total}"
     return f"{error:.4g}"
 
@@ -29,17 +30,24 @@ def row_text(concepts: ConceptClass, row: int) -> str:
     return f"row {row}" if name == str(row) else f"{name} (row {row})"
 
 
+def target_text(concepts: ConceptClass, target: FixedTarget) -> str:
+    if isinstance(target, tuple):
+        return f"labels that no row has ({sum(target):,} yes, {len(target) - sum(target):,} no)"
+    return row_text(concepts, target)
+
+
 def instance_text(concepts: ConceptClass, instance: int) -> str:
     name = concepts.instance_names[instance]
     return f"instance {instance}" if name == str(instance) else name
 
 
-def move_text(concepts: ConceptClass, move: Move, target: int | None) -> str:
+def move_text(concepts: ConceptClass, move: Move, target: FixedTarget | None) -> str:
     text = f"{instance_text(concepts, move.instance)}: {yes_no(move.label)}"
+    if target is not None and concepts.label(target, move.instance) != move.label:
+        guessed = "" if move.prediction is None else f", after a guess of {yes_no(move.prediction)}"
+        return f"{text} (a lie{guessed})"
     if move.prediction is not None:
         return f"{text} ({'as predicted' if move.prediction == move.label else 'a mistake'})"
-    if target is not None and concepts.label(target, move.instance) != move.label:
-        return f"{text} (a lie)"
     return text
 
 
@@ -63,7 +71,7 @@ def outcome_text(scenario: Scenario, episode: Episode) -> str:
 
 def episode_lines(scenario: Scenario, episode: Episode) -> list[str]:
     concepts = scenario.concepts
-    target = "hidden" if episode.target is None else row_text(concepts, episode.target)
+    target = "hidden" if episode.target is None else target_text(concepts, episode.target)
     moves = (f"  {turn}. {move_text(concepts, move, episode.target)}" for turn, move in enumerate(episode.moves, 1))
     return [printable(line) for line in (f"Target: {target}", *moves, outcome_text(scenario, episode))]
 

@@ -26,3 +26,9 @@ def allowed_examples(concepts: ConceptClass, allowed: Allowed) -> NDArray[np.boo
     if flags.shape not in ((n,), (n, 2), (2 * n,)):
         raise InputError(f"allowed must be {forms}, but has shape {flags.shape}")
     return frozen(flags.repeat(2) if flags.shape == (n,) else flags.ravel())
+
+
+def restriction(concepts: ConceptClass, allowed: Allowed) -> tuple[bool, ...] | None:
+    """`allowed` as a scenario holds it: `allowed_examples`, or None if that is all of them."""
+    flags = None if allowed is None else allowed_examples(concepts, allowed)
+    return None if flags is None or flags.all() else tuple(flags.tolist())

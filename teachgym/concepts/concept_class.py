@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from teachgym.compiled.bits import Bits, pack, pack_examples, transposed, unpack, words_for
 from teachgym.concepts.blocks import blocks
+from teachgym.concepts.classifiers import predictions
 from teachgym.concepts.equal_rows import find_row, first_equal_rows
 from teachgym.concepts.names import Names
 from teachgym.concepts.weights import integer_weights
@@ -22,6 +23,8 @@ MAX_CELLS = 2**30
 Example = tuple[int, bool]
 #: A row's index or name or, in Teach, a label for each instance, which need not be a row.
 Target = int | np.integer[Any] | str | Sequence[bool] | NDArray[Any]
+#: A target once it is checked: a row's index, or labels that no row has.
+FixedTarget = int | tuple[bool, ...]
 
 _NUMBERS = int | float | np.number | np.bool_
 _Array = TypeVar("_Array", bound=NDArray[Any])
@@ -50,7 +53,10 @@ def as_label(value: Any, what: str = "a label") -> bool:
 
 def as_labels(values: ArrayLike, what: str = "a label") -> NDArray[np.bool_]:
     """A new array of `as_label` of each value."""
-    given = np.array(values)
+    try:
+        given = np.array(values)
+    except ValueError:
+        raise InputError(f"{what} must be True or False, not a list of its own") from None
     if given.dtype != bool:
         for value in given[(given != 0) & (given != 1)].tolist()[:1]:
             as_label(value, what)
@@ -59,7 +65,7 @@ def as_labels(values: ArrayLike, what: str = "a label") -> NDArray[np.bool_]:
 
 def is_labels(target: Any) -> bool:
     """Whether a target is a label for each instance, rather than a row's index or name."""
-    return not isinstance(target, int | str) and np.ndim(target) > 0
+    return isinstance(target, list | tuple) or (not isinstance(target, int | str) and np.ndim(target) > 0)
 
 
 class ConceptClass:
@@ -95,6 +101,36 @@ class ConceptClass:
         self.instance_names = _checked_names("instance_names", instance_names, self.n_instances, "instances")
         #: (instances, dimensions), or None
         self.features = None if features is None else _checked_features(features, self.n_instances)
+
+    @classmethod
+    def from_classifiers(
+        cls,
+        classifiers: Iterable[Any] | Mapping[str, Any],
+        X: Any,
+        weights: ArrayLike | None = None,
+        *,
+        positive: Any = None,
+        instance_names: Iterable[str] | None = None,
+    ) -> Self:
+        """A row for each fitted classifier, or function of X, and an instance for each row of X, its features.
+
+        Predictions must be yes (1) or no (0), unless `positive` names the class that counts as yes. A mapping's keys
+        name the rows.
+        """
+        if not isinstance(classifiers, Iterable) or not (listed := list(classifiers)):
+            raise InputError(f"classifiers must be a list of at least one fitted classifier, not {classifiers!r}")
+        names = listed if isinstance(classifiers, Mapping) else None
+        features = _checked_features(X.toarray() if hasattr(X, "toarray") else X)
+        check_size(len(listed), len(features))
+        matrix = predictions(classifiers.values() if isinstance(classifiers, Mapping) else listed, X, positive)
+        return cls(matrix, weights, names=names, instance_names=instance_names, features=features)
+
+    def reweighted(self, weights: ArrayLike | None, features: ArrayLike | None = None) -> "ConceptClass":
+        """The same table and names with other weights and, if they are given, other features."""
+        features = self.features if features is None else features
+        return ConceptClass(
+            self.labels(slice(None)), weights, names=self.names, instance_names=self.instance_names, features=features
+        )
 
     @cached_property
     def matrix(self) -> NDArray[np.bool_]:
@@ -181,6 +217,14 @@ class ConceptClass:
             raise InputError("no concept of the class has these labels")
         return row
 
+    def resolve(self, target: Target) -> FixedTarget:
+        """The target's row if it has one, and otherwise its labels."""
+        if not is_labels(target):
+            return self.row(target)
+        labels = self._labelling(target)
+        row = find_row(self.by_concept, self._packed(labels))
+        return row if row >= 0 else tuple(labels.tolist())
+
     def truth(self, target: Target) -> NDArray[np.bool_]:
         """(instances,): a copy of the target's labels, whether or not it is a row."""
         return self._labelling(target) if is_labels(target) else self.labels(self.row(target))
@@ -199,8 +243,10 @@ class ConceptClass:
         """`(instance, label)` as a plain int and bool, once checked."""
         return whole_number("an instance", instance, 0, self.n_instances - 1), as_label(label)
 
-    def label(self, row: int, instance: int) -> bool:
-        """`matrix[row, instance]`."""
+    def label(self, row: FixedTarget, instance: int) -> bool:
+        """`matrix[row, instance]`. A target that is no row answers for itself."""
+        if isinstance(row, tuple):
+            return row[instance]
         return bool(self.by_concept.item(row, instance >> 5) >> (2 * (int(instance) & 31) + 1) & 1)
 
     def error(self, hypothesis: ArrayLike, target: Target) -> float:
@@ -209,12 +255,14 @@ class ConceptClass:
 
     def cost(self, hypothesis: ArrayLike, target: Target) -> int:
         """`error`, in units."""
-        return int(self.units @ (self._labelling(hypothesis) != self.truth(target)))
+        return int(self.units @ (self._labelling(hypothesis, "a hypothesis") != self.truth(target)))
 
-    def _labelling(self, labels: ArrayLike) -> NDArray[np.bool_]:
-        given = as_labels(labels)
+    def _labelling(self, labels: ArrayLike, what: str = "the target") -> NDArray[np.bool_]:
+        given = as_labels(labels, f"each label of {what}")
         if given.shape != (self.n_instances,):
-            raise InputError(f"expected a label for each of {self.n_instances} instances, not shape {given.shape}")
+            raise InputError(
+                f"{what} needs a label for each of {self.n_instances} instances, but has shape {given.shape}"
+            )
         return given
 
     @cached_property
@@ -286,15 +334,14 @@ def _checked_names(option: str, names: Iterable[str] | None, count: int, things:
     return checked
 
 
-def _checked_features(features: ArrayLike, instances: int) -> NDArray[np.float64]:
+def _checked_features(features: ArrayLike, instances: int | None = None) -> NDArray[np.float64]:
     try:
         vectors = np.array(features, np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(f"features must be a table of numbers: {error}") from None
-    if vectors.ndim != 2 or len(vectors) != instances or not vectors.size:
-        raise InputError(
-            f"features needs a vector for each of the {instances} instances, but has shape {vectors.shape}"
-        )
+    if vectors.ndim != 2 or instances not in (None, len(vectors)) or not vectors.size:
+        which = "instance" if instances is None else f"of the {instances} instances"
+        raise InputError(f"features needs a vector for each {which}, but has shape {vectors.shape}")
     if not np.isfinite(vectors).all():
         raise InputError("features must be finite, with no NaN")
     return frozen(vectors)

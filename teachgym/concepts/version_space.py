@@ -41,12 +41,6 @@ def weight_of(units: Units, word: int, examples: Word) -> int:
 
 
 @subroutine
-def distance(by_concept: Bits, units: Units, row: Any, other: Any) -> int:
-    """The weight, in units, of the instances on which two rows disagree."""
-    return cost_of(by_concept, units, row, by_concept[other])
-
-
-@subroutine
 def cost_of(by_concept: Bits, units: Units, row: Any, truth: Bits) -> int:
     """The weight, in units, of the instances on which a row disagrees with a target's true examples."""
     cost = 0

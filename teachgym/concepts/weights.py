@@ -16,28 +16,35 @@ _SIMPLE_DENOMINATOR = 10**6
 
 def integer_weights(weights: ArrayLike, instances: int) -> NDArray[np.int64]:
     """Whole numbers in the weights' proportions: exactly for simple fractions, else to within 2^-51 of the total."""
-    values, which, repeats = np.unique(_checked(weights, instances), return_inverse=True, return_counts=True)
+    values, which, repeats = np.unique(
+        _checked(weights, instances, "instance"), return_inverse=True, return_counts=True
+    )
     for fractions in _exact_readings(values.tolist()):
         if units := _over_common_denominator(fractions, repeats.tolist()):
             return np.array(units, np.int64)[which]
-    shares = values / values[-1]
-    rounded = np.rint(shares / (shares @ repeats) * (MAX_TOTAL // 2)).astype(np.int64)
+    scaled = values / values[-1]
+    rounded = np.rint(scaled / (scaled @ repeats) * (MAX_TOTAL // 2)).astype(np.int64)
     return np.asarray(np.maximum(rounded, values > 0)[which], np.int64)
 
 
-def _checked(weights: ArrayLike, instances: int) -> NDArray[np.float64]:
+def shares(weights: ArrayLike | None, count: int, thing: str) -> NDArray[np.float64]:
+    """A weight for each of `count` things, scaled to sum to 1. None weighs all alike."""
+    values = np.ones(count) if weights is None else _checked(weights, count, thing)
+    values /= values.max()
+    return values / values.sum()  # type: ignore[no-any-return]
+
+
+def _checked(weights: ArrayLike, count: int, thing: str) -> NDArray[np.float64]:
     try:
         given = np.asarray(weights)
         # Through text, a float32 0.1 stays 0.1.
         values = (given.astype(str) if given.dtype in (np.float16, np.float32) else given).astype(np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"weights must be numbers: {error}") from None
-    if values.shape != (instances,):
-        raise InputError(
-            f"weights needs one number for each of the {instances} instances, but has shape {values.shape}"
-        )
-    for instance in np.flatnonzero(~np.isfinite(values) | (values < 0))[:1]:
-        raise InputError(f"weights must be finite and not negative, but instance {instance} has {values[instance]}")
+    if values.shape != (count,):
+        raise InputError(f"weights needs one number for each of the {count} {thing}s, but has shape {values.shape}")
+    for index in np.flatnonzero(~np.isfinite(values) | (values < 0))[:1]:
+        raise InputError(f"weights must be finite and not negative, but {thing} {index} has {values[index]}")
     if not values.any():
         raise InputError("weights are all 0: at least one must be positive")
     return values

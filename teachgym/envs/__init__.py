@@ -7,8 +7,13 @@ import gymnasium
 
 from teachgym import scenarios
 
+# Teach raises ResetNeeded itself, and Gymnasium's two checking wrappers would add a fifth to each step.
 gymnasium.register(
-    "teachgym/Teach-v0", "teachgym.envs.teach:TeachEnv", vector_entry_point="teachgym.envs.vector:make_teach_vector"
+    "teachgym/Teach-v0",
+    "teachgym.envs.teach:TeachEnv",
+    vector_entry_point="teachgym.envs.vector:make_teach_vector",
+    order_enforce=False,
+    disable_env_checker=True,
 )
 gymnasium.register(
     "teachgym/Query-v0", "teachgym.envs.query:QueryEnv", vector_entry_point="teachgym.envs.looped:make_query_vector"

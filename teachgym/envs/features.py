@@ -1,78 +1,92 @@
-"""What each action would leave of the version space: a view that means the same on every class."""
+"""What each action would leave of the version space: a view that means the same on every class.
+
+Members' costs are held as bit planes: plane `p` is the set of members whose cost has bit `p`. The highest, the least
+and the sum of the costs in any set of 64 members then take a few operations a plane, and no branch.
+"""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import ONE, Bits, bit, has, lowest
+from teachgym.compiled.bits import NONE, ONE, Bits, Word, has, lowest, popcount
 from teachgym.compiled.jit import kernel, subroutine
-from teachgym.concepts import ConceptClass
-from teachgym.concepts.version_space import Units, distance, units_of, weight_of
+from teachgym.concepts.version_space import cost_of
+from teachgym.rules.board import Tables, class_index
 
 #: The columns. Each lies from 0 to 1. An action that leaves no concept has all three errors at 1.
 FEATURES = ("stop", "lie", "shown", "weight", "kept", "kept_at_worst", "worst_error", "mean_error", "least_error")
 
+# The rows of `tallies`, which has a column for each action.
 _KEPT, _AT_WORST, _WORST, _SUM, _LEAST = range(5)
 
 
-def action_features(
-    concepts: ConceptClass, tables: Bits, alive: Bits, shown: Bits, targets: NDArray[Any]
-) -> NDArray[np.float32]:
-    """(games, actions, features). `tables` has a class for each game, or one for all; the weights are `concepts`'."""
-    actions = 2 * concepts.n_instances + 1
+def action_features(tables: Tables, alive: Bits, shown: Bits, truths: Bits) -> NDArray[np.float32]:
+    """(games, actions, features)"""
+    actions = tables.by_example.shape[1] + 1
     features = np.empty((len(alive), actions, len(FEATURES)), np.float32)
-    rows, tallies = np.array(targets, np.intp), np.empty((actions, 5))
-    _describe(tables, units_of(concepts), concepts.total_units, alive, shown, rows, tallies, features)
+    _describe(tables, alive, shown, truths, np.empty(64, np.uint64), np.empty((5, actions)), features)
     return features
 
 
 @subroutine
-def _count(tally: NDArray[np.float64], error: float) -> None:
-    if error > tally[_WORST]:
-        tally[_WORST], tally[_AT_WORST] = error, 0
-    tally[_AT_WORST] += error == tally[_WORST]
-    tally[_KEPT] += 1
-    tally[_SUM] += error
-    tally[_LEAST] = min(tally[_LEAST], error)
+def _fill_planes(table: Bits, units: Any, truth: Bits, block: int, members: Word, depth: int, planes: Bits) -> None:
+    for plane in range(depth):
+        planes[plane] = NONE
+    while members:
+        place = np.uint64(lowest(members))
+        members &= members - ONE
+        cost = np.uint64(cost_of(table, units, np.uint64(64 * block) + place, truth))
+        for plane in range(depth):
+            planes[plane] |= (cost >> np.uint64(plane) & ONE) << place
 
 
 @subroutine
-def _tally(table: Bits, units: Units, total: int, alive: Bits, target: int, tallies: NDArray[np.float64]) -> None:
-    """Count each member of the version space towards the examples that it agrees with, and towards stopping."""
-    for tally in tallies:
-        tally[_KEPT] = tally[_AT_WORST] = tally[_WORST] = tally[_SUM] = 0
-        tally[_LEAST] = 1
-    for block in range(len(alive)):
-        rows = alive[block]
-        while rows:
-            row = np.uint32(64 * block + lowest(rows))
-            rows &= rows - ONE
-            error = distance(table, units, row, target) / total
-            _count(tallies[-1], error)
-            for word in range(table.shape[1]):
-                examples = table[row, word]
-                while examples:
-                    _count(tallies[np.uint32(64 * word + lowest(examples))], error)
-                    examples &= examples - ONE
+def _tally(kept: Word, planes: Bits, depth: int, action: int, tallies: NDArray[np.float64]) -> None:
+    """Add the members of one word that an action keeps."""
+    costliest, cheapest, worst, least, total = kept, kept, 0, 0, 0
+    for plane in range(depth - 1, -1, -1):
+        higher, lower = costliest & planes[plane], cheapest & ~planes[plane]
+        costliest, cheapest = higher if higher else costliest, lower if lower else cheapest
+        worst, least = 2 * worst + (higher != NONE), 2 * least + (lower == NONE)
+        total = 2 * total + popcount(kept & planes[plane])
+    before = tallies[_WORST, action]
+    tallies[_AT_WORST, action] = (before >= worst) * tallies[_AT_WORST, action] + (worst >= before) * popcount(
+        costliest
+    )
+    tallies[_WORST, action], tallies[_LEAST, action] = max(before, worst), min(tallies[_LEAST, action], least)
+    tallies[_KEPT, action] += popcount(kept)
+    tallies[_SUM, action] += total
 
 
 @kernel
 def _describe(
-    tables: Bits, units: Units, total: int, alive: Bits, shown: Bits, targets: Any, tallies: Any, features: Any
+    tables: Tables, alive: Bits, shown: Bits, truths: Bits, planes: Bits, tallies: Any, features: Any
 ) -> None:
-    stop = len(tallies) - 1
+    stop = features.shape[1] - 1
     for i in range(len(alive)):
-        table = tables[i % len(tables)]
-        _tally(table, units, total, alive[i], targets[i], tallies)
-        members = max(tallies[stop, _KEPT], 1)
+        at = class_index(tables, i)
+        total, depth = tables.total_units[at], 0
+        while total >> depth:
+            depth += 1
         for action in range(stop + 1):
-            out, tally, example = features[i, action], tallies[action], action < stop
+            tallies[_KEPT, action] = tallies[_AT_WORST, action] = tallies[_WORST, action] = tallies[_SUM, action] = 0
+            tallies[_LEAST, action] = total
+        for block in range(alive.shape[1]):
+            members = alive[i, block]
+            if members:
+                _fill_planes(tables.by_concept[at], tables.subset_sums, truths[i], block, members, depth, planes)
+                for action in range(stop):
+                    _tally(members & tables.by_example[at, action, block], planes, depth, action, tallies)
+                _tally(members, planes, depth, stop, tallies)
+        per_member, per_unit = 1 / max(tallies[_KEPT, stop], 1), 1 / total
+        for action in range(stop + 1):
+            out, kept, example = features[i, action], tallies[_KEPT, action], action < stop
             out[0] = not example
-            out[1] = example and not has(table[targets[i]], action)
+            out[1] = example and not has(truths[i], action)
             out[2] = example and has(shown[i], action)
-            out[3] = weight_of(units, action >> 6, bit(action)) / total if example else 0
-            out[4], out[5] = tally[_KEPT] / members, tally[_AT_WORST] / members
-            out[6] = tally[_WORST] if tally[_KEPT] else 1
-            out[7] = tally[_SUM] / tally[_KEPT] if tally[_KEPT] else 1
-            out[8] = tally[_LEAST]
+            out[3] = tables.units[at, action >> 1] * per_unit if example else 0
+            out[4], out[5] = kept * per_member, tallies[_AT_WORST, action] * per_member
+            out[6] = tallies[_WORST, action] * per_unit if kept else 1
+            out[7] = tallies[_SUM, action] * per_unit / kept if kept else 1
+            out[8] = tallies[_LEAST, action] * per_unit

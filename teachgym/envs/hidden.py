@@ -7,9 +7,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from teachgym.agent import action_of
+from teachgym.concepts import FixedTarget
 from teachgym.concepts.version_space import VersionSpace
-from teachgym.envs.arguments import target_pool
+from teachgym.envs.arguments import reset_target
 from teachgym.envs.base import GameEnv, Info, Observation, Step
+from teachgym.errors import InputError
 from teachgym.rules.episode import Episode, GameName, Move
 from teachgym.scenario import Scenario
 
@@ -19,7 +21,9 @@ class HiddenTargetEnv(GameEnv):
 
     def __init__(self, scenario: Scenario, actions: int, render_mode: str | None, **more: spaces.Space[Any]) -> None:
         super().__init__(scenario, actions, render_mode)
-        self._targets = target_pool(scenario)
+        if scenario.allowed is not None:
+            raise InputError(f"allowed limits a teacher's examples, so it is for Teach, not {self.game.title()}")
+        self._targets = self._choices(scenario.target)
         self.observation_space = spaces.Dict(
             {
                 "shown": spaces.MultiBinary(2 * self.concepts.n_instances),
@@ -30,7 +34,7 @@ class HiddenTargetEnv(GameEnv):
         )
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        targets = target_pool(self.scenario, options) if options else self._targets
+        targets = self._choices(reset_target(self.scenario, options)) if options else self._targets
         super().reset(seed=seed)
         # The same draw for a fixed target, so that what is drawn next does not depend on it.
         self._target = int(targets[int(self.np_random.random() * len(targets))])
@@ -51,6 +55,12 @@ class HiddenTargetEnv(GameEnv):
     def episode(self) -> Episode:
         self._require_start()
         return Episode(self.game, self._target if self._over else None, tuple(self._moves), self._over, self._error)
+
+    def _choices(self, target: FixedTarget | None) -> NDArray[np.intp]:
+        """The rows from which the target is drawn."""
+        if isinstance(target, tuple):
+            raise InputError(f"the target of {self.game.title()} must be a row, and no row has these labels")
+        return self.concepts.distinct if target is None else np.array([target])
 
     def _begin(self) -> None:
         """Prepare the first turn."""

@@ -27,7 +27,7 @@ def _looped(
     **more: Any,
 ) -> SyncVectorEnv:
     num_envs, chosen = whole_number("num_envs", num_envs, 1, MAX_LOOPED_ENVS), setting(scenario, concepts, k, target)
-    check_memory(chosen, num_envs, views=(), dealt=False)
+    check_memory(chosen, num_envs, views=(), generated=False)
     return SyncVectorEnv([partial(game, chosen, **more)] * num_envs, autoreset_mode=autoreset(autoreset_mode))
 
 

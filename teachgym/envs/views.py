@@ -1,20 +1,22 @@
 """What a teacher observes: the default keys, and the views that it may ask for besides."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import Bits, unpack
+from teachgym.compiled.bits import unpack
 from teachgym.concepts import ConceptClass
 from teachgym.envs.features import FEATURES, action_features
 from teachgym.errors import InputError
 from teachgym.messages import suggestion
-from teachgym.rules.batch import Batch
+from teachgym.rules.board import Tables
+from teachgym.rules.teach import Game
 
-VIEWS = ("features", "history", "table", "version_space")
+VIEWS = ("features", "guesses", "history", "table", "version_space")
+NO_GUESS = 2  # in the `guesses` view, beside 0 for no and 1 for yes
 
 Views = str | Iterable[str]
 
@@ -29,8 +31,8 @@ def view_names(views: Views) -> tuple[str, ...]:
 
 def observation_bytes(concepts: ConceptClass, k: int, views: tuple[str, ...]) -> int:
     rows, n = concepts.n_rows, concepts.n_instances
-    sizes = {"features": 4 * len(FEATURES) * (2 * n + 1), "history": 8 * k, "table": rows * n, "version_space": rows}
-    return 5 * n + 17 + sum(sizes[name] for name in views)
+    sizes = {"features": 4 * len(FEATURES) * (2 * n + 1), "table": rows * n, "version_space": rows}
+    return 5 * n + 17 + sum(sizes.get(name, 8 * k) for name in views)
 
 
 def observation_space(concepts: ConceptClass, k: int, views: tuple[str, ...] = ()) -> spaces.Dict:
@@ -44,6 +46,8 @@ def observation_space(concepts: ConceptClass, k: int, views: tuple[str, ...] = (
     }
     if "features" in views:
         keys["features"] = spaces.Box(0, 1, (2 * n + 1, len(FEATURES)), np.float32)
+    if "guesses" in views:
+        keys["guesses"] = spaces.MultiDiscrete(np.full(max(k, 1), NO_GUESS + 1))
     if "history" in views:
         keys["history"] = spaces.MultiDiscrete(np.full(max(k, 1), 2 * n + 1))
     if "table" in views:
@@ -53,40 +57,20 @@ def observation_space(concepts: ConceptClass, k: int, views: tuple[str, ...] = (
     return spaces.Dict(keys)
 
 
-class Positions(NamedTuple):
-    """Some games, as much as the views show of them. Each array has a row for each game."""
-
-    concepts: ConceptClass  # the shape and the weights
-    tables: Bits  # as `Batch.tables`
-    targets: NDArray[Any]
-    alive: Bits
-    shown: Bits
-    history: NDArray[np.int64]  # the examples in order, then the stop action as filling
-
-    def view(self, name: str) -> NDArray[Any]:
-        if name == "features":
-            return action_features(self.concepts, self.tables, self.alive, self.shown, self.targets)
-        if name == "history":
-            return self.history.copy()
-        if name == "version_space":
-            return unpack(self.alive, self.concepts.n_rows).view(np.int8)
-        if len(self.tables) == len(self.alive):
-            return unpack(self.tables, 2 * self.concepts.n_instances)[..., 1::2].astype(np.int8)
-        return np.repeat(self.concepts.matrix.view(np.int8)[None], len(self.alive), axis=0)
+def view_of(name: str, tables: Tables, games: Game) -> NDArray[Any]:
+    """One view of some games, with a row for each."""
+    rows, examples = tables.by_concept.shape[1], tables.by_example.shape[1]
+    if name == "features":
+        return action_features(tables, games.alive, games.shown, games.truth)
+    if name == "history":
+        return _filled_up(games.history, games.status["moves"], examples)
+    if name == "guesses":
+        return _filled_up(games.guesses, games.status["moves"] - games.status["forfeit"], NO_GUESS)
+    if name == "version_space":
+        return unpack(games.alive, rows).view(np.int8)
+    cells = unpack(tables.by_concept, examples)[..., 1::2].astype(np.int8)
+    return cells if len(cells) == len(games.alive) else cells.repeat(len(games.alive), axis=0)
 
 
-class Viewer:
-    """Draws the views of a batch. It must look after every move, to keep the history."""
-
-    def __init__(self, batch: Batch, names: tuple[str, ...]) -> None:
-        self._batch, self.names = batch, names
-        self._history = np.empty((batch.size, max(batch.terms.k, 1) if "history" in names else 0), np.int64)
-
-    def look(self) -> dict[str, NDArray[Any]]:
-        batch, games = self._batch, self._batch.games
-        if self._history.size:
-            moved = games["moves"] > 0
-            self._history[~moved] = 2 * batch.concepts.n_instances
-            self._history[moved, games["moves"][moved] - 1] = games["last"][moved]
-        positions = Positions(batch.concepts, batch.tables, games["target"], batch.alive, batch.shown, self._history)
-        return {name: positions.view(name) for name in self.names}
+def _filled_up(logs: NDArray[Any], lengths: NDArray[Any], filling: int) -> NDArray[np.int64]:
+    return np.where(np.arange(logs.shape[1]) < lengths[:, None], logs, np.int64(filling))

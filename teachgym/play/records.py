@@ -18,10 +18,10 @@ from teachgym.files.text import read_text
 from teachgym.files.toml import validated
 from teachgym.rules.episode import Episode
 from teachgym.scenario import Quiz, Scenario
-from teachgym.scenario.setting import MAX_TURNS
+from teachgym.scenario.setting import MAX_TURNS, setting
 from teachgym.storage import check_version, replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ class _File(BaseModel):
     title: str
     description: str
     k: NonNegativeInt
-    target: NonNegativeInt | None
+    target: NonNegativeInt | tuple[bool, ...] | None
+    allowed: tuple[bool, ...] | None = None  # version 1 has none
     max_lies: NonNegativeInt | None
     view: View
     quiz: Quiz | None
@@ -84,8 +85,7 @@ def load_record(path: str | os.PathLike[str]) -> Record:
     try:
         file = validated(_File, fields)
         scenario = Scenario(concepts=_concepts(file), **{name: getattr(file, name) for name in _SCENARIO_FIELDS})
-        whole_number("k", file.k, 0, MAX_TURNS)
-        scenario.concepts.row(file.target or 0)
+        scenario = setting(scenario, k=whole_number("k", file.k, 0, MAX_TURNS))
         for episode in file.episodes:
             _check_episode(episode, scenario.concepts)
     except ValueError as error:
@@ -93,7 +93,7 @@ def load_record(path: str | os.PathLike[str]) -> Record:
     return Record(scenario, file.teacher, file.learner, tuple(file.episodes))
 
 
-_SCENARIO_FIELDS = ("name", "title", "description", "k", "target", "max_lies", "view", "quiz")
+_SCENARIO_FIELDS = ("name", "title", "description", "k", "target", "allowed", "max_lies", "view", "quiz")
 
 
 def _concepts(file: _File) -> ConceptClass:
@@ -111,8 +111,9 @@ def _concepts(file: _File) -> ConceptClass:
 def _check_episode(episode: Episode, concepts: ConceptClass) -> None:
     if episode.target is None or episode.error is None or not episode.over:
         raise InputError("an episode is unfinished")
-    concepts.row(episode.target)
-    if episode.answer is not None:
-        concepts.cost(episode.answer, episode.target)
+    concepts.resolve(episode.target)
+    answer = episode.answer
+    if answer is not None and (len(answer) != concepts.n_instances or not all(0 <= yes <= 1 for yes in answer)):
+        raise InputError(f"an answer needs a label, or a chance of yes, for each of {concepts.n_instances} instances")
     if not VersionSpace(concepts, episode.examples) and episode.answer is None and not episode.forfeit:
         raise InputError("no concept fits an episode's examples")

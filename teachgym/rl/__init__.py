@@ -3,7 +3,7 @@
 from typing import Any
 
 from teachgym.rl.evaluation import Evaluation, evaluate
-from teachgym.rl.generators import LieTasks, RandomTasks
+from teachgym.rl.generators import LieTasks, MixedTasks, PlantedTasks, RandomTasks
 from teachgym.rl.regret import RecordRegret
 from teachgym.rl.tasks import Task, suite, suite_task
 from teachgym.rl.training import require_training
@@ -13,6 +13,8 @@ __all__ = [
     "Evaluation",
     "ExactValues",
     "LieTasks",
+    "MixedTasks",
+    "PlantedTasks",
     "RandomTasks",
     "RecordRegret",
     "Task",
@@ -27,7 +29,8 @@ __all__ = [
 def duel_env(*scenario: Any, **arguments: Any) -> Any:
     """A PettingZoo AEC environment with a teacher and a learner.
 
-    It takes Teach-v0's `scenario`, `concepts`, `k`, `target`, `max_lies` and `render_mode`, and `cooperative`.
+    It takes Teach-v0's `scenario`, `concepts`, `k`, `target`, `max_lies`, `allowed` and `render_mode`, and also
+    `cooperative`.
     """
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 

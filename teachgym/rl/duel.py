@@ -10,6 +10,7 @@ from pettingzoo import AECEnv
 
 from teachgym.compiled.bits import unpack
 from teachgym.concepts import Target
+from teachgym.concepts.allowed import Allowed
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.envs.base import Observation, Rendering, checked_action
 from teachgym.envs.teach import TeachEnv
@@ -36,11 +37,12 @@ class DuelEnv(AECEnv):  # type: ignore[misc]
         k: int | None = None,
         target: Target | None = None,
         max_lies: int | None = None,
+        allowed: Allowed = None,
         cooperative: bool = False,
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._teach = TeachEnv(scenario, concepts=concepts, k=k, target=target, max_lies=max_lies)
+        self._teach = TeachEnv(scenario, concepts=concepts, k=k, target=target, max_lies=max_lies, allowed=allowed)
         self.scenario, self.concepts = self._teach.scenario, self._teach.concepts
         self.cooperative, self.render_mode, self._rendering = cooperative, render_mode, Rendering(render_mode)
         self.possible_agents = [TEACHER, LEARNER]

@@ -1,32 +1,29 @@
-"""Generated tasks: a new class and target for every episode.
-
-Which split a class belongs to is decided by a fingerprint of the distances between its rows. Reordering rows or
-columns, or swapping yes and no in a column, keeps those distances. So no test class is a training class in disguise.
-"""
+"""Generated tasks: a new class and target for every episode."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Real
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import NONE, Bits, Word, bit, popcount, unpack
-from teachgym.compiled.draws import draw, draw_share, draw_words, scramble
-from teachgym.compiled.jit import kernel, subroutine
+from teachgym.compiled.bits import Bits
+from teachgym.compiled.draws import draw_words
 from teachgym.concepts import ConceptClass
+from teachgym.concepts.weights import shares
 from teachgym.errors import InputError, whole_number
-from teachgym.rules.generated_batch import Hand
+from teachgym.rl.random_tables import random_tables
+from teachgym.rules.generated_batch import Deal, TablesAndTargets, TaskGenerator, checked_deal, sample_class
 from teachgym.scenario.setting import MAX_TURNS
 from teachgym.seeds import derive_seed
 from teachgym.solver import solve
 
 Split = Literal["train", "test"]
 
-MAX_ROWS, MAX_INSTANCES = 1024, 64
-_TEST_SHARE = np.uint64(4)  # one fingerprint in this many is a test class's
-_ATTEMPTS = 1000
+MAX_ROWS = MAX_INSTANCES = 1024
 _LIE_ATTEMPTS = 20_000
 
 
@@ -53,12 +50,34 @@ class RandomTasks:
         if not isinstance(self.density, Real) or not 0 < self.density < 1:
             raise InputError(f"density must lie between 0 and 1, not {self.density!r}")
 
-    def deal(self, seeds: Bits) -> Hand:
-        tables, targets = np.empty((len(seeds), self.rows), np.uint64), np.empty(len(seeds), np.intp)
-        streams = np.array(seeds, np.uint64)
-        if not _deal(streams, int(self.instances), float(self.density), self.split == "test", tables, targets):
-            raise InputError(f"{self} has too few different tables to draw from: add instances, or change the density")
-        return unpack(tables[..., None], self.instances), targets
+    def deal(self, seeds: Bits) -> TablesAndTargets:
+        return self._draw(seeds, planted=0)
+
+    def _draw(self, seeds: Bits, planted: int) -> TablesAndTargets:
+        shape = int(self.rows), int(self.instances)
+        if tasks := random_tables(seeds, *shape, float(self.density), self.split == "test", planted):
+            return tasks
+        raise InputError(f"{self} has too few different tables to draw from: add instances, or change the density")
+
+
+@dataclass(frozen=True)
+class PlantedTasks(RandomTasks):
+    """Tasks in which k true examples, planted at random, rule out every row but the target.
+
+    A cell differs from the target's with probability `density`. A row that the planted examples would not rule out is
+    made to differ on one of them.
+    """
+
+    density: float = 0.1
+    #: An honest lesson reaches this against the worst-case learner on every task, so regret needs no search.
+    optimal_error: ClassVar[float] = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        whole_number("k", self.k, 1, self.instances)
+
+    def deal(self, seeds: Bits) -> TablesAndTargets:
+        return self._draw(seeds, planted=int(self.k))
 
 
 @dataclass(frozen=True)
@@ -74,7 +93,7 @@ class LieTasks:
     k: int
     split: Split = "train"
     pool: int = 1024
-    _found: dict[int, Hand] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _found: dict[int, TablesAndTargets] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         RandomTasks(self.rows, self.instances, self.k, self.split)
@@ -82,7 +101,7 @@ class LieTasks:
         # With a turn for all instances but one, the truth is wrong on one at most, and so is no worse than a lie.
         whole_number("k", self.k, 1, self.instances - 2)
 
-    def deal(self, seeds: Bits) -> Hand:
+    def deal(self, seeds: Bits) -> TablesAndTargets:
         words = draw_words(np.array(seeds, np.uint64), 1 + self.rows + 2 * self.instances)
         picks, row_keys, column_keys, swaps = np.split(words, np.cumsum([1, self.rows, self.instances]), axis=1)
         tables, targets = map(np.array, zip(*map(self._task, (picks[:, 0] % self.pool).tolist()), strict=True))
@@ -90,12 +109,12 @@ class LieTasks:
         reordered = tables[np.arange(len(tables))[:, None, None], rows[:, :, None], columns[:, None, :]]
         return reordered ^ (swaps[:, None, :] % 2 == 1), (rows == targets[:, None]).argmax(axis=1)
 
-    def _task(self, index: int) -> Hand:
+    def _task(self, index: int) -> TablesAndTargets:
         if index not in self._found:
             self._found[index] = self._search(index)
         return self._found[index]
 
-    def _search(self, index: int) -> Hand:
+    def _search(self, index: int) -> TablesAndTargets:
         candidates = RandomTasks(self.rows, self.instances, self.k, self.split)
         stream = np.array([derive_seed("lie", index)], np.uint64)
         hands = (zip(*candidates.deal(draw_words(stream, 32)[0]), strict=True) for _ in itertools.count())
@@ -106,46 +125,47 @@ class LieTasks:
         raise InputError(f"{self} found no task that rewards a lie in {_LIE_ATTEMPTS:,} tries: try a smaller k")
 
 
-@subroutine
-def _draw_rows(stream: Word, instances: int, density: float, table: Bits) -> tuple[Word, bool]:
-    """Fill a table, a word a row. Give up if new rows keep repeating old ones."""
-    filled = repeats = 0
-    while filled < len(table) and repeats < _ATTEMPTS:
-        row = NONE
-        for instance in range(instances):
-            stream, share = draw_share(stream)
-            row |= bit(instance) if share < density else NONE
-        repeated = False
-        for earlier in range(filled):
-            repeated |= table[earlier] == row
-        table[filled] = row
-        filled, repeats = (filled, repeats + 1) if repeated else (filled + 1, 0)
-    return stream, filled == len(table)
+@dataclass(frozen=True)
+class MixedTasks:
+    """Each task comes from one of `generators`, drawn by `weights`, and is padded to the largest shape."""
 
+    generators: Sequence[TaskGenerator]
+    weights: Sequence[float] | None = None
 
-@subroutine
-def _fingerprint(table: Bits) -> Word:
-    """A hash of each row's distances to the others. Sums do not depend on the order."""
-    whole = NONE
-    for row in table:
-        own = NONE
-        for other in table:
-            own += scramble(np.uint64(popcount(row ^ other)))
-        whole += scramble(own)
-    return scramble(whole)
+    def __post_init__(self) -> None:
+        listed = isinstance(self.generators, Sequence) and self.generators
+        if not listed or not all(isinstance(generator, TaskGenerator) for generator in self.generators):
+            raise InputError(f"MixedTasks takes a list of generators such as RandomTasks, not {self.generators!r}")
+        shares(self.weights, len(self.generators), "generator")
+        object.__setattr__(self, "generators", tuple(self.generators))
+        object.__setattr__(self, "weights", None if self.weights is None else tuple(self.weights))
 
+    @property
+    def k(self) -> int:
+        return max(generator.k for generator in self.generators)
 
-@kernel
-def _deal(streams: Bits, instances: int, density: float, test: bool, tables: Bits, targets: NDArray[np.intp]) -> bool:
-    for i in range(len(streams)):
-        stream = streams[i]
-        for _ in range(_ATTEMPTS):
-            stream, filled = _draw_rows(stream, instances, density, tables[i])
-            if not filled:
-                return False
-            if (_fingerprint(tables[i]) % _TEST_SHARE == 0) == test:
-                break
-        else:
-            return False
-        stream, targets[i] = draw(stream, tables.shape[1])
-    return True
+    @property
+    def optimal_error(self) -> float | None:
+        """Known only if all its generators have the same."""
+        known = {getattr(generator, "optimal_error", None) for generator in self.generators}
+        return known.pop() if len(known) == 1 else None
+
+    def deal(self, seeds: Bits) -> Deal:
+        picks, own_seeds = draw_words(np.array(seeds, np.uint64), 2).T
+        sources = self._running_shares.searchsorted((picks >> 11) * 2.0**-53, side="right")
+        tables = np.zeros((len(seeds), *np.max(self._shapes, axis=0)), bool)
+        numbers = np.empty((4, len(seeds)), np.int64)
+        for source, (generator, shape) in enumerate(zip(self.generators, self._shapes, strict=True)):
+            if len(chosen := np.flatnonzero(sources == source)):
+                own_tables, *own_numbers = checked_deal(generator, own_seeds[chosen], shape)
+                tables[chosen, : shape[0], : shape[1]], numbers[:, chosen] = own_tables, own_numbers
+        return Deal(tables, *numbers)
+
+    @cached_property
+    def _shapes(self) -> list[tuple[int, int]]:
+        return [(sample.n_rows, sample.n_instances) for sample in map(sample_class, self.generators)]
+
+    @cached_property
+    def _running_shares(self) -> NDArray[np.float64]:
+        running = shares(self.weights, len(self.generators), "generator").cumsum()
+        return running / running[-1]  # type: ignore[no-any-return]

@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from teachgym.agent import Observation, Teacher, shown_examples
 from teachgym.compiled.bits import pack
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import VersionSpace
-from teachgym.envs.views import VIEWS, Positions, observation_space
+from teachgym.envs.views import VIEWS, observation_space, view_of
 from teachgym.errors import InputError
+from teachgym.rules.board import tables_of
+from teachgym.rules.teach import Game
 
 
 class ModelTeacher(Teacher):
@@ -39,25 +42,31 @@ class ModelTeacher(Teacher):
             missing.add("history")  # its length is the model's k
         added = {}
         if missing:
-            position = self._position(observation)
-            added = {name: position.view(name)[0] for name in missing}
+            added = {name: self._view(name, observation) for name in missing}
         seen = {key: added[key] if key in added else observation[key] for key in model.observation_space}
         masks = {"action_masks": np.asarray(observation["action_mask"], bool)} if self._takes_masks else {}
         self._played.append(int(model.predict(seen, deterministic=True, **masks)[0]))
         return self._played[-1]
 
-    def _position(self, observation: Observation) -> Positions:
+    def _view(self, name: str, observation: Observation) -> NDArray[Any]:
         concepts, shown = self.concepts, np.asarray(observation["shown"])
+        if name == "guesses":
+            raise InputError("the model observes the learner's guesses, and this game has no `guesses` view")
+        if name == "history":
+            return self._history(observation, shown)
+        alive = VersionSpace(concepts, shown_examples(observation)).bits
+        truth, unread = concepts.true_examples(observation["target"]).copy(), np.empty(0, np.int32)
+        game = Game(unread, alive[None], pack(shown[None]), truth[None], unread, unread.view(bool))
+        return view_of(name, tables_of(concepts), game)[0]  # type: ignore[no-any-return]
+
+    def _history(self, observation: Observation, shown: NDArray[Any]) -> NDArray[Any]:
         order = [int(action) for action in observation.get("history", self._played) if action < self.stop]
         if set(order) != set(np.flatnonzero(shown).tolist()):
             # It has taken over someone else's lesson, whose order it was not told.
             order = self._played = np.flatnonzero(shown).tolist()
-        history = np.full((1, max(self._k, 1)), self.stop)
-        history[0, : len(order)] = order[: history.shape[1]]
-        alive, target = VersionSpace(concepts, shown_examples(observation)).bits, self.target(observation)
-        return Positions(
-            concepts, concepts.by_concept[None], np.array([target]), alive[None], pack(shown[None]), history
-        )
+        history = np.full(max(self._k, 1), self.stop)
+        history[: len(order)] = order[: len(history)]
+        return history
 
 
 def _turns_trained_for(space: Any, concepts: ConceptClass) -> int:

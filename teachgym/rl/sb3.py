@@ -47,10 +47,9 @@ class TeachVecEnv(VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         observation, rewards, over, _, info = self.envs.step(self._actions)
-        infos = [
-            {"error": error, "lies": lies, "forfeit": forfeit, "TimeLimit.truncated": False}
-            for error, lies, forfeit in _outcomes(info, slice(None))
-        ]
+        infos = _each_info(info, slice(None))
+        for own in infos:
+            own["TimeLimit.truncated"] = False
         self._masks = observation["action_mask"].astype(bool)
         ended = np.flatnonzero(over)
         if len(ended):
@@ -73,8 +72,8 @@ class TeachVecEnv(VecEnv):
         return attr_name == "action_masks" or super().has_attr(attr_name)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """The environments share their attributes."""
-        return [getattr(self.envs, attr_name) for _ in self._get_indices(indices)]
+        values = self.envs.get_attr(attr_name)  # type: ignore[attr-defined]
+        return [values[index] for index in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         raise InputError(f"cannot set {attr_name}: these environments are fixed when they are made")
@@ -91,12 +90,19 @@ class TeachVecEnv(VecEnv):
 
     def _restart(self, seeds: Any, options: dict[str, Any]) -> Observation:
         observation, info = self.envs.reset(seed=seeds, options=dict(options))
-        restarted = np.flatnonzero(info["_error"])
-        for index, (error, lies, forfeit) in zip(restarted.tolist(), _outcomes(info, restarted), strict=True):
-            self.reset_infos[index] = {"error": error, "lies": lies, "forfeit": forfeit}
+        restarted = np.flatnonzero(info["_lies"])
+        for index, own in zip(restarted.tolist(), _each_info(info, restarted), strict=True):
+            self.reset_infos[index] = own
         self._masks = observation["action_mask"].astype(bool)
         return dict(observation)
 
 
-def _outcomes(info: Info, which: Any) -> "zip[tuple[Any, ...]]":
-    return zip(*(info[key][which].tolist() for key in ("error", "lies", "forfeit")), strict=True)
+def _each_info(info: Info, which: Any) -> list[Info]:
+    """Some environments' infos, each as a single environment gives it."""
+    lies, forfeits = info["lies"][which].tolist(), info["forfeit"][which].tolist()
+    infos = [{"lies": told, "forfeit": forfeit} for told, forfeit in zip(lies, forfeits, strict=True)]
+    if "error" in info:
+        for own, known, error in zip(infos, info["_error"][which].tolist(), info["error"][which].tolist(), strict=True):
+            if known:
+                own["error"] = error
+    return infos

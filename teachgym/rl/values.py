@@ -1,91 +1,85 @@
 """The exact value of any state of Teach-v0, and of each action in it."""
 
-import weakref
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.vector import SyncVectorEnv, VectorEnv
 from numpy.typing import NDArray
 
-from teachgym.agent import example_of
-from teachgym.concepts import ConceptClass, Example, frozen
-from teachgym.envs.teach import teach_env
-from teachgym.errors import TimeLimitError
-from teachgym.registry import Seat
-from teachgym.solver.against import solve_against
+from teachgym.agent import TOLERANCE
+from teachgym.concepts import frozen
+from teachgym.envs.teach import TeachEnv, teach_env
+from teachgym.envs.vector import TeachVectorEnv
+from teachgym.errors import InputError
+from teachgym.rl.optima import Optima, proven
 
-_MOST_REMEMBERED = 2**17  # states for each class
+Env = gymnasium.Env[Any, Any] | VectorEnv[Any, Any, Any]
 
-# The optima against a built-in learner belong to the class. A user's code may be edited or set up in another way, so
-# the optima against that belong to one environment's seat, and go when it does.
-_errors: weakref.WeakKeyDictionary[ConceptClass | Seat, dict[tuple[Any, ...], float]] = weakref.WeakKeyDictionary()
+
+def batches_in(env: Any) -> list[TeachEnv] | list[TeachVectorEnv]:
+    """What runs the games of a Teach-v0 environment or vector environment, inside any wrappers."""
+    inner = getattr(env, "unwrapped", None)
+    if isinstance(inner, TeachVectorEnv):
+        return [inner]
+    if isinstance(inner, SyncVectorEnv):
+        return [teach_env(one) for one in inner.envs]
+    if isinstance(inner, TeachEnv):
+        return [inner]
+    raise InputError(f"this needs teachgym/Teach-v0, single or as a vector environment in this process, not {env}")
 
 
 class ExactValues:
     """The values of the state that `env` is in now. Each is computed when first read, and later steps change none.
 
     A value is the return of the whole episode under optimal play from here: minus the final error, for either reward.
-    `time_limit` bounds each search, and one that is cut short raises TimeLimitError.
+    Against a mixture it is the expected return, given the guesses that the teacher has seen. For a vector environment
+    each is an array with a row for each environment. `time_limit` bounds each search, and one that is cut short raises
+    TimeLimitError.
     """
 
-    def __init__(self, env: gymnasium.Env[Any, Any], time_limit: float | None = None) -> None:
-        game = teach_env(env)
-        self._concepts, self._episode, self._legal = game.concepts, game.episode, game.action_masks()
-        self._target, self._turns, self._lies = game.target, game.turns_left, game.lies_left
-        self._learner = game.learner_spec
-        self._seat, self._time_limit = game.seat, time_limit
+    def __init__(self, env: Env, time_limit: float | None = None) -> None:
+        self._parts = [Optima(games, time_limit, keep=True) for games in batches_in(env)]
+        self._single = not isinstance(env, VectorEnv)
 
     @cached_property
-    def value(self) -> float:
+    def value(self) -> Any:
         """The best that can still be reached."""
-        return self._value(self._turns, self._lies)
+        return self._gather(lambda part: 0.0 - part.least_errors())
 
     @cached_property
-    def honest_value(self) -> float:
+    def honest_value(self) -> Any:
         """The best that can be reached with no further lie."""
-        return self._value(self._turns, 0)
+        return self._gather(lambda part: 0.0 - part.least_errors(honest=True))
+
+    @cached_property
+    def informed_value(self) -> Any:
+        """The mean of each learner's own best value, for a teacher who is told which it has. `value` is no higher."""
+        return self._gather(lambda part: 0.0 - proven(part.informed_ranges()))
 
     @cached_property
     def action_values(self) -> NDArray[np.float64]:
         """(actions,): the best that can be reached after each action. A forfeit is worth -1."""
-        values = np.full(len(self._legal), -1.0)
-        for action in np.flatnonzero(self._legal[:-1]).tolist():
-            instance, label = example = example_of(action)
-            lie = self._concepts.label(self._target, instance) != label
-            values[action] = self._value(self._turns - 1, self._lies - lie, example)
-        values[-1] = self._value(0, 0)
-        return frozen(values)
+        return self._gather(lambda part: 0.0 - part.action_errors())  # type: ignore[no-any-return]
 
     @cached_property
-    def optimal_actions(self) -> tuple[int, ...]:
-        """The actions that keep `value` and do not forfeit."""
-        return tuple(np.flatnonzero(self._legal & (self.action_values == self.value)).tolist())
+    def optimal_mask(self) -> NDArray[np.bool_]:
+        """(actions,): whether each action keeps `value` and does not forfeit."""
+        keeps = self.action_values >= self.action_values.max(axis=-1, keepdims=True) - TOLERANCE
+        return frozen(keeps & self._gather(lambda part: part.legal))  # type: ignore[no-any-return]
 
-    def error_range(self, honest: bool = False) -> tuple[float, float]:
+    @cached_property
+    def optimal_actions(self) -> Any:
+        """The actions of `optimal_mask` as a tuple or, for a vector environment, the mask itself."""
+        return tuple(np.flatnonzero(self.optimal_mask).tolist()) if self._single else self.optimal_mask
+
+    def error_range(self, honest: bool = False) -> tuple[Any, Any]:
         """Proven bounds on the least error that can still be reached. They differ if the search was cut short."""
-        return self._range(self._turns, 0 if honest else self._lies)
+        ranges = self._gather(lambda part: part.ranges(honest=honest))
+        return tuple(ranges.tolist() if self._single else ranges.T)
 
-    def _value(self, turns: int, lies: int, *added: Example) -> float:
-        lower, upper = self._range(turns, lies, *added)
-        if lower < upper:
-            raise TimeLimitError("the optimal error", lower, upper)
-        return 0.0 - upper
-
-    def _range(self, turns: int, lies: int, *added: Example) -> tuple[float, float]:
-        if self._episode.over:
-            return (float(self._episode.error or 0),) * 2
-        shown, lies, seat = (*self._episode.examples, *added), min(lies, turns), self._seat
-        shared = seat is None or (seat.builtin and not self._learner.parameters)
-        known = _errors.setdefault(self._concepts if seat is None or shared else seat, {})
-        # The worst case depends on the set of examples. Any other learner may depend on their order.
-        seen = frozenset(shown) if seat is None else (shown, self._learner.source if shared else self._concepts.digest)
-        key = self._target, turns, lies, seen
-        if key not in known:
-            lesson = solve_against(self._concepts, self._target, turns, self._learner, lies, shown, self._time_limit)
-            if lesson.lower_bound < lesson.error:
-                return lesson.lower_bound, lesson.error
-            if len(known) >= _MOST_REMEMBERED:
-                known.clear()
-            known[key] = lesson.error
-        return known[key], known[key]
+    def _gather(self, of_part: Callable[[Optima], NDArray[Any]]) -> Any:
+        rows = frozen(np.concatenate([of_part(part) for part in self._parts]))
+        return rows if not self._single else rows.item() if rows.ndim == 1 else rows[0]

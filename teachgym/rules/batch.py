@@ -1,22 +1,36 @@
 """Any number of Teach games on one class, advanced and observed in one compiled call."""
 
-from typing import Any, NamedTuple
+from collections.abc import Container
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import Bits, store_32_labels, store_64_cells
+from teachgym.compiled.binding import compiled_for
+from teachgym.compiled.bits import Bits, store_32_labels, store_64_cells, unpack
 from teachgym.compiled.draws import draw
 from teachgym.compiled.jit import kernel, subroutine
-from teachgym.concepts import ConceptClass
+from teachgym.concepts import FixedTarget
 from teachgym.errors import InputError
-from teachgym.rules.board import Board, board_of
-from teachgym.rules.teach import GAME, Terms, begin, charge_due, legal_examples, play, score
+from teachgym.rules.board import Shortcuts, Tables, board_at, class_index, shortcuts_of, tables_of
+from teachgym.rules.teach import STATUS, Game, Terms, begin, legal_examples, pay, play, score_worst_case
+from teachgym.scenario import Scenario
+from teachgym.scenario.setting import turns
 
 # Commands that stand in an action's place.
 RESTART, WAIT = -1, -2
 
 _SPILL = 64  # cells are written a word at a time, so each plane of them ends in spare room
+_MOST_LABELLINGS = 2**30  # after this many, their numbers are used again
+
+
+class Starts(NamedTuple):
+    """What a game restarts with. The first two have a row for each class of `Tables`."""
+
+    k: NDArray[np.int64]  # (classes,)
+    targets: NDArray[np.uint32]  # (classes, choices): one is drawn
+    labels: Bits  # (example words,): the true examples of a target that is no row
 
 
 class Report(NamedTuple):
@@ -29,41 +43,77 @@ class Report(NamedTuple):
 
 
 class Batch:
-    def __init__(self, concepts: ConceptClass, terms: Terms, size: int) -> None:
-        self.concepts, self.terms, self.size = concepts, terms, size
-        self.games = np.zeros(size, GAME)
-        self.alive = np.zeros((size, len(concepts.everyone)), np.uint64)
-        self.shown = np.zeros((size, concepts.by_concept.shape[1]), np.uint64)
-        n = concepts.n_instances
-        starts = (0, size * n + _SPILL, size * 3 * n + 2 * _SPILL)
+    """`logs` names those of a game's `history` and `guesses` that are kept."""
+
+    def __init__(self, scenario: Scenario, terms: Terms, size: int, logs: Container[str] = ()) -> None:
+        self.scenario, self.concepts, self.k = scenario, scenario.concepts, turns(scenario)
+        self.terms, self.size = terms, size
+        row_words, words = len(self.concepts.everyone), self.concepts.by_concept.shape[1]
+        alive, shown, truth = (np.zeros((size, width), np.uint64) for width in (row_words, words, words))
+        history = np.zeros((size, max(self.k, 1) if "history" in logs else 0), np.int32)
+        guesses = np.zeros((size, max(self.k, 1) if "guesses" in logs else 0), bool)
+        self.games = Game(np.zeros(size, STATUS), alive, shown, truth, history, guesses)
+        n = self.concepts.n_instances
+        offsets = (0, size * n + _SPILL, size * 3 * n + 2 * _SPILL)
         #: where the target, the examples shown and the mask lie in `Report.cells`
-        self.planes = [slice(at, at + size * width) for at, width in zip(starts, (n, 2 * n, 2 * n + 1), strict=True)]
+        self.planes = [slice(at, at + size * width) for at, width in zip(offsets, (n, 2 * n, 2 * n + 1), strict=True)]
+        self._labellings = 0
+        self.starts = self.starts_with(scenario.target)
         self._bind()
 
-    def _bind(self) -> None:
-        board = board_of(self.concepts)
-        boards = (board.by_concept[None], board.by_example[None], *board[2:])
-        self._state: tuple[Any, ...] = (*boards, *self.terms, self.games, self.alive, self.shown)
+    def seed(self, games: int | slice, rng: np.random.Generator) -> None:
+        status = self.games.status
+        status["stream"][games], status["next_seed"][games] = rng.bit_generator.random_raw((2, *status[games].shape))
 
-    @property
-    def tables(self) -> Bits:
-        """(games, rows, words): each game's class by concept, or just one if they share it."""
-        return self.concepts.by_concept[None]
+    def starts_with(self, target: FixedTarget | None) -> Starts:
+        """None draws a concept for each episode."""
+        labels = np.zeros(self.games.truth.shape[1], np.uint64)
+        choices: Any = self.concepts.distinct if target is None else [target]
+        if isinstance(target, tuple):
+            labels[:] = self.concepts.true_examples(target)
+            # Each gets a number of its own, under which the kernel remembers its rivals.
+            choices = [self.concepts.n_rows + self._labellings % _MOST_LABELLINGS]
+            self._labellings += 1
+        return Starts(np.array([self.k], np.int64), np.array([choices], np.uint32), labels)
+
+    def target(self, game: int) -> FixedTarget:
+        row = int(self.games.status["target"][game])
+        if row < self.concepts.n_rows:
+            return row
+        return tuple(unpack(self.games.truth[game], 2 * self.concepts.n_instances)[1::2].tolist())
+
+    def scenario_of(self, game: int) -> Scenario:
+        return self.scenario
+
+    def snapshot(self) -> Self:
+        """A copy to read from, which later moves do not change."""
+        still = object.__new__(type(self))
+        vars(still).update(self.__getstate__(), tables=self.tables, games=Game._make(map(np.copy, self.games)))
+        return still
 
     def new_report(self) -> Report:
         size = self.size
         cells = np.empty(self.planes[-1].stop + _SPILL, np.int8)
         return Report(cells, np.empty((3, size), np.int64), np.empty((2, size)), np.empty((2, size), np.bool_))
 
-    def advance(self, commands: NDArray[np.int64], targets: NDArray[np.intp], report: Report) -> None:
-        """Carry out a command in each game. A game that is over restarts, with one of `targets`, unless told to wait.
+    def advance(self, commands: NDArray[np.int64], starts: Starts, report: Report) -> None:
+        """Carry out a command in each game. A game that is over restarts unless it is told to wait.
 
-        Each command must be an action, RESTART or WAIT: the kernel does not check.
+        `commands` is a contiguous int64 array of actions, RESTART and WAIT: the kernel does not check.
         """
-        _advance(*self._state, commands, targets[None], *report)
+        self._advance(commands, starts, report)
+
+    def _boards(self) -> tuple[Tables, Shortcuts]:
+        return tables_of(self.concepts, self.scenario.allowed), shortcuts_of(self.concepts)
+
+    def _bind(self) -> None:
+        self.tables, shortcuts = self._boards()
+        fixed = self.tables, shortcuts, self.terms, self.games
+        code = compiled_for(_advance, *fixed, np.empty(0, np.int64), self.starts, self.new_report())
+        self._advance = partial(code, *fixed)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_state"}
+        return {name: value for name, value in vars(self).items() if name not in ("tables", "_advance")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -88,74 +138,66 @@ def restarts(command: Any, over: Any) -> Any:
 
 
 @subroutine
-def _board(boards: Any, i: int) -> Board:
-    """`boards` is a Board's fields, but with stacks of tables, after the step from one game's table to the next's."""
-    return Board(boards[1][i * boards[0]], boards[2][i * boards[0]], *boards[3:])
+def _arrays_at(games: Game, i: int) -> tuple[Any, Any, Any, Any, Any]:
+    """All of one game but its status, which numba would copy if a function returned it."""
+    return games.alive[i], games.shown[i], games.truth[i], games.history[i], games.guesses[i]
 
 
 @subroutine
-def _move(boards: Any, terms: Terms, state: Any, commands: Any, targets: Any) -> None:
-    games, alive, shown = state
-    for i in range(len(games)):
-        if restarts(commands[i], games[i].over):
-            games[i].stream, drawn = draw(games[i].stream, targets.shape[1])
-            begin(_board(boards, i), terms, games[i], alive[i], shown[i], targets[i * boards[0], drawn])
+def _move(tables: Tables, shortcuts: Shortcuts, terms: Terms, games: Game, commands: Any, starts: Starts) -> None:
+    for i in range(len(commands)):
+        at, game = class_index(tables, i), Game(games.status[i], *_arrays_at(games, i))
+        board = board_at(tables, shortcuts, at)
+        if restarts(commands[i], game.status.over):
+            game.status.stream, drawn = draw(game.status.stream, starts.targets.shape[1])
+            begin(board, terms, game, starts.k[at], starts.targets[at, drawn], starts.labels)
         elif commands[i] != WAIT:
-            play(_board(boards, i), terms, games[i], alive[i], shown[i], np.uint32(commands[i]))
+            play(board, terms, game, np.uint32(commands[i]))
 
 
 @subroutine
-def _settle(boards: Any, terms: Terms, state: Any, commands: Any, report: Report) -> None:
-    games, alive, _ = state
-    for i in range(len(games)):
-        game, charged = games[i], games[i].charged
+def _score(tables: Tables, shortcuts: Shortcuts, terms: Terms, games: Game, commands: Any, report: Report) -> None:
+    for i in range(len(commands)):
+        board, game = board_at(tables, shortcuts, class_index(tables, i)), Game(games.status[i], *_arrays_at(games, i))
         if commands[i] != WAIT:
-            score(_board(boards, i), terms, game, alive[i])
-            if game.moves or game.over:
-                game.charged = charge_due(terms.dense, game.over, game.cost)
-        report.scores[0, i] = (charged - game.charged) / terms.total_units
-        report.scores[1, i] = game.cost / terms.total_units
+            score_worst_case(board, game)
+        report.scores[0, i], report.scores[1, i] = pay(terms.dense, game.status, board.total_units)
 
 
 @subroutine
-def _write_counts(games: Any, report: Report) -> None:
-    for i in range(len(games)):
-        game = games[i]
-        report.counts[0, i], report.counts[1, i], report.counts[2, i] = game.turns_left, game.lies_left, game.lies
-        report.flags[0, i], report.flags[1, i] = game.over, game.forfeit
+def _write_counts(games: Game, report: Report) -> None:
+    for i in range(len(games.status)):
+        status = games.status[i]
+        report.counts[0, i], report.counts[1, i], report.counts[2, i] = status.turns_left, status.lies_left, status.lies
+        report.flags[0, i], report.flags[1, i] = status.over, status.forfeit
 
 
 @subroutine
-def _write_cells(boards: Any, terms: Terms, state: Any, words: int, cells: NDArray[np.int8]) -> None:
-    games, alive, shown = state
-    size, n = len(games), boards[2].shape[1] >> 1
+def _write_cells(tables: Tables, shortcuts: Shortcuts, terms: Terms, games: Game, words: int, cells: Any) -> None:
+    size, n = len(games.status), tables.by_example.shape[1] >> 1
     for i in range(size):
         for word in range(words):
-            store_32_labels(cells, i * n + 32 * word, _board(boards, i).by_concept[games[i].target, word])
-            store_64_cells(cells, size * n + _SPILL + i * 2 * n + 64 * word, shown[i, word])
+            store_32_labels(cells, i * n + 32 * word, games.truth[i, word])
+            store_64_cells(cells, size * n + _SPILL + i * 2 * n + 64 * word, games.shown[i, word])
     for i in range(size):
-        at = size * 3 * n + 2 * _SPILL + i * (2 * n + 1)
+        board, at = board_at(tables, shortcuts, class_index(tables, i)), size * 3 * n + 2 * _SPILL + i * (2 * n + 1)
+        game = Game(games.status[i], *_arrays_at(games, i))
         for word in range(words):
-            legal = legal_examples(_board(boards, i), terms, games[i], alive[i], shown[i], word)
-            store_64_cells(cells, at + 64 * word, legal)
+            store_64_cells(cells, at + 64 * word, legal_examples(board, terms, game, word))
         cells[np.uint64(at + 2 * n)] = 1
 
 
-@subroutine
-def carry_out(boards: Any, terms: Terms, state: Any, commands: Any, targets: Any, report: Report) -> None:
-    """Advance the games and fill the report, in several short loops, whose values stay in registers."""
-    _move(boards, terms, state, commands, targets)
-    _settle(boards, terms, state, commands, report)
-    _write_counts(state[0], report)
-    words = state[2].shape[1]
-    if words == 1:  # compiled apart, with its inner loops gone
-        _write_cells(boards, terms, state, 1, report.cells)
-    else:
-        _write_cells(boards, terms, state, words, report.cells)
-
-
 @kernel
-def _advance(*arguments: Any) -> None:
-    """Everything arrives flat, because numba is slow to recognise a named tuple."""
-    terms, report = Terms(*arguments[9:15]), Report(*arguments[20:])
-    carry_out((0,) + arguments[:9], terms, arguments[15:18], arguments[18], arguments[19], report)  # noqa: RUF005
+def _advance(
+    tables: Tables, shortcuts: Shortcuts, terms: Terms, games: Game, commands: Any, starts: Starts, report: Report
+) -> None:
+    """Advance the games and fill the report, in several short loops, whose values stay in registers."""
+    _move(tables, shortcuts, terms, games, commands, starts)
+    if terms.worst_case:
+        _score(tables, shortcuts, terms, games, commands, report)
+    _write_counts(games, report)
+    words = games.shown.shape[1]
+    if words == 1:  # compiled apart, with its inner loops gone
+        _write_cells(tables, shortcuts, terms, games, 1, report.cells)
+    else:
+        _write_cells(tables, shortcuts, terms, games, words, report.cells)

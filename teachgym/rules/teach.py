@@ -1,98 +1,128 @@
-"""The transitions of Teach, for one game. `alive` is its version space and `shown` its set of examples."""
+"""The transitions of Teach, for one game."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from teachgym.compiled.bits import NONE, Bits, Word, bit, first_bits, has, opposites
-from teachgym.compiled.jit import subroutine
+from teachgym.compiled.bits import NONE, Bits, Word, bit, has, opposites
+from teachgym.compiled.draws import draw_share, draw_word, scramble
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts.version_space import narrow
 from teachgym.rules.board import Board, all_rivals, supported, worst_cost
 
-GAME = np.dtype(
+STATUS = np.dtype(
     [
-        ("target", np.uint32),
+        ("target", np.uint32),  # its row or, for labels that are no row, a number past the last row
         ("turns_left", np.int32),
         ("lies_left", np.int32),
         ("lies", np.int32),
         ("moves", np.int32),  # how many examples were shown, repeats included
-        ("last", np.int32),  # the latest of them
-        ("cost", np.int64),  # the worst-case learner's error, in units
-        ("charged", np.int64),  # how much of the cost the rewards so far add up to
+        ("cost", np.float64),  # the learner's error, in units
+        ("charged", np.float64),  # how much of the cost the rewards so far add up to
         ("rivals_alive", np.uint64),
         ("stream", np.uint64),  # the state of the generator that draws targets
+        ("seed", np.uint64),  # the learner's, for this episode
+        ("next_seed", np.uint64),
         ("over", np.bool_),
         ("forfeit", np.bool_),
     ],
     align=True,
 )
-Game = Any  # one GAME record
+
+
+class Game(NamedTuple):
+    """The state of one game or, with a row for each in every array, of a batch."""
+
+    status: Any  # STATUS
+    alive: Bits  # (row words,): the version space
+    shown: Bits  # (example words,)
+    truth: Bits  # (example words,): the examples that are no lies
+    # These two have a place for each turn, of which `status.moves` are filled, or none if nothing reads them.
+    history: NDArray[np.int32]  # the examples in order
+    guesses: NDArray[np.bool_]  # what the learner said of each instance before it heard the label
 
 
 class Terms(NamedTuple):
     """What stays the same from game to game."""
 
-    k: int
     max_lies: int
-    total_units: int
     dense: bool
     needs_version_space: bool
     worst_case: bool  # whether the rules do the scoring, with no learner in the seat
 
 
 @subroutine
-def begin(board: Board, terms: Terms, game: Game, alive: Bits, shown: Bits, target: Any) -> None:
-    for word in range(len(alive)):
-        alive[word] = board.everyone[word]
-    for word in range(len(shown)):
-        shown[word] = NONE
-    game.target = target
-    game.turns_left, game.lies_left = terms.k, terms.max_lies
-    game.lies = game.moves = game.charged = 0
-    game.over = game.forfeit = False
-    game.rivals_alive = all_rivals(board)
+def begin(board: Board, terms: Terms, game: Game, k: int, target: Any, labels: Bits) -> None:
+    """Start an episode. `labels` are the target's true examples if it is no row."""
+    status = game.status
+    for word in range(len(game.alive)):
+        game.alive[word] = board.everyone[word]
+    for word in range(len(game.shown)):
+        game.shown[word] = NONE
+        game.truth[word] = board.by_concept[target, word] if target < len(board.by_concept) else labels[word]
+    status.target = target
+    if not terms.worst_case:
+        status.seed, status.next_seed = status.next_seed, draw_word(status.next_seed)[1]
+    status.turns_left, status.lies_left = k, min(terms.max_lies, k)
+    status.lies = status.moves = status.charged = 0
+    status.over = status.forfeit = False
+    status.rivals_alive = all_rivals(board, target)
 
 
 @subroutine
-def play(board: Board, terms: Terms, game: Game, alive: Bits, shown: Bits, action: Any) -> None:
+def play(board: Board, terms: Terms, game: Game, action: Any) -> None:
     """Show an example, or stop."""
+    status = game.status
     if action == len(board.by_example):
-        game.turns_left = 0
+        status.turns_left = 0
     else:
-        lie = not has(board.by_concept[game.target], action)
-        shown[action >> 6] |= bit(action)
-        if game.rivals_alive:
-            game.rivals_alive &= board.rivals_by_example[game.target, action]
-        consistent = narrow(alive, board.by_example[action])
-        game.moves, game.last = game.moves + 1, action
-        game.lies += lie
-        game.lies_left -= lie
-        game.forfeit = (game.turns_left == 0) | (game.lies_left < 0) | (terms.needs_version_space & (not consistent))
-        game.turns_left = 0 if game.forfeit else game.turns_left - 1
-    game.lies_left = max(min(game.lies_left, game.turns_left), 0)
-    game.over = game.turns_left == 0
+        lie = not has(game.truth, action)
+        game.shown[action >> 6] |= bit(action)
+        if status.rivals_alive:
+            status.rivals_alive &= board.shortcuts.rivals_by_example[status.target, action]
+        emptied = terms.needs_version_space & (not narrow(game.alive, board.by_example[action]))
+        if len(game.history):
+            game.history[np.uint32(status.moves)] = action
+        status.moves += 1
+        status.lies += lie
+        status.lies_left -= lie
+        status.forfeit = (status.turns_left == 0) | (status.lies_left < 0) | emptied | (not has(board.allowed, action))
+        status.turns_left = 0 if status.forfeit else status.turns_left - 1
+    status.lies_left = max(min(status.lies_left, status.turns_left), 0)
+    status.over = status.turns_left == 0
 
 
 @subroutine
-def score(board: Board, terms: Terms, game: Game, alive: Bits) -> None:
-    if game.forfeit:
-        game.cost = terms.total_units
-    elif terms.worst_case:
-        game.cost = worst_cost(board, alive, game.target, game.rivals_alive, game.moves == 0)
+def score_worst_case(board: Board, game: Game) -> None:
+    status = game.status
+    if status.forfeit:
+        status.cost = board.total_units
+    else:
+        status.cost = worst_cost(board, game.alive, game.truth, status.target, status.rivals_alive, status.moves == 0)
 
 
 @subroutine
-def charge_due(dense: bool, over: bool, cost: int) -> int:
-    """What the rewards must add up to, negated and in units, after a move."""
-    return cost if dense or over else 0
+def pay(dense: bool, status: Any, total_units: int) -> tuple[float, float]:
+    """The reward and the error, once `status.cost` is up to date."""
+    charged = status.charged
+    if status.over or (dense and status.moves):
+        status.charged = status.cost
+    return (charged - status.charged) / total_units, status.cost / total_units
+
+
+@kernel
+def draw_guess(seed: Word, move: Any, chance: float) -> bool:
+    """A learner's guess on one move, given its chance of a yes. One with no answer, NaN, says no."""
+    return bool(draw_share(scramble(seed + np.uint64(move)))[1] < chance)
 
 
 @subroutine
-def legal_examples(board: Board, terms: Terms, game: Game, alive: Bits, shown: Bits, word: int) -> Word:
+def legal_examples(board: Board, terms: Terms, game: Game, word: int) -> Word:
     """One word of the examples that do not forfeit. Stopping never does."""
-    if game.turns_left == 0:
+    if game.status.turns_left == 0:
         return NONE
-    legal = first_bits(len(board.by_example) - 64 * word) if game.lies_left else board.by_concept[game.target, word]
+    legal = board.allowed[word] if game.status.lies_left else board.allowed[word] & game.truth[word]
     if terms.needs_version_space:
-        return supported(board, alive, word, legal & ~opposites(shown[word]))
+        return supported(board, game.alive, word, legal & ~opposites(game.shown[word]))
     return legal

@@ -2,11 +2,11 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, create_model
@@ -16,6 +16,7 @@ from teachgym.errors import InputError
 from teachgym.families import FAMILIES, View
 from teachgym.files.toml import validated
 from teachgym.messages import listing, suggestion
+from teachgym.scenario.flags import Row, check_known, yeses_of
 from teachgym.tables import TableOptions, read_table
 from teachgym.tables.cells import visible
 from teachgym.tables.options import OPTION_NAMES
@@ -26,7 +27,6 @@ _KINDS = ("family", "table", "rows")
 # An answer such as 1988 is text, with or without its quotes.
 Text = Annotated[str, BeforeValidator(lambda x: str(x) if type(x) in (int, float) else x), AfterValidator(visible)]
 Count = Annotated[StrictInt, Field(ge=0)]
-Row = list[Any] | str
 
 
 class _Section(BaseModel):
@@ -40,11 +40,18 @@ class Quiz(_Section):
     answers: dict[str, Text]
 
 
+class FlagsFile(_Section):
+    """A table that holds a yes or no for each instance."""
+
+    file: str
+
+
 class ScenarioFile(_Section):
     title: Text = ""
     description: Text = ""
     k: Count | None = None
-    target: Count | str | None = None
+    target: Count | str | list[Any] | FlagsFile | None = None
+    allowed: Literal["positive"] | list[Any] | FlagsFile | None = None
     max_lies: Count | None = None
     view: View | None = None
     concepts: dict[str, Any]
@@ -83,7 +90,7 @@ def build_concepts(section: Mapping[str, Any], folder: Path, overrides: Mapping[
         options = TableOptions.checked(
             {name: getattr(given, name) for name in OPTION_NAMES} | dict(overrides), "concepts"
         )
-        path = folder / Path(given.table.replace("\\", "/"))
+        path = path_from(folder, given.table)
         table = read_table(path, options)
         built = Built(table.concepts, reading=table.reading, table=path)
     else:
@@ -94,6 +101,10 @@ def build_concepts(section: Mapping[str, Any], folder: Path, overrides: Mapping[
         build, view = FAMILIES[name]
         built = Built(build(**{name: getattr(given, name) for name in inspect.signature(build).parameters}), view)
     return Built(_weighted(built.concepts, given), built.view, built.reading, built.table)
+
+
+def path_from(folder: Path, typed: str) -> Path:
+    return folder / Path(typed.replace("\\", "/"))
 
 
 def _kind(section: Mapping[str, Any]) -> str:
@@ -150,30 +161,12 @@ def _written_out(given: _WrittenOut) -> ConceptClass:
     matrix = np.zeros((len(rows), width), bool)
     for index, row in enumerate(rows):
         try:
-            matrix[index, _members(row, columns, width)] = True
+            matrix[index, yeses_of(row, columns, width)] = True
         except InputError as error:
             raise InputError(f"concepts.rows, row {names[index] if index < len(names) else index!r}: {error}") from None
     if not names and rows and all(isinstance(row, str) for row in rows):
         names = [str(row) or "empty" for row in rows]
     return ConceptClass(matrix, names=names or None, instance_names=given.instances)
-
-
-def _members(row: Row, columns: Mapping[str, int], width: int) -> list[int]:
-    """A row lists its instances, as `["A", "C"]` or `"AC"`, or all its cells, as `[1, 0, 1]` or `"101"`."""
-    if isinstance(row, str):
-        bits = row and set(row) <= {"0", "1"} and not columns.keys() & {"0", "1", row}
-        row = list(map(int, row)) if bits else [row] if row in columns else list(row)
-    if all(isinstance(cell, str) for cell in row):
-        if row and not columns:
-            raise InputError("to list a row's instances by name, give concepts.instances")
-        _check_known("instance", row, columns)
-        return [columns[name] for name in row]
-    for cell in row:
-        if cell not in (0, 1):
-            raise InputError(f"a cell is 1 or 0, and an instance's name goes in quotes, but it holds {cell!r}")
-    if len(row) != width:
-        raise InputError(f"the table is ragged: this row has {len(row)} cells for {width} instances")
-    return [column for column, cell in enumerate(row) if cell]
 
 
 def _weighted(concepts: ConceptClass, given: _Concepts) -> ConceptClass:
@@ -184,24 +177,12 @@ def _weighted(concepts: ConceptClass, given: _Concepts) -> ConceptClass:
         weights = by_instance("concepts.weights", weights, concepts)
     if isinstance(features, dict):
         features = by_instance("concepts.features", features, concepts)
-    return ConceptClass(
-        concepts.labels(slice(None)),
-        weights,
-        names=concepts.names,
-        instance_names=concepts.instance_names,
-        features=concepts.features if features is None else features,
-    )
+    return concepts.reweighted(weights, features)
 
 
 def by_instance(field: str, values: Mapping[str, Value], concepts: ConceptClass) -> list[Value]:
     """The values in the instances' order. Every instance must have one."""
-    _check_known(f"instance in {field},", values, dict.fromkeys(concepts.instance_names))
+    check_known(f"instance in {field},", values, dict.fromkeys(concepts.instance_names))
     if absent := [name for name in concepts.instance_names if name not in values]:
         raise InputError(f"{field} has nothing for {listing(absent)}")
     return [values[name] for name in concepts.instance_names]
-
-
-def _check_known(what: str, names: Iterable[str], known: Mapping[str, object]) -> None:
-    for name in names:
-        if name not in known:
-            raise InputError(f"unknown {what} {name!r}: {suggestion(name, known)}")

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from teachgym import scenarios
-from teachgym.concepts import ConceptClass
+from teachgym.concepts import ConceptClass, FixedTarget
+from teachgym.concepts.allowed import restriction
 from teachgym.errors import InputError
 from teachgym.families import View
 from teachgym.files.toml import read_toml
 from teachgym.messages import suggestion
-from teachgym.scenario.file_format import Quiz, ScenarioFile, build_concepts, by_instance
+from teachgym.scenario.file_format import FlagsFile, Quiz, ScenarioFile, build_concepts, by_instance, path_from
+from teachgym.scenario.flags import read_flags
 from teachgym.tables import TableOptions, read_table
 
 BUILTIN = Path(scenarios.__file__).parent
@@ -26,8 +28,8 @@ class Scenario:
     description: str
     concepts: ConceptClass
     k: int | None = None
-    #: A row's index. None draws one for each episode.
-    target: int | None = None
+    #: A row's index, or labels that no row has. None draws a row for each episode.
+    target: FixedTarget | None = None
     max_lies: int | None = None
     view: View = "table"
     quiz: Quiz | None = None
@@ -35,6 +37,8 @@ class Scenario:
     reading: str = ""
     #: The user's files that it was read from.
     files: tuple[Path, ...] = ()
+    #: Whether each example may be shown, numbered as the actions are. None allows all.
+    allowed: tuple[bool, ...] | None = None
 
 
 def builtin_scenarios() -> dict[str, str]:
@@ -98,25 +102,39 @@ def _not_found(typed: str, path: Path) -> str:
 
 def _from_file(path: Path, overrides: dict[str, Any], builtin: bool) -> Scenario:
     file = read_toml(path, ScenarioFile)
+    stated = {
+        name: path_from(path.parent, given.file) if isinstance(given, FlagsFile) else given
+        for name, given in {"target": file.target, "allowed": file.allowed}.items()
+    }
     try:
         built = build_concepts(file.concepts, path.parent, overrides)
-        target = None if file.target is None or file.target == RANDOM else built.concepts.row(file.target)
-        if file.view not in (None, "table") and built.concepts.features is None:
+        concepts = built.concepts
+        target, allowed = (_flags(name, given, concepts) for name, given in stated.items())
+        target = None if target is None or (isinstance(target, str) and target == RANDOM) else concepts.resolve(target)
+        allowed = restriction(concepts, allowed)
+        if file.view not in (None, "table") and concepts.features is None:
             raise InputError(f"the view {file.view!r} needs concepts.features")
         if file.quiz:
-            by_instance("quiz.answers", file.quiz.answers, built.concepts)
+            by_instance("quiz.answers", file.quiz.answers, concepts)
     except InputError as error:
         raise InputError(f"{path.stem if builtin else path}: {error}") from None
     return Scenario(
         name=path.stem,
         title=file.title or path.stem,
         description=file.description,
-        concepts=built.concepts,
+        concepts=concepts,
         k=file.k,
         target=target,
         max_lies=file.max_lies,
         view=file.view or built.view,
         quiz=file.quiz,
         reading=built.reading,
-        files=() if builtin else tuple(filter(None, (path, built.table))),
+        files=() if builtin else tuple(one for one in (path, built.table, *stated.values()) if isinstance(one, Path)),
+        allowed=allowed,
     )
+
+
+def _flags(field: str, given: Any, concepts: ConceptClass) -> Any:
+    """Read a file or a flat list. Anything else, such as a row's name or a pair for each instance, stays as it is."""
+    flat = isinstance(given, list) and not any(isinstance(entry, list) for entry in given)
+    return read_flags(field, given, concepts) if flat or isinstance(given, Path) else given

@@ -1,10 +1,14 @@
-"""A scenario with the caller's own class, k, target or lie limit laid over it."""
+"""A scenario with the caller's own class, k, target, lie limit or allowed examples laid over it."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from teachgym.concepts import ConceptClass, Target
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.concepts import ConceptClass, FixedTarget, Target
+from teachgym.concepts.allowed import Allowed, allowed_examples, restriction
 from teachgym.errors import InputError, whole_number
 from teachgym.scenario.loading import RANDOM, Scenario, load_class, load_scenario
 
@@ -20,6 +24,7 @@ def setting(
     k: int | None = None,
     target: Target | None = None,
     max_lies: int | None = None,
+    allowed: Allowed = None,
 ) -> Scenario:
     """Each argument that is not None overrides the scenario."""
     if isinstance(scenario, ConceptClass):
@@ -33,15 +38,25 @@ def setting(
     return replace(
         chosen,
         k=chosen.k if k is None else whole_number("k", k),
-        target=target_row(chosen, target),
+        target=fixed_target(chosen, target),
         max_lies=chosen.max_lies if max_lies is None else whole_number("max_lies", max_lies),
+        allowed=restriction(chosen.concepts, chosen.allowed if allowed is None else allowed),
     )
 
 
-def target_row(scenario: Scenario, target: Target | None) -> int | None:
-    """The row that `target` names, or else the scenario's own. None means that one is to be drawn."""
+def fixed_target(scenario: Scenario, target: Target | None) -> FixedTarget | None:
+    """What `target` names, or else the scenario's own. None means that a row is to be drawn."""
     given = scenario.target if target is None else target
-    return None if given is None or (isinstance(given, str) and given == RANDOM) else scenario.concepts.row(given)
+    return None if given is None or (isinstance(given, str) and given == RANDOM) else scenario.concepts.resolve(given)
+
+
+def holding_out(scenario: Scenario, held_out: NDArray[np.bool_]) -> Scenario:
+    """The scenario in which these instances may not be shown, and no others count towards the error."""
+    concepts = scenario.concepts
+    if not concepts.units[held_out].any():
+        raise InputError("the held-out instances weigh nothing, so no error could be measured")
+    allowed = allowed_examples(concepts, scenario.allowed) & ~held_out.repeat(2)
+    return setting(replace(scenario, concepts=concepts.reweighted(concepts.units * held_out)), allowed=allowed)
 
 
 def turns(scenario: Scenario) -> int:

@@ -87,7 +87,7 @@ class BlockResult(NamedTuple):
 
 def worst_of(samples: Iterable[Sample]) -> list[Sample]:
     """The highest errors, one for each target and the earliest on ties, however the episodes were batched."""
-    by_target: dict[int | None, Sample] = {}
+    by_target: dict[object, Sample] = {}
     for sample in sorted(samples, key=lambda sample: (-(sample.episode.error or 0.0), sample.number)):
         by_target.setdefault(sample.episode.target, sample)
     return list(by_target.values())[:WORST_KEPT]

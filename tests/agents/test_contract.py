@@ -17,6 +17,7 @@ K = 5
 REQUIRED = {
     "worst-case": {"target": 2},
     "classroom": {"learners": ["halving", "random-consistent", "bayes"]},
+    "mixture": {"learners": ["halving", "bayes"]},
 }
 NAMES = [name for name in registered_agents() if name not in ("policy", "estimator")]
 VARIANTS = [

@@ -11,12 +11,14 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import teachgym as tg
+from teachgym.agent import chances_of
 from teachgym.envs.vector import TeachVectorEnv
 from teachgym.envs.views import VIEWS
 from teachgym.families import random_table
 
 ID = "teachgym/Teach-v0"
 
+MIXED = tg.MixedTasks([tg.RandomTasks(6, 4, k=1), tg.RandomTasks(10, 5, k=3)])
 SETTINGS = {
     "fixed target": {"scenario": "white-lie", "k": 2},
     "weights": {"scenario": "two-bits", "target": "random", "k": 3, "max_lies": 1, "reward": "dense"},
@@ -24,6 +26,12 @@ SETTINGS = {
     "wide": {"concepts": random_table(70, 35), "k": 4, "views": VIEWS},
     "large": {"concepts": random_table(2100, 12), "k": 8},
     "generated": {"tasks": tg.RandomTasks(10, 5, k=3), "views": VIEWS},
+    "labels": {"concepts": random_table(30, 6), "k": 3, "target": [1, 1, 1, 1, 1, 1], "allowed": [1, 0, 1, 1, 1, 0]},
+    "mixed sizes": {"tasks": MIXED, "views": ["features", "table"], "reward": "dense"},
+    "halving": {"scenario": "two-bits", "target": "random", "k": 3, "learner": "halving", "reward": "dense"},
+    "drawing": {"tasks": MIXED, "learner": "random-consistent", "views": "guesses"},
+    "classroom": {"scenario": "disjunctions", "k": 3, "learner": tg.Classroom(["winnow", "bayes(noise=0.1)"])},
+    "mixture": {"tasks": MIXED, "learner": tg.Mixture(["perceptron", "bayes(noise=0.2)"]), "views": "guesses"},
 }
 
 
@@ -65,6 +73,41 @@ def test_it_equals_the_loop_step_for_step(arguments, mode):
         assert plain(our_step) == plain(their_step)
 
 
+class InPython(tg.Learner):
+    """Hides a built-in learner's model."""
+
+    def __init__(self, concepts, seed=None, *, learner):
+        self.inner = tg.make_agent(learner, concepts, seed)
+        self.needs_version_space = self.inner.needs_version_space
+        super().__init__(concepts, seed)
+
+    def reset(self, concepts, seed=None):
+        self.inner.reset(concepts, seed)
+
+    def learn(self, instance, label):
+        self.inner.learn(instance, label)
+
+    def chances_against(self, truth):
+        return chances_of(self.inner, truth)
+
+
+@pytest.mark.parametrize(
+    "learner", ["winnow", "random-consistent", tg.Mixture(["halving", "bayes(noise=0.1)"], [1, 3])]
+)
+@pytest.mark.parametrize("source", [{"scenario": "disjunctions", "k": 4}, {"tasks": MIXED}])
+def test_models_play_as_their_agents_do(source, learner):
+    native = gym.make_vec(ID, 4, learner=learner, views="guesses", **source)
+    looped = gym.make_vec(ID, 4, learner={"name": InPython, "learner": learner}, views="guesses", **source)
+    assert (type(native), type(looped)) == (TeachVectorEnv, SyncVectorEnv)
+    rng, observation = np.random.default_rng(0), native.reset(seed=3)[0]
+    looped.reset(seed=3)
+    for _ in range(25):
+        actions = mostly_legal(rng, observation)
+        (observation, rewards, *_), (expected, expected_rewards, *_) = native.step(actions), looped.step(actions)
+        assert plain(observation) == plain(expected)
+        assert rewards == pytest.approx(expected_rewards, abs=1e-12)
+
+
 def test_seed_lists_targets_and_partial_resets_equal_the_loop():
     arguments = {"concepts": random_table(40, 8), "k": 3}
     outputs = []
@@ -84,7 +127,7 @@ def test_seed_lists_targets_and_partial_resets_equal_the_loop():
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda envs: pickle.loads(pickle.dumps(envs))])
-@pytest.mark.parametrize("setting", ["wide", "large", "generated"])
+@pytest.mark.parametrize("setting", ["wide", "large", "generated", "mixture"])
 def test_a_copy_continues_identically(setting, duplicate):
     envs, rng = gym.make_vec(ID, 4, **SETTINGS[setting]), np.random.default_rng(0)
     observation, *_ = envs.step(mostly_legal(rng, envs.reset(seed=0)[0]))
@@ -111,8 +154,8 @@ def test_filler_steps_stay_out_of_episode_statistics():
 
 
 @pytest.mark.parametrize("source", [{"scenario": "white-lie"}, {"tasks": tg.RandomTasks(10, 5, k=1)}])
-def test_a_seated_learner_gets_a_loop(source):
-    envs = gym.make_vec(ID, 2, learner="halving", max_lies=0, autoreset_mode="SameStep", **source)
+def test_a_learner_with_no_model_gets_a_loop(source):
+    envs = gym.make_vec(ID, 2, learner="soa", max_lies=0, autoreset_mode="SameStep", **source)
     assert isinstance(envs, SyncVectorEnv)
     observation, _ = envs.reset(seed=0)
     assert observation["lies_left"].tolist() == [0, 0]
@@ -166,7 +209,7 @@ def test_bad_resets(arguments, message):
     [
         ({"num_envs": 0}, "num_envs must be at least 1"),
         ({"num_envs": 10**12}, "num_envs must be at most"),
-        ({"num_envs": 10**5, "learner": "halving"}, "num_envs must be at most 16,384"),
+        ({"num_envs": 10**5, "learner": "soa"}, "num_envs must be at most 16,384"),
         ({"num_envs": 10**6, "concepts": random_table(10, 1000), "k": 1}, "the limit is 4 GiB"),
         ({"num_envs": 10**4, "k": 10**6, "views": "history"}, "the limit is 4 GiB"),
         ({"num_envs": 10**4, "k": 10**6, "views": "history", "learner": "halving"}, "the limit is 4 GiB"),

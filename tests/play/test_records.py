@@ -35,9 +35,17 @@ def test_a_record_holds_the_class_and_the_episodes_whole(game, tmp_path):
     assert replace(loaded, scenario=replace(loaded.scenario, concepts=concepts)) == record
 
 
+def test_the_second_format_opens():
+    record = tg.load_record(SAMPLE.with_name("record-v2.json"))
+    labels, (episode,) = (False, True, True, False, True), record.episodes
+    assert (record.scenario.target, record.scenario.allowed) == (labels, (False, True) * 5)
+    assert (episode.target, episode.moves, episode.member) == (labels, ((1, True, False),), 0)
+    assert episode.answer == pytest.approx((2 / 3, 1, 2 / 3, 2 / 3, 2 / 3))
+
+
 def test_a_newer_format_is_refused_by_name(tmp_path):
-    (tmp_path / "r.json").write_text(json.dumps(json.loads(SAMPLE.read_text()) | {"version": 2}))
-    with pytest.raises(tg.InputError, match="record format 2"):
+    (tmp_path / "r.json").write_text(json.dumps(json.loads(SAMPLE.read_text()) | {"version": 3}))
+    with pytest.raises(tg.InputError, match="record format 3"):
         tg.load_record(tmp_path / "r.json")
 
 

@@ -52,6 +52,79 @@ def test_values_against_a_seated_learner_agree_with_enumeration(learner, max_lie
         check_along_an_episode(target, concepts=concepts, k=3, target=target, learner=learner, max_lies=max_lies)
 
 
+@settings(max_examples=30)
+@given(reference.small_classes(most_instances=4), st.integers(0, 3), st.integers(0, 99))
+def test_values_for_any_labels_and_allowed_examples(concepts, k, seed):
+    rng, n = np.random.default_rng(seed), concepts.n_instances
+    limits = {"k": k, "max_lies": seed % 3, "allowed": rng.random((n, 2)) < 0.8}
+    check_along_an_episode(seed, concepts=concepts, target=rng.random(n) < 0.5, **limits)
+
+
+@pytest.mark.parametrize(("rows", "instances", "k"), [(150, 12, 4), (70, 40, 3)])
+def test_the_walk_over_all_lessons_agrees_with_the_solver(rows, instances, k, monkeypatch):
+    weights = np.random.default_rng(0).integers(0, 50, instances)
+    env = TeachEnv(tg.ConceptClass(random_table(rows, instances).matrix, weights), k=k, max_lies=2)
+    env.reset(seed=0)
+    walked = tg.ExactValues(env).action_values
+    monkeypatch.setattr("teachgym.rl.optima._WORK_A_SEARCH", 0)
+    assert tg.ExactValues(env).action_values.tolist() == walked.tolist()
+
+
+BATCHED = {
+    "one class": {"concepts": random_table(12, 5), "k": 3, "max_lies": 1},
+    "generated": {"tasks": tg.MixedTasks([tg.RandomTasks(6, 4, k=1), tg.RandomTasks(10, 5, k=3)])},
+    "halving": {"concepts": random_table(12, 5), "k": 2, "learner": "halving"},
+    "no model": {"concepts": random_table(8, 4), "k": 2, "learner": "soa"},
+    "mixture": {"concepts": random_table(8, 4), "k": 3, "learner": tg.Mixture(["bayes", "winnow"]), "views": "guesses"},
+}
+
+
+@pytest.mark.parametrize("arguments", BATCHED.values(), ids=BATCHED)
+def test_batched_values_equal_the_single_ones(arguments):
+    envs, singles = (gym.make_vec("teachgym/Teach-v0", 4, mode, **arguments) for mode in (None, "sync"))
+    rng, masks = np.random.default_rng(0), envs.reset(seed=0)[0]["action_mask"]
+    singles.reset(seed=0)
+    for _ in range(6):
+        batched, each = tg.ExactValues(envs), [tg.ExactValues(env) for env in singles.envs]
+        actions = (masks * rng.random(masks.shape)).argmax(axis=1)
+        masks = envs.step(actions)[0]["action_mask"]
+        singles.step(actions)
+        for name in ("value", "honest_value", "informed_value", "action_values", "optimal_mask"):
+            assert getattr(batched, name) == pytest.approx(np.array([getattr(one, name) for one in each]), abs=1e-12)
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+@pytest.mark.parametrize("arguments", BATCHED.values(), ids=BATCHED)
+def test_batched_regret_equals_the_single_one(arguments, mode):
+    envs = tg.RecordRegret(gym.make_vec("teachgym/Teach-v0", 4, autoreset_mode=mode, **arguments))
+    singles = gym.make_vec("teachgym/Teach-v0", 4, "sync", {"autoreset_mode": mode}, [tg.RecordRegret], **arguments)
+    rng, regrets = np.random.default_rng(0), []
+    envs.reset(seed=0)
+    singles.reset(seed=0)
+    for _ in range(12):
+        actions = rng.integers(envs.single_action_space.n, size=4)
+        info, expected = (each.step(actions)[4] for each in (envs, singles))
+        info, expected = info.get("final_info", info), expected.get("final_info", expected)
+        assert info.keys() == expected.keys()
+        for key, values in info.items():
+            assert values == pytest.approx(expected[key], abs=1e-12), key
+        regrets += list(info.get("regret", ()))
+    assert max(regrets) > 0
+
+
+def test_a_planted_optimum_is_reached_and_needs_no_search(monkeypatch):
+    small = tg.PlantedTasks(40, 70, k=4)
+    for table, target in zip(*small.deal(np.arange(8, dtype=np.uint64)), strict=True):
+        assert tg.ConceptClass(table).n_concepts == 40
+        assert tg.solve(tg.ConceptClass(table), target, 4, max_lies=0).error == 0
+    monkeypatch.delattr("teachgym.rl.optima.solve_against")
+    envs = tg.RecordRegret(gym.make_vec("teachgym/Teach-v0", 2, tasks=tg.PlantedTasks(256, 256, k=16)))
+    envs.reset(seed=0)
+    info = envs.step([512, 512])[4]
+    assert info["regret"].tolist() == info["error"].tolist()
+    assert info["error"].min() > 0.1
+
+
 def test_the_white_lie_is_the_only_optimal_action():
     env = FlattenObservation(gym.make("teachgym/Teach-v0", scenario="white-lie"))
     env.reset()
@@ -69,8 +142,9 @@ def test_a_state_is_solved_once_whatever_the_order_of_its_examples(monkeypatch):
             env.step(action)
         return tg.ExactValues(env).action_values.tolist()
 
+    monkeypatch.setattr("teachgym.rl.optima._WORK_A_SEARCH", 0)
     first = values_after(truths)
-    monkeypatch.delattr("teachgym.rl.values.solve_against")
+    monkeypatch.delattr("teachgym.rl.optima.solve_against")
     assert values_after(truths[::-1]) == first
 
 

@@ -14,9 +14,10 @@ from teachgym.agent import example_of
 from teachgym.concepts.version_space import costs_from
 from teachgym.envs.features import FEATURES
 from teachgym.envs.teach import TeachEnv
-from teachgym.envs.views import VIEWS
 from teachgym.families import intervals, random_table
-from teachgym.rules.board import board_of
+from teachgym.rules.board import shortcuts_of
+
+VIEWS = ("features", "history", "table", "version_space")
 
 
 class LastLabel(tg.Learner):
@@ -48,10 +49,12 @@ class FirstConsistent(tg.Learner):
 
 
 class PlainTeach:
-    def __init__(self, concepts, target, k, max_lies, learner):
+    def __init__(self, concepts, target, k, max_lies, learner, allowed=None):
+        self.truth = np.array(target) if isinstance(target, tuple) else concepts.matrix[target]
+        self.allowed = allowed or [True] * 2 * concepts.n_instances
         self.concepts, self.target, self.k, self.learner = concepts, target, k, learner
         self.max_lies = k if max_lies is None else max_lies
-        self.costs = (concepts.matrix != concepts.matrix[target]) @ concepts.units
+        self.costs = (concepts.matrix != self.truth) @ concepts.units
         self.examples, self.over, self.forfeit = [], False, False
 
     def rows(self, examples):
@@ -61,11 +64,12 @@ class PlainTeach:
         return np.flatnonzero(fits)
 
     def lies(self, examples):
-        return reference.lies(self.concepts, self.target, examples)
+        return sum(self.truth[x] != y for x, y in examples)
 
     def forfeits(self, examples):
         emptied = self.learner is not LastLabel and not len(self.rows(examples))
-        return len(examples) > self.k or self.lies(examples) > self.max_lies or emptied
+        barred = not all(self.allowed[2 * x + y] for x, y in examples)
+        return len(examples) > self.k or self.lies(examples) > self.max_lies or emptied or barred
 
     def step(self, action):
         if action < 2 * self.concepts.n_instances:
@@ -78,7 +82,7 @@ class PlainTeach:
             return Fraction(1)
         if self.learner is LastLabel:
             answer = [dict(self.examples).get(x, False) for x in range(self.concepts.n_instances)]
-            cost = (answer != self.concepts.matrix[self.target]) @ self.concepts.units
+            cost = (answer != self.truth) @ self.concepts.units
         else:
             costs = self.costs[self.rows(self.examples)]
             cost = costs[0] if self.learner is FirstConsistent else costs.max()
@@ -88,19 +92,19 @@ class PlainTeach:
         examples = [example_of(action) for action in range(2 * self.concepts.n_instances)]
         turns_left = 0 if self.over else self.k - len(self.examples)
         return {
-            "target": self.concepts.matrix[self.target].tolist(),
+            "target": self.truth.tolist(),
             "shown": [example in self.examples for example in examples],
             "turns_left": turns_left,
             "lies_left": max(0, min(turns_left, self.max_lies - self.lies(self.examples))),
             "action_mask": [not (self.over or self.forfeits([*self.examples, e])) for e in examples] + [True],
         }
 
-    def views(self):
+    def views(self, k):
         concepts, stop = self.concepts, 2 * self.concepts.n_instances
         actions = [2 * x + y for x, y in self.examples]
         return {
             "table": concepts.matrix,
-            "history": actions + [stop] * (max(self.k, 1) - len(actions)),
+            "history": actions + [stop] * (max(k, 1) - len(actions)),
             "version_space": [row in self.members(self.examples) for row in range(concepts.n_rows)],
             "features": [[self.features(action)[name] for name in FEATURES] for action in range(stop + 1)],
         }
@@ -132,11 +136,11 @@ def compare(concepts, k, max_lies, learner, reward, seed, episodes, views=(), en
     env.reset(seed=seed)
     for _ in range(episodes):
         observation, info = env.reset()
-        plain, paid = PlainTeach(env.concepts, env.target, k, max_lies, learner), 0
+        plain, paid = PlainTeach(env.concepts, env.target, env.scenario.k, max_lies, learner, env.scenario.allowed), 0
         while True:
             expected = plain.observation()
             assert {key: np.asarray(observation[key]).tolist() for key in expected} == expected
-            for name, view in plain.views().items() if views else ():
+            for name, view in plain.views(k).items() if views else ():
                 np.testing.assert_allclose(observation[name], view, atol=1e-6, err_msg=name)
             assert observation in env.observation_space
             assert env.action_masks().tolist() == expected["action_mask"]
@@ -176,6 +180,41 @@ def test_views(concepts, k, learner, seed):
     compare(concepts, k, None, learner, "sparse", seed, episodes=2, views=VIEWS)
 
 
+@settings(max_examples=60)
+@given(reference.small_classes(), st.integers(0, 4), st.sampled_from(LEARNERS), st.integers(0, 99))
+def test_labels_that_need_be_no_row_and_allowed_examples(concepts, k, learner, seed):
+    rng, n = np.random.default_rng(seed), concepts.n_instances
+    labels, allowed = rng.random(n) < 0.5, ["positive", rng.random(n) < 0.7, rng.random((n, 2)) < 0.7][seed % 3]
+    env = TeachEnv(concepts, k=k, target=labels, allowed=allowed, max_lies=1, learner=learner, views=VIEWS)
+    compare(concepts, k, 1, learner, "sparse", seed, episodes=2, views=VIEWS, env=env)
+    assert np.array_equal(concepts.truth(env.target), labels)
+    assert env.concepts.n_rows == concepts.n_rows
+
+
+@pytest.mark.parametrize("rows", [200, 2100])
+def test_games_with_other_labels_or_a_row_as_their_targets_share_a_batch(rows):
+    concepts, rng = random_table(rows, 40), np.random.default_rng(0)
+    targets = [rng.random(40) < 0.5, 7, rng.random(40) < 0.5]
+    envs = gym.make_vec("teachgym/Teach-v0", 3, concepts=concepts, k=9)
+    envs.reset(seed=0)
+    for index, target in enumerate(targets):
+        envs.reset(options={"target": target, "reset_mask": np.arange(3) == index})
+    assert envs.targets.tolist() == [-1, 7, -1]
+    for count in range(1, 7):
+        errors = envs.step(np.full(3, 2 * count))[4]["error"]
+        left = concepts.matrix[~concepts.matrix[:, 1 : count + 1].any(axis=1)]
+        assert errors.tolist() == [(left != concepts.truth(target)).mean(axis=1).max() for target in targets]
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_generated_tasks_of_mixed_sizes(learner):
+    tasks = tg.MixedTasks(
+        [tg.RandomTasks(5, 4, k=1), tg.RandomTasks(12, 6, k=4), tg.RandomTasks(66, 34, k=2)], [3, 3, 1]
+    )
+    env = TeachEnv(tasks=tasks, learner=learner, views=VIEWS)
+    compare(None, 4, None, learner, "sparse", 1, episodes=8, views=VIEWS, env=env)
+
+
 def test_views_across_words():
     compare(random_table(70, 35), 3, None, "worst-case", "sparse", 0, episodes=1, views=VIEWS)
 
@@ -197,7 +236,7 @@ def test_classes_across_words_with_and_without_look_up_tables(rows, instances, t
     rng = np.random.default_rng(rows)
     matrix = rng.random((rows, instances)) < rng.choice([0.02, 0.5, 0.5, 0.9], instances)
     concepts = tg.ConceptClass(matrix, rng.integers(0, 9, instances) if weighted else None)
-    assert bool(board_of(concepts).unions.size) == tables
+    assert bool(shortcuts_of(concepts).unions.size) == tables
     compare(concepts, 12, None, "worst-case", "dense", 0, episodes=3)
     compare(concepts, 6, 1, LastLabel if weighted else FirstConsistent, "sparse", 1, episodes=2)
 

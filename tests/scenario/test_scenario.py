@@ -136,7 +136,7 @@ def test_text_is_plain_text(load):
         (PAIRS + "weights = { A = 1 }", "concepts.weights has nothing for B, C, D"),
         (PAIRS + '[quiz]\nquestoin = "?"\nanswers = {}', "'quiz.questoin': did you mean 'question'"),
         (PAIRS + '[quiz]\nquestion = "?"\nanswers = { E = "e" }', "unknown instance in quiz.answers, 'E'"),
-        ("[concepts]\nrows = [[1, 0], [1]]", "row 1: the table is ragged"),
+        ("[concepts]\nrows = [[1, 0], [1]]", "row 1: it has 1 cell for 2 instances"),
         ("[concepts]\nrows = [[1, 2]]", "holds 2"),
         ('[concepts]\ninstances = ["sun"]\nrows = { p = ["son"] }', "row 'p': .*did you mean 'sun'"),
         ('[concepts]\nfamily = "monomials"\nn = 40', "the limit is 2\\^30"),
@@ -193,5 +193,5 @@ def test_a_misspelt_field_is_found_in_a_list_of_sections(tmp_path):
 
 def test_every_table_option_has_a_flag():
     flags, options = ({field.name for field in dataclasses.fields(kind)} for kind in (SourceOptions, TableOptions))
-    assert flags - options == {"target", "k", "max_lies"}
+    assert flags - options == {"target", "k", "max_lies", "allowed", "held_out"}
     assert options <= flags

@@ -63,7 +63,7 @@ def test_solve_cut_short_says_so(cli, tmp_path, monkeypatch):
     arguments = "solve", tmp_path / "big.npy", "--target", 0, "-k", 7
     assert "not proven; lower bound" in cli(*arguments, "--time-limit", 0).out
 
-    def interrupted(*given, progress):
+    def interrupted(*given, progress, allowed):
         progress(tg.solve(*given[:4], time_limit=0))
         raise KeyboardInterrupt
 

@@ -8,7 +8,7 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from teachgym.concepts import ConceptClass
+from teachgym.concepts import ConceptClass, FixedTarget
 from teachgym.concepts.version_space import VersionSpace, costs_from
 from teachgym.errors import InputError
 from teachgym.messages import counted, listing
@@ -18,7 +18,7 @@ from teachgym.solver import Lesson, solve
 from teachgym.solver.dimension import narrow_teaching_set
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, show, styled, table
-from teachgym.ui.text import error_text, move_text, row_text
+from teachgym.ui.text import error_text, move_text, row_text, target_text
 
 _MOST_ROWS_LISTED = 8
 
@@ -39,7 +39,7 @@ def command(
     shortest = None
     with console(stderr=True).status("Solving") as status:
         if scenario.k is None:
-            lesson, shortest, interrupted = _shortest(concepts, target, time_limit, status.update)
+            lesson, shortest, interrupted = _shortest(scenario, target, time_limit, status.update)
             scenario, honest = replace(scenario, k=len(lesson.examples)), lesson
         else:
             lesson, interrupted = _solve(scenario, scenario.max_lies, time_limit, status.update)
@@ -48,7 +48,8 @@ def command(
                 honest, interrupted = _solve(scenario, 0, time_limit, status.update)
     if as_json:
         sizes = {"shortest": shortest} if shortest else {}
-        about = {"target": target, "target_name": concepts.names[target], "k": scenario.k, "reading": scenario.reading}
+        name = concepts.names[target] if isinstance(target, int) else None
+        about = {"target": target, "target_name": name, "k": scenario.k, "reading": scenario.reading}
         print_json(_as_json(concepts, lesson) | about | {"honest": honest and _as_json(concepts, honest), **sizes})
     else:
         _print(scenario, target, lesson, honest)
@@ -60,10 +61,10 @@ def command(
 
 
 def _shortest(
-    concepts: ConceptClass, target: int, time_limit: float | None, tell: Callable[[str], None]
+    scenario: Scenario, target: FixedTarget, time_limit: float | None, tell: Callable[[str], None]
 ) -> tuple[Lesson, tuple[int, int], bool]:
     """A lesson with no error, proven bounds on the length of the shortest, and whether Ctrl-C ended the search."""
-    bounds, interrupted = narrow_teaching_set(concepts, target, time_limit), False
+    bounds, interrupted = narrow_teaching_set(scenario.concepts, target, time_limit, allowed=scenario.allowed), False
     best = next(bounds)
     try:
         for closer in bounds:
@@ -89,7 +90,9 @@ def _solve(
         tell(f"Solving{' without lies' if max_lies == 0 else ''}: {_verdict(concepts, lesson)}. Ctrl-C stops")
 
     try:
-        return solve(concepts, scenario.target, scenario.k, max_lies, time_limit, progress=note), False
+        return solve(
+            concepts, scenario.target, scenario.k, max_lies, time_limit, progress=note, allowed=scenario.allowed
+        ), False
     except KeyboardInterrupt:
         if best is None:
             raise
@@ -106,11 +109,11 @@ def _verdict(concepts: ConceptClass, lesson: Lesson) -> str:
     return f"error {error_text(concepts, lesson.error)} ({proof})"
 
 
-def _print(scenario: Scenario, target: int, lesson: Lesson, honest: Lesson | None) -> None:
+def _print(scenario: Scenario, target: FixedTarget, lesson: Lesson, honest: Lesson | None) -> None:
     concepts = scenario.concepts
     introduce(scenario)
     limit = "" if scenario.max_lies is None else f" and {counted(scenario.max_lies, 'lie')}"
-    say(f"Teaching {row_text(concepts, target)} with at most {counted(scenario.k or 0, 'example')}{limit}")
+    say(f"Teaching {target_text(concepts, target)} with at most {counted(scenario.k or 0, 'example')}{limit}")
     say()
     columns = [_column("Optimal lesson" if lesson.optimal else "Best lesson so far", concepts, target, lesson)]
     if honest is not None and honest is not lesson:
@@ -129,7 +132,7 @@ def _print(scenario: Scenario, target: int, lesson: Lesson, honest: Lesson | Non
         say("No lie does better, so this is the best honest lesson too.")
 
 
-def _column(title: str, concepts: ConceptClass, target: int, lesson: Lesson) -> Group:
+def _column(title: str, concepts: ConceptClass, target: FixedTarget, lesson: Lesson) -> Group:
     lines: list[Text | Table] = [styled(title, "bold"), styled(_verdict(concepts, lesson)), Text()]
     for turn, (instance, label) in enumerate(lesson.examples, 1):
         style = "green" if concepts.label(target, instance) == label else "bold red"

@@ -91,7 +91,7 @@ class Exhibits:
     def _entrants(self, pairing: Pairing) -> dict[Side, Entrant]:
         return {side: entrants[pairing.entrant(side)] for side, entrants in self._plan.entrants.items() if entrants}
 
-    def _command(self, pairing: Pairing, seed: int, target: int | None) -> str:
+    def _command(self, pairing: Pairing, seed: int, target: object) -> str:
         """Empty where no command can name the scenario or an agent."""
         stage, game = self._plan.stages[pairing.scenario], self._layout.game
         agents = {side: entrant.text or "" for side, entrant in self._entrants(pairing).items()}
@@ -103,7 +103,7 @@ class Exhibits:
         for side, text in agents.items():
             words += [f"--{side.name.lower()}", text]
         words += ["-k", str(pairing.k)]
-        if self._layout.has_target(pairing) and target is not None and target != NO_TARGET:
+        if self._layout.has_target(pairing) and isinstance(target, int) and target != NO_TARGET:
             words += ["--target", _target_word(stage.scenario.concepts, target)]
         if game == "teach" and stage.scenario.max_lies is not None:
             words += ["--max-lies", str(stage.scenario.max_lies)]

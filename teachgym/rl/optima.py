@@ -1,0 +1,187 @@
+"""The least errors that can still be reached in a batch of games, by whichever search suits the learner."""
+
+import weakref
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teachgym.agent import example_of
+from teachgym.compiled.bits import members
+from teachgym.concepts import ConceptClass
+from teachgym.concepts.equal_rows import first_equal_rows
+from teachgym.envs.teach import TeachEnv
+from teachgym.envs.vector import TeachVectorEnv
+from teachgym.errors import TimeLimitError
+from teachgym.registry import WORST_CASE, AgentSpec, Seat
+from teachgym.scenario import Scenario
+from teachgym.solver.action_costs import action_costs
+from teachgym.solver.adaptive import MIXTURE, AdaptiveSearch, Situation
+from teachgym.solver.against import solve_against
+from teachgym.solver.lesson_graph import TooLargeError
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+_MOST_REMEMBERED = 2**17  # states for each class
+_WORK_A_SEARCH = 8_000  # what `action_costs` may spend in place of one call of the solver
+
+# The optima against a built-in learner belong to the class. A user's code may be edited or set up in another way, so
+# the optima against that belong to one environment's seat, and go when it does.
+_errors: weakref.WeakKeyDictionary[ConceptClass | Seat, dict[tuple[Any, ...], float]] = weakref.WeakKeyDictionary()
+_searches: weakref.WeakKeyDictionary[Seat, AdaptiveSearch] = weakref.WeakKeyDictionary()
+
+
+def proven(ranges: Floats) -> Floats:
+    """(games,): the errors, if each one's bounds meet."""
+    for lower, upper in ranges[ranges[:, 0] < ranges[:, 1]][:1].tolist():
+        raise TimeLimitError("the optimal error", lower, upper)
+    return ranges[:, 1]
+
+
+class Optima:
+    """Answers for an environment's games as they are now. With `keep` it copies them, and later steps change nothing.
+
+    A range is a proven lower bound and an error that some lesson reaches.
+    """
+
+    def __init__(self, env: TeachEnv | TeachVectorEnv, time_limit: float | None, keep: bool = False) -> None:
+        self.legal = np.atleast_2d(env.action_masks())
+        self._batch = env.batch.snapshot() if keep else env.batch
+        self._learner, self._seat, self._time_limit = env.learner_spec, env.seat, time_limit
+        self.against_mixture = self._learner.source == MIXTURE
+        self._worst_case = self._learner == AgentSpec(WORST_CASE)
+        self._planted = getattr(env.tasks, "optimal_error", None) if self._worst_case else None
+        self._status = self._batch.games.status
+        self._scenarios: dict[int, Scenario] = {}
+
+    def least_errors(self, honest: bool = False) -> Floats:
+        if not self.against_mixture:
+            return proven(self.ranges(honest=honest))
+        errors = self._final_errors.copy()
+        for game in self._under_way.tolist():
+            errors[game] = self.search(game).position(self.situation(game), self._time_limit).least_error(honest)
+        return errors
+
+    def ranges(self, games: Indices | None = None, honest: bool = False) -> Floats:
+        """(games, 2)"""
+        games = np.arange(self._batch.size) if games is None else games
+        status, ranges = self._status[games], np.repeat(self._final_errors[games, None], 2, axis=1)
+        unknown = ~status["over"]
+        if self._planted is not None:
+            starting = unknown & (status["moves"] == 0)
+            ranges[starting], unknown = self._planted, unknown & ~starting
+        if self._worst_case and unknown.any():
+            least = self._walk(games[unknown], honest, _WORK_A_SEARCH).min(axis=1)
+            ranges[unknown], unknown[unknown] = least[:, None], least < 0
+        for row in np.flatnonzero(unknown).tolist():
+            situation = self.situation(games[row])
+            ranges[row] = self._range(games[row], situation._replace(lies=0) if honest else situation)
+        return ranges
+
+    def informed_ranges(self) -> Floats:
+        if not self.against_mixture:
+            return self.ranges()
+        ranges = np.repeat(self._final_errors[:, None], 2, axis=1)
+        for game in self._under_way.tolist():
+            ranges[game] = self.search(game).informed_errors(self.situation(game), self._time_limit)
+        return ranges
+
+    def action_errors(self) -> Floats:
+        """(games, actions)"""
+        errors, games = np.ones(self.legal.shape), self._under_way
+        errors[:, -1] = self._final_errors
+        if self._worst_case:
+            errors[games] = self._walk(games, False, _WORK_A_SEARCH * self.legal.shape[1])
+            games = games[errors[games, 0] < 0]
+        for game in games.tolist():
+            errors[game] = 1.0
+            errors[game, self.legal[game]] = self._errors_after(game, self.situation(game))
+        return errors
+
+    def situation(self, game: int) -> Situation:
+        games, status = self._batch.games, self._status[game]
+        moves = int(status["moves"])
+        # The worst case needs no order, so its history may not be kept.
+        history = members(games.shown[game]) if self._worst_case else games.history[game, :moves]
+        guesses = tuple(games.guesses[game, :moves].tolist()) if games.guesses.size else None
+        limits = int(status["turns_left"]), int(status["lies_left"]), self.legal[game, :-1]
+        return Situation(self._batch.target(game), *limits, tuple(history.tolist()), guesses)
+
+    def search(self, game: int) -> AdaptiveSearch:
+        assert self._seat is not None
+        concepts, search = self._scenario(game).concepts, _searches.get(self._seat)
+        if search is None or search.concepts is not concepts:
+            search = _searches[self._seat] = AdaptiveSearch(concepts, self._learner)
+        return search
+
+    @cached_property
+    def _under_way(self) -> Indices:
+        return np.flatnonzero(~self._status["over"])
+
+    @cached_property
+    def _final_errors(self) -> Floats:
+        """Of the games that are over."""
+        return self._status["cost"] / self._batch.tables.total_units  # type: ignore[no-any-return]
+
+    def _scenario(self, game: int) -> Scenario:
+        if game not in self._scenarios:
+            self._scenarios[game] = self._batch.scenario_of(game)
+        return self._scenarios[game]
+
+    def _walk(self, games: Indices, honest: bool, budget: int) -> Floats:
+        """(games, actions): the errors against the worst case, or negative where that would take too long."""
+        tables, state, turns = self._batch.tables, self._batch.games, self._status["turns_left"]
+        lies, copies = self._status["lies_left"] * (not honest), np.arange(len(games))
+        if len(tables.total_units) == 1 < len(games):
+            limits = np.column_stack([turns[games], lies[games]]).astype(np.uint64)
+            first = first_equal_rows(np.hstack([state.truth[games], state.alive[games], limits]))
+            distinct, copies = np.unique(first, return_inverse=True)
+            games = games[distinct]
+        costs = action_costs(tables, games, state.truth, state.alive, turns, lies, budget)
+        totals = np.broadcast_to(tables.total_units, self._batch.size)[games]
+        return (costs / totals[:, None])[copies]  # type: ignore[no-any-return]
+
+    def _errors_after(self, game: int, now: Situation) -> list[float]:
+        """For each legal action."""
+        examples = np.flatnonzero(now.legal).tolist()
+        if self.against_mixture:
+            position = self.search(game).position(now, self._time_limit)
+            return [position.error_after(action) for action in (*examples, None)]
+        truth = self._scenario(game).concepts.truth(now.target)
+        afterwards = [
+            now._replace(turns=now.turns - 1, lies=now.lies - int(truth[a >> 1] != a & 1), history=(*now.history, a))
+            for a in examples
+        ]
+        ranges = (self._range(game, situation) for situation in (*afterwards, now._replace(turns=0)))
+        return [proven(np.array([bounds])).item() for bounds in ranges]
+
+    def _range(self, game: int, situation: Situation) -> tuple[float, float]:
+        if self.against_mixture:
+            return self._hidden_range(game, situation)
+        scenario, seat, (target, turns, lies, _, history, _) = self._scenario(game), self._seat, situation
+        concepts, lies = scenario.concepts, min(lies, turns)
+        shared = seat is None or (seat.builtin and not self._learner.parameters)
+        known = _errors.setdefault(concepts if seat is None or shared else seat, {})
+        seen = frozenset(history) if self._worst_case else history
+        key = target, turns, lies, seen, scenario.allowed, self._learner.source if shared else concepts.digest
+        if key not in known:
+            shown, allowed = map(example_of, history), scenario.allowed
+            lesson = solve_against(
+                concepts, target, turns, self._learner, lies, shown, self._time_limit, allowed=allowed
+            )
+            if lesson.lower_bound < lesson.error:
+                return lesson.lower_bound, lesson.error
+            if len(known) >= _MOST_REMEMBERED:
+                known.clear()
+            known[key] = lesson.error
+        return known[key], known[key]
+
+    def _hidden_range(self, game: int, situation: Situation) -> tuple[float, float]:
+        search = self.search(game)
+        try:
+            return (search.position(self.situation(game), self._time_limit).least_error(not situation.lies),) * 2
+        except TooLargeError:
+            upper = search.blind_lesson(situation, self._time_limit).error
+            return min(search.informed_errors(situation, self._time_limit)[0], upper), upper
