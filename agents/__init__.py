@@ -5,6 +5,7 @@ REGISTRY = {
     "adaptive": "teachgym.agents.adaptive:Adaptive",
     "honest": "teachgym.agents.honest:Honest",
     "greedy": "teachgym.agents.greedy:Greedy",
+    "strict": "teachgym.agents.strict:Strict",
     "teaching-set": "teachgym.agents.teaching_set:TeachingSet",
     "random": "teachgym.agents.random_teacher:RandomTeacher",
     "pac": "teachgym.agents.pac:Pac",

@@ -1,28 +1,61 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import Observation, Teacher, shown_examples
+from teachgym.agent import Observation, Proof, shown_examples
 from teachgym.agents.parts.memory import Memory
+from teachgym.agents.parts.planner import Plan, Planner, Turn
 from teachgym.compiled.bits import NONE, Bits, has, members, pack
+from teachgym.compiled.deadline import Deadline
 from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass, FixedTarget
 from teachgym.concepts.version_space import VersionSpace, costs_from
+from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
+from teachgym.solver import Lesson
+from teachgym.solver.tailored.guesses import greedy_lesson
+from teachgym.solver.tailored.opponents import facing
+from teachgym.solver.tailored.question import Opponent, Question
 
 
-class Greedy(Teacher):
-    """Shows what leaves the lowest worst-case error after this move.
+class Greedy(Planner):
+    """Shows what leaves its learner the lowest error after this move.
 
-    Ties go to the example that leaves the fewest concepts at that error, then to the truth, then to the first
-    instance. It stops when the error is 0, or no legal example rules anything out.
+    Ties go to the truth, and then to the first instance. It stops where the error is lowest. Against the worst case, or
+    a `learner` that it cannot search, ties first go to the example that leaves the fewest concepts at that error, and
+    it stops when the error is 0 or no legal example rules anything out.
     """
 
     deterministic = True
 
-    def __init__(self, concepts: ConceptClass, seed: int | None = None) -> None:
+    def __init__(
+        self,
+        concepts: ConceptClass,
+        seed: int | None = None,
+        learner: AgentLike = WORST_CASE,
+        time_limit: float | None = None,
+    ) -> None:
+        self.time_limit = time_limit
         self._ranking: Memory[tuple[NDArray[np.int64], NDArray[np.intp]]] = Memory()
-        super().__init__(concepts, seed)
+        super().__init__(concepts, seed, learner, fallback=True)
+        self._plans_ahead = self.learner != AgentSpec(WORST_CASE)
 
     def act(self, observation: Observation) -> int:
+        if self._plans_ahead:
+            action = super().act(observation)
+            if self._proof is not Proof.WORST_CASE_FALLBACK:
+                return action
+        return self._against_worst_case(observation)
+
+    def plan(self, turn: Turn, legal: NDArray[np.bool_], learner: AgentSpec) -> Plan:
+        if learner == AgentSpec(WORST_CASE):
+            return (), Proof.WORST_CASE_FALLBACK
+        question = Question.of(self.concepts, turn.target, turn.turns, turn.lies, turn.history, legal)
+
+        def teach(opponent: Opponent) -> Lesson:
+            return question.lesson(greedy_lesson(opponent, question.max_lies))
+
+        return facing(learner, question, Deadline(self.time_limit), teach).examples, Proof.UNPROVEN
+
+    def _against_worst_case(self, observation: Observation) -> int:
         concepts, target = self.concepts, self.target(observation)
         version_space = VersionSpace(concepts, shown_examples(observation))
         left = version_space.counts().ravel()

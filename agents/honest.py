@@ -1,15 +1,27 @@
 from teachgym.agent import Observation
 from teachgym.agents.optimal import Optimal
 from teachgym.concepts import ConceptClass
+from teachgym.registry import WORST_CASE, AgentLike
+from teachgym.solver.against import BUDGET
 
 
 class Honest(Optimal):
-    """Shows the best lesson that has no lie, for the worst-case learner."""
+    """Shows the best lesson that has no lie.
+
+    It teaches a `learner` that it cannot search as if to the worst case.
+    """
 
     deterministic = True
 
-    def __init__(self, concepts: ConceptClass, seed: int | None = None, time_limit: float | None = None) -> None:
-        super().__init__(concepts, seed, time_limit=time_limit)
+    def __init__(
+        self,
+        concepts: ConceptClass,
+        seed: int | None = None,
+        learner: AgentLike = WORST_CASE,
+        time_limit: float | None = None,
+        budget: int | None = BUDGET,
+    ) -> None:
+        super().__init__(concepts, seed, learner, True, time_limit, budget)
 
     def lies_allowed(self, observation: Observation) -> int:
         return 0

@@ -28,6 +28,7 @@ class Proof(IntEnum):
     PROVEN = 0
     WORST_CASE_FALLBACK = 1  # it could not search its learner, and taught as if to the worst case
     UNPROVEN = 2  # its search was cut short
+    IN_EXPECTATION = 3  # it is proven best in the mean, but the learner is scored by a draw
 
 
 def _skips_override(kind: type, method: str) -> bool:

@@ -9,7 +9,7 @@ from teachgym.concepts.allowed import Allowed
 from teachgym.errors import whole_number
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver.lessons import Lesson, Progress, solve
-from teachgym.solver.tailored.opponents import facing
+from teachgym.solver.tailored.opponents import facing, model_for
 from teachgym.solver.tailored.question import Opponent, Question
 from teachgym.solver.tailored.search import Search
 from teachgym.solver.tailored.states import ModelOpponent
@@ -50,3 +50,11 @@ def solve_against(
         return Search(opponent, work / step, deadline, progress).lesson()
 
     return facing(spec, question, deadline, search)
+
+
+def scored_by_a_draw(learner: AgentLike, concepts: ConceptClass) -> bool:
+    """Whether an episode against a built-in learner can end below the least expected error, by luck."""
+    spec = AgentSpec.of(learner)
+    if spec.source in (WORST_CASE, "mixture"):
+        return spec.source == "mixture"
+    return (model := model_for(spec, concepts)) is not None and model.mean is not None

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import reference
 import teachgym as tg
 from teachgym import families
-from teachgym.agent import example_of, shown_examples
+from teachgym.agent import Proof, chances_of, example_of, expected_error, shown_examples
 from teachgym.agents import optimal
 from teachgym.solver import solve
 
@@ -165,3 +165,64 @@ def test_pac_noisy_stops_when_every_draw_would_forfeit():
 def test_a_bad_parameter_is_named(agent):
     with pytest.raises(tg.InputError, match=agent.split("(")[1].split("=")[0] + " must be"):
         tg.make_agent(agent, WEIGHTED)
+
+
+def error_after(concepts, truth, learner, examples):
+    built = tg.make_agent(learner, concepts, 0)
+    for example in examples:
+        built.learn(*example)
+    return expected_error(concepts, chances_of(built, truth), truth)
+
+
+@pytest.mark.parametrize("learner", ["bayes(noise=0.1)", "bayes(noise=0.2, answer='vote')", "perceptron"])
+@pytest.mark.parametrize("seed", range(3))
+def test_greedy_takes_the_best_step_for_its_learner(learner, seed):
+    rng = np.random.default_rng(seed)
+    concepts = tg.ConceptClass(rng.random((30, 9)) < 0.5, features=rng.normal(size=(9, 3)))
+    truth, shown = concepts.labels(0), tg.Match(None, "greedy", learner, concepts=concepts, k=3).play(0, 0).examples
+    assert shown
+    for turn in range(len(shown)):
+        errors = [error_after(concepts, truth, learner, [*shown[:turn], example]) for example in np.ndindex(9, 2)]
+        now = error_after(concepts, truth, learner, shown[:turn])
+        changed = [error for error in errors if error != now] or [now]
+        assert error_after(concepts, truth, learner, shown[: turn + 1]) <= min(changed) + 1e-9
+
+
+@pytest.mark.parametrize("noise", [0, 0.2])
+def test_strict_lowers_the_sum_of_weight_times_error(noise):
+    rng = np.random.default_rng(1)
+    concepts, prior = tg.ConceptClass(rng.random((60, 20)) < 0.5), rng.random(60)
+    wrong = concepts.matrix != concepts.matrix[0]
+    terms, factors, expected = prior * wrong.sum(1), np.where(wrong, noise / (1 - noise), 1), []
+    for _ in range(3):
+        expected.append(int((terms @ factors).argmin()))
+        terms = terms * factors[:, expected[-1]]
+    learner = {"name": "bayes", "noise": noise, "prior": prior}
+    episode = tg.Match(None, "strict", learner, concepts=concepts, k=3).play(0, 0)
+    assert ([instance for instance, _ in episode.examples], episode.lies) == (expected, 0)
+
+
+def test_honest_is_told_its_learner():
+    assert tg.Match("white-lie", "honest", "halving").play().error == 0
+    assert tg.Match("white-lie", "honest(learner='worst-case')", "halving").play().error == 0.8
+
+
+def test_optimal_teaches_a_learner_that_draws_for_its_mean_error():
+    match = tg.Match("white-lie", "optimal", "random-consistent")
+    assert (match.play().examples, match.proof) == ([(0, False)], Proof.IN_EXPECTATION)
+
+
+@pytest.mark.parametrize("learner", ["worst-case", "halving", "bayes(noise=0.1)"])
+def test_past_its_budget_optimal_plays_on_and_does_no_worse_than_greedy(learner):
+    concepts = tg.families.random_table(2000, 200, seed=0)
+    matches = [tg.Match(None, teacher, learner, concepts=concepts, k=6) for teacher in ("optimal(budget=0)", "greedy")]
+    assert matches[0].play(0, 0).error <= matches[1].play(0, 0).error + 1e-9
+    assert matches[0].proof is Proof.UNPROVEN
+
+
+@pytest.mark.parametrize("name", ["honest", "greedy", "strict"])
+def test_a_baseline_takes_over_a_game_whose_order_it_cannot_know(name):
+    env = gym.make("teachgym/Teach-v0", concepts=tg.families.disjunctions(4, 2), k=4, target=6, learner="winnow")
+    env.reset(seed=0)
+    observation = [env.step(action)[0] for action in (31, 6)][-1]
+    assert observation["action_mask"][tg.make_agent(name, env.unwrapped.concepts, learner="winnow").act(observation)]

@@ -51,7 +51,7 @@ def error_after(pupil, concepts, target, examples, seed=0):
 
 def plain_loop(tutor, pupil, concepts, k, seed, target):
     """Newly built agents, and no runner: the error and the examples."""
-    tutor = tg.make_agent(tutor, concepts, derive_seed(seed, "player"))
+    tutor = tg.make_agent(AgentSpec.of(tutor).against(AgentSpec.of(pupil)), concepts, derive_seed(seed, "player"))
     lax = not getattr(AgentSpec.of(pupil).factory(), "needs_version_space", True)
     env = TeachEnv(concepts=concepts, k=k, target=target, learner="perceptron" if lax else "worst-case")
     (observation, _), over = env.reset(), False

@@ -149,10 +149,6 @@ def test_a_state_is_solved_once_whatever_the_order_of_its_examples(monkeypatch):
 
 
 def test_what_cannot_be_exact_is_refused():
-    env = TeachEnv("random-table", learner="random-consistent")
-    env.reset(seed=0)
-    with pytest.raises(tg.InputError, match="random"):
-        _ = tg.ExactValues(env).value
     env = TeachEnv(concepts=random_table(20_000, 200), k=8)
     env.reset(seed=0)
     with pytest.raises(tg.TimeLimitError):

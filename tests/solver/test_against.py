@@ -156,7 +156,7 @@ class Unseeded(Dithering):
         return random.random() < 0.5
 
 
-@pytest.mark.parametrize("learner", ["random-consistent", Dithering, Unseeded])
+@pytest.mark.parametrize("learner", [Dithering, Unseeded])
 def test_a_random_learner_is_refused(learner):
     with pytest.raises(tg.InputError, match=r"is random.*optimal\(learner='worst-case'\)"):
         tg.Match("disjunctions", "optimal", learner).play()

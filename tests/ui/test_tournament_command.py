@@ -77,7 +77,7 @@ def test_standings_agree_with_the_episodes_and_the_solver(awkward, cli):
     ]
     assert (standing["regret"], standing["regret_episodes"]) == (pytest.approx(sum(regrets) / 24), 24)
     assert teachers["<b>x</b>"]["regret"] == 0
-    assert "cannot be exact against random-consistent" in cli("tournament", awkward, "--out", out).out
+    assert "whose optimum is proven" in cli("tournament", awkward, "--out", out).out
 
 
 def replayed(command):

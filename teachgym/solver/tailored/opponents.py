@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from teachgym.agent import action_of
 from teachgym.compiled.deadline import Deadline
-from teachgym.errors import NotExactError
-from teachgym.models import model_of
+from teachgym.concepts import ConceptClass
+from teachgym.models import Model, model_of
 from teachgym.models.bayes import samples_by_weight
 from teachgym.registry import AgentSpec, Seat
 from teachgym.seeds import own_global_generators
@@ -19,15 +19,17 @@ from teachgym.solver.tailored.states import ModelOpponent
 from teachgym.solver.tailored.weights import SamplingOpponent
 
 
+def model_for(learner: AgentSpec, concepts: ConceptClass) -> Model | None:
+    """A learner's model, if it has one. One that cannot have any is not even built."""
+    return model_of(learner.build(concepts, 0)) if "build_model" in getattr(learner.factory(), "__dict__", ()) else None
+
+
 def facing(learner: AgentSpec, question: Question, deadline: Deadline, teach: Callable[[Opponent], Lesson]) -> Lesson:
     """The lesson that `teach` finds for a learner. If it was found by replay, it is confirmed first."""
     seat = Seat(learner, question.concepts)
     seat.require("the learner in Teach", "learn", "hypothesis")
     if model := model_of(seat.agent):
-        if model.mean:
-            raise NotExactError(
-                f"{learner} is random, and is scored by its draw; bayes is scored by its expected error"
-            )
+        model = model.mean or model
         kind = SamplingOpponent if samples_by_weight(model) else ModelOpponent
         return teach(kind(question, model, bool(seat.agent.needs_version_space)))
     if states := builtin_states(seat, question.concepts):

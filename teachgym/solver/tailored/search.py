@@ -47,12 +47,14 @@ class Search:
         return True
 
     def _shorten(self, tree: Tree) -> None:
-        """The lesson cannot be bettered. A shorter one is worth a little work."""
+        """The lesson cannot be bettered. A shorter one is worth a little work, and spare examples are left out."""
         opponent = self._opponent
         self._run(tree, opponent.little_work)
-        until, lessons = min(opponent.work + 2 * opponent.little_work, self._budget), variations(opponent, self._best)
-        while not tree.exhausted and self._best.lesson and opponent.work < until and not self._deadline.passed:
-            self._offer(next(lessons))
+        lesson = () if tree.exhausted else self._best.lesson
+        for place in reversed(range(len(lesson))):
+            shorter = lesson[:place] + lesson[place + 1 :]
+            self._offer(Tried(opponent.cost(shorter), opponent.question.lies_in(shorter), shorter))
+            lesson = self._best.lesson
 
     def _run(self, tree: Tree, work: int) -> bool:
         left = self._budget - self._opponent.work
