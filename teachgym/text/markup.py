@@ -7,7 +7,7 @@ from typing import Any
 #: The words that introduce an answer, as in "Move: A: no".
 MARKERS = "move|lesson|answer|action"
 
-_THOUGHT = re.compile(r"<(/?)(?:think|thinking|reasoning)>")
+_THOUGHT = re.compile(r"<(?P<closes>/?)(?:think|thinking|reasoning)>")
 _JSON = re.compile(r'(?:\[\s*+)?\{\s*+"[^"\n]{0,100}+"\s*+:')
 _MOVE_KEY = re.compile(rf"(?:{MARKERS}|example)s?_?\d?$")
 _OPENING = re.compile(rf"<(?:{MARKERS})>|\\boxed\b")
@@ -23,8 +23,8 @@ class UnreadableReplyError(ValueError):
 
 
 def unwrapped(reply: str) -> str:
-    """What a reply says after its thoughts, as `plain` lines. A tag, a box or a JSON key becomes a marker."""
-    text = _json_in_words(_after_thoughts(reply.casefold()))
+    """What a reply says outside its thoughts, as `plain` lines. A tag, a box or a JSON key becomes a marker."""
+    text = _json_in_words(_without_thoughts(reply.casefold()))
     text = _OPENING.sub("\nanswer: ", _CLOSING.sub("\n\n", text))
     return plain(_LATEX.sub(" ", text)).strip()
 
@@ -34,11 +34,14 @@ def plain(text: str) -> str:
     return "\n".join(" ".join(line.split()) for line in text.casefold().translate(_PUNCTUATION).splitlines())
 
 
-def _after_thoughts(text: str) -> str:
-    tags = list(_THOUGHT.finditer(text))
-    if tags and not tags[-1][1]:
+def _without_thoughts(text: str) -> str:
+    if not (tags := list(_THOUGHT.finditer(text))):
+        return text
+    first, last = tags[0], tags[-1]
+    if not last["closes"]:
         raise UnreadableReplyError("it ends in the middle of its thinking")
-    return text[tags[-1].end() :] if tags else text
+    # Some chat templates open the thought themselves, before the reply begins.
+    return f"{'' if first['closes'] else text[: first.start()]}\n{text[last.end() :]}"
 
 
 def _json_in_words(text: str) -> str:

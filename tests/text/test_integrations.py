@@ -17,12 +17,26 @@ def test_the_reward_takes_text_and_chat_messages():
 
 
 @pytest.mark.training
-def test_the_data_set_feeds_the_reward():
-    columns = dataset(6, style="story")[:]
-    prompts = columns.pop("prompt")
-    assert [message["role"] for message in prompts[0]] == ["user"]
-    assert set(columns["instruction"]) == {"forbidden"}
-    assert teaching_reward(prompts, columns["solution"], **columns) == [1] * 6
+def test_grpo_takes_the_data_set_and_the_reward(tmp_path):
+    """The model is untrained, and each of its two words is a whole reply: one readable, and one not."""
+    from tokenizers import Tokenizer
+    from tokenizers.models import WordLevel
+    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast, set_seed
+    from trl import GRPOConfig, GRPOTrainer
+
+    set_seed(0)
+    words = Tokenizer(WordLevel({"<end>": 0, "Hmm.": 1, "Lesson: stop": 2}, "Hmm."))
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=words, eos_token="<end>", pad_token="<end>")
+    tokenizer.chat_template = "{{ messages[0].content }}"
+    shape = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    model = LlamaForCausalLM(LlamaConfig(vocab_size=3, eos_token_id=0, **shape))
+    steps = {"max_steps": 1, "max_completion_length": 1, "per_device_train_batch_size": 16, "logging_steps": 1}
+    settings = GRPOConfig(str(tmp_path), use_cpu=True, bf16=False, save_strategy="no", **steps)
+    trainer = GRPOTrainer(model, teaching_reward, settings, dataset(6), processing_class=tokenizer)
+    trainer.train()
+    logged = trainer.state.log_history[0]
+    assert 0 < logged["reward"] < 1
+    assert logged["grad_norm"] > 0
 
 
 @pytest.mark.training

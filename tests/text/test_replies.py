@@ -46,6 +46,7 @@ STOP = 2 * len(NAMES)
         ("<think>Move: A: yes?</think>B: no", 2),
         ("The template opened this thought. Move: A: yes</think>\nMove: B: no", 2),
         ("<answer>\nB: yes\n</answer>", 3),
+        ("<answer>B: yes</answer><reasoning>A: no is worse.</reasoning>", 3),
         ("<answer>Move: B: yes</answer>", 3),
         (r"so \boxed{B: no}", 2),
         (r"\[ \boxed{\text{B}:\ \textbf{yes}} \]", 3),
@@ -126,6 +127,7 @@ def test_an_empty_lesson():
         *("Move: A: yes\nMove: B: no", "Move: Z: yes\nMove: B: no", "Move: A: yes\nOther move: B: no is worse."),
         *("Move: A: yes\nWait, that fails.", "Lesson: A: yes\nB is false, which settles it."),
         *(r"\boxed{A: yes} or \boxed{B: no}", '{"move": "A: yes", "move": "B: no"}', "Lesson: stop, A: yes"),
+        "Move: A: yes\n<think>And next?</think>\nMove: B: no",
         '{"instance": "A", "label": true, "label": false}',
         # Cut short.
         *("<think>Perhaps this.\nMove: B: yes", "Lesson: A: yes,", "Lesson:\n- A: yes\n- B:", "Lesson: A: yes, B"),
