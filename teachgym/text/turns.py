@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from teachgym.agent import example_of
 from teachgym.concepts import ConceptClass
 from teachgym.envs.teach import TeachEnv
 from teachgym.errors import InputError, whole_number
+from teachgym.rules.episode import Move
 from teachgym.text.learners import MAX_CELLS, NamedClass, numbers, rule_of
 from teachgym.text.markup import UnreadableReplyError
 from teachgym.text.prompts import ERROR, GOAL, NONE_LEFT, TABLE, described, worked_example, written
@@ -12,7 +14,7 @@ from teachgym.text.replies import Reader
 
 MAX_INSTANCES, MAX_TURNS, LONGEST_PROMPT = 1000, 1000, 2**21
 _LONGEST_NAME = 60
-_LONGEST_PROGRESS = 200 * MAX_TURNS  # what the examples so far may add to a prompt
+_LONGEST_PROGRESS = 100 * (MAX_INSTANCES + MAX_TURNS)  # what the target and the examples so far may add to a prompt
 
 # Digits keep a large table short.
 _WORDING = TABLE._replace(labels=("0", "1"))
@@ -22,6 +24,7 @@ _OPENING = (
     "stop. An example whose label is not the target's is a lie. If you tell more lies than you have left, the error "
     "is 1."
 )
+_GUESSES = "Before it hears each label, the learner guesses it, as it would answer at that point. You see its guess."
 _REQUEST = 'End your reply with one line, and one only: "Move: <instance>: <1 or 0>" or "Move: stop".'
 
 
@@ -61,6 +64,12 @@ class TurnPrompts:
         if not concepts.uniform:
             weights = concepts.units if concepts.total_units <= 10**6 else concepts.weights
             task.append(f"Weights: {numbers(self.names, weights.tolist())}")
+        if allowed := game.scenario.allowed:
+            examples = (example_of(action) for action, flag in enumerate(allowed) if flag)
+            listed = written(_WORDING, self.names, examples) or "none"
+            task.append(f"The only examples that you may show, or else the error is 1: {listed}")
+        if "guesses" in game.views:
+            task.append(_GUESSES)
         example = worked_example(_WORDING, "Move", picks_worst=game.learner is None)
         scored = " ".join([*scoring, GOAL]).format_map(_WORDING._asdict())
         return "\n\n".join([_OPENING, learner_rule, scored, example, "Now your task.", *task])
@@ -70,8 +79,12 @@ class TurnPrompts:
         return (
             f"{self._rules}\n\nTarget: {' '.join(_WORDING.labels[label] for label in truth)}\n"
             f"That is, {written(_WORDING, self.names, enumerate(truth))}\n\n"
-            f"Shown so far: {written(_WORDING, self.names, self._game.episode.examples) or 'nothing'}"
+            f"Shown so far: {', '.join(map(self._shown, self._game.episode.moves)) or 'nothing'}"
         )
+
+    def _shown(self, move: Move) -> str:
+        guess = "" if move.prediction is None else f" (it guessed {_WORDING.labels[move.prediction]})"
+        return written(_WORDING, self.names, [(move.instance, move.label)]) + guess
 
 
 def _instance_names(concepts: ConceptClass) -> list[str]:

@@ -91,6 +91,21 @@ def test_the_prompt_follows_the_task():
     assert [env.step(reply)[4]["action"] for reply in ("x3: no", "instance x4 is true")] == [6, 9]
 
 
+def test_a_target_of_labels_and_allowed_examples():
+    prompt = first_prompt("white-lie", target=[0, 0, 1, 0, 1], allowed=[1, 0, 0, 0, 1])
+    assert "Target: 0 0 1 0 1" in prompt
+    assert "or else the error is 1: A: 0, A: 1, E: 0, E: 1\n" in prompt
+
+
+def test_only_its_guesses_tell_which_learner_was_drawn():
+    mixture = tg.Mixture(["halving", "perceptron"], weights=[3, 1])
+    env = tg.TextTeach(TeachEnv("white-lie", k=2, learner=mixture, views=["guesses"]))
+    games = [(env.reset(seed=seed)[0], env.step("Move: A: 1")[0]) for seed in range(20)]
+    (opening,), turns = map(set, zip(*games, strict=True))
+    assert "Learner 1 = 0.75, Learner 2 = 0.25" in opening
+    assert {turn.splitlines()[-3] for turn in turns} == {f"Shown so far: A: 1 (it guessed {label})" for label in "01"}
+
+
 FEATURED = tg.ConceptClass([[1, 1], [1, 0], [1, 0]], features=[[1, 0, 1], [0, 1, 1]])
 
 
