@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Open the quiz show: play the story, be the friend or the contestant, watch two agents, or build a class."""
     from teachgym.ui.show.language import use_language
-    from teachgym.ui.show.launch import open_app, warm_up
+    from teachgym.ui.show.launch import open_app, run
     from teachgym.ui.show.logic.material import save_all_text
     from teachgym.ui.show.logic.questions import read_questions
     from teachgym.ui.show.logic.sources import has_questions, is_record
@@ -42,7 +42,6 @@ def command(
     own = None if source is None else options.load(source)
     own_questions = [] if questions is None else read_questions(questions)
     seed = None if seed is None else whole_number("--seed", seed)
-    warm_up()
     app = open_app(own, seed=seed)
     app.questions = own_questions
-    app.run()
+    run(app)

@@ -3,18 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from teachgym.scenario import Scenario, load_scenario
-from teachgym.scenario.setting import DEFAULT_SCENARIO
+from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
-from teachgym.ui.show.logic.call import Call
-from teachgym.ui.show.logic.draft import LEARNERS, Draft
-from teachgym.ui.show.logic.job import Job
-from teachgym.ui.show.logic.ladder import Ladder
-from teachgym.ui.show.logic.scenes import tell
+from teachgym.ui.show.rehearsal import rehearsing
 from teachgym.ui.show.screens.menu import Menu
 from teachgym.ui.show.screens.watch import open_dropped
-from teachgym.ui.show.story.chapters import CHAPTERS
-from teachgym.ui.show.story.telling import Telling
 from teachgym.ui.show.window import require_display
 
 
@@ -28,34 +21,13 @@ def open_app(own: Scenario | None = None, size: tuple[int, int] = (1280, 720), s
     return app
 
 
+def run(app: App) -> None:
+    with rehearsing():
+        app.run()
+
+
 def run_from(first: Callable[[App], Screen], own: Scenario | None = None) -> None:
     """Start at a screen that leads back to the menu."""
-    warm_up()
     app = open_app(own)
     app.push(first(app))
-    app.run()
-
-
-def warm_up() -> None:
-    """Load or compile the kernels beside the window, in the order in which the menu's modes need them."""
-    require_display()
-
-    def use_each_mode() -> None:
-        for chapter in CHAPTERS:
-            for index in range(len(chapter.steps)):
-                _rehearse(Telling.opening(chapter).at(index))
-        scenario = load_scenario(DEFAULT_SCENARIO)
-        for learner in LEARNERS:
-            Draft(learner=learner).solve()
-        tell(scenario)
-        Call(scenario)
-        Ladder(0).consult("audience")
-
-    Job(use_each_mode)
-
-
-def _rehearse(telling: Telling) -> None:
-    """A page, and the one after its first move."""
-    for option in telling.page().options[:1]:
-        if option.choose:
-            option.choose().page()
+    run(app)

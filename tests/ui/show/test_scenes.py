@@ -51,7 +51,7 @@ def test_a_limit_on_lies_changes_the_story():
 
 
 def test_a_search_cut_short_is_not_called_optimal(monkeypatch):
-    monkeypatch.setattr(lessons, "solve", lambda *_: Lesson(((0, True),), 0.5, 0, False, 0.0))
+    monkeypatch.setattr(lessons, "solve", lambda *_, **__: Lesson(((0, True),), 0.5, 0, False, 0.0))
     reel = tell(tg.load_scenario("millionaire-2"))
     words = " ".join(f"{beat.headline} {beat.caption}" for beat in map(reel.beat, range(reel.length)))
     assert "a better call may exist" in words

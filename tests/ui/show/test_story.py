@@ -5,7 +5,10 @@ import pygame
 import pytest
 
 import teachgym as tg
+from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.progress import Progress
+from teachgym.ui.show.rehearsal import rehearse
+from teachgym.ui.show.story.calls import PhoneCall
 from teachgym.ui.show.story.chapters import CHAPTERS
 
 HORSE, WHALE, BAT, MOLE, SEAL = (f"{animal} is a mammal" for animal in ("Horse", "Whale", "Bat", "Mole", "Seal"))
@@ -139,6 +142,19 @@ def test_the_puzzles_are_the_published_scenarios(key, scenario):
     assert puzzle.concepts.digest == tg.load_class(scenario).digest
 
 
+def test_the_best_calls_are_as_good_as_the_solvers():
+    calls = [step.game for chapter in CHAPTERS for step in chapter.steps if isinstance(step.game, PhoneCall)]
+    for call in calls:
+        puzzle, lies = call.puzzle, None if call.offer == "lies" else 0
+        allowed = [[True, call.offer != "noes"]] * len(puzzle.truth)
+        lesson = tg.solve(puzzle.concepts, puzzle.target, call.k, lies, allowed=allowed)
+        assert call.fewest_mistakes == round(lesson.error * len(puzzle.truth))
+
+
+def test_the_rehearsal_reaches_its_end():
+    assert Job(rehearse).future.exception(600) is None
+
+
 def test_no_lie_is_on_offer_until_every_truth_has_failed(play):
     player = at_chapter(play, "every-truth")
     for truth in (HORSE, WHALE, BAT, MOLE, SEAL):
@@ -176,6 +192,23 @@ assert "It's Jupiter" in app.screen.controls.drawn
     ("key", "clicks"),
     [
         ("one-call", ["It's not Mars"]),
+        ("the-twins", ["Mon: shut", "Sun: shut"]),
+        (
+            "the-twins",
+            [
+                "Wed: open",
+                "Fri: open",
+                "Next",
+                "Tue: shut",
+                "Sat: shut",
+                "Next",
+                "Two",
+                "Next",
+                "Mon: shut",
+                "Sun: shut",
+                "Thu: open",
+            ],
+        ),
     ],
 )
 def test_after_a_loss_the_solver_shows_the_way(play, key, clicks):

@@ -6,14 +6,16 @@ import pygame
 import pytest
 
 import teachgym as tg
+from teachgym.envs.teach import TeachEnv
 from teachgym.play.records import Record, save_record
 from teachgym.rules.episode import Episode, Move
 from teachgym.scenario.setting import setting
-from teachgym.ui.show.logic.commentary import commentate, record_of
+from teachgym.ui.show.logic.commentary import commentate, live, record_of
 from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.sources import seated, seats
 from teachgym.ui.show.paint.controls import Item
 from teachgym.ui.show.screens import watch
+from teachgym.ui.show.screens.friend import Friend
 
 
 @pytest.mark.parametrize(
@@ -165,3 +167,45 @@ def test_a_long_search_leaves_the_window_alive_and_can_be_cancelled(play, monkey
 
 def test_a_jobs_error_reaches_its_caller():
     assert isinstance(Job(lambda: 1 / 0).future.exception(60), ZeroDivisionError)
+
+
+def test_a_learner_that_answers_by_chance_shows_its_chances_and_its_mean_error(play, tmp_path):
+    save_record(record_of(tg.Match("white-lie", "optimal", "bayes(noise=0.05, answer='sample')"), 0), tmp_path / "r")
+    player = play()
+    player.drop(tmp_path / "r")
+    assert player.screen.beat.snapshot.error == pytest.approx(13 / 30)
+    player.press("9")
+    player.settle()
+    assert "error 0.2583 on average" in player.text
+    assert "Learner\n21%\n88%" in player.text
+    assert not player.collisions()
+
+
+def test_a_hidden_learner_is_not_drawn_as_the_worst_case():
+    env = TeachEnv("white-lie", k=2, learner=tg.Mixture(["halving", "bayes"]), views=["guesses"])
+    env.reset(seed=0)
+    env.step(1)
+    beat = live(env.scenario, env.episode)
+    assert (beat.snapshot.pick, beat.snapshot.error) == (None, None)
+    assert beat.caption.startswith("The learner guesses yes. The teacher says: “Horse is right”.")
+
+
+@pytest.mark.parametrize("source", ["white-lie", "thresholds", "arcs", "rectangles", "random-table"])
+def test_every_mode_takes_labels_as_the_target_and_keeps_to_the_allowed_examples(play, source):
+    n = tg.load_class(source).n_instances
+    labels, allowed = [x % 3 != 1 for x in range(n)], [x % 2 == 1 for x in range(n)]
+    scenario = setting(source, k=2, target=labels, allowed=allowed)
+    assert isinstance(scenario.target, tuple)
+    best = tg.solve(scenario.concepts, labels, 2, allowed=allowed).error
+    player = play(scenario)
+    for keys in ("a 0 9", "d return 9"):
+        player.press(*keys.split())
+        player.settle()
+        assert player.screen.beat.snapshot.error == best
+        assert not player.collisions()
+        player.press("v", "escape", "escape")
+    player.press("b", "t", "0")
+    assert not {Item("statements", 0, 0), Item("statements", 0, 1)} & player.screen.controls.drawn.keys()
+    while isinstance(player.screen, Friend):
+        player.press(*["h"] * bool(player.screen.call.turns_left), "return")
+    assert player.screen.marks.stars == 2

@@ -64,7 +64,15 @@ class Call:
         snapshot = self.snapshot
         assert snapshot.target is not None
         shown = snapshot.episode.examples
-        rest = solve(snapshot.concepts, snapshot.target, self.turns_left, self._lies_left, PATIENCE, shown)
+        rest = solve(
+            snapshot.concepts,
+            snapshot.target,
+            self.turns_left,
+            self._lies_left,
+            PATIENCE,
+            shown,
+            allowed=self.scenario.allowed,
+        )
         reach = Snapshot.teaching(self.scenario, [*shown, *rest.examples])
         doubt = "" if rest.optimal else "_unproven"
         if shown and cost(reach) > cost(lessons.best):

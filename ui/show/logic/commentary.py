@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from teachgym.agent import hypothesis_of
+from teachgym.agent import Chances, hypothesis_of
 from teachgym.errors import InputError, TimeLimitError
 from teachgym.play.match import Match
 from teachgym.play.records import Record
@@ -17,7 +17,7 @@ from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.reel import Beat, Reel
 from teachgym.ui.show.logic.scenes import teaching_view
-from teachgym.ui.show.logic.snapshot import Labels, Snapshot, Weights
+from teachgym.ui.show.logic.snapshot import Snapshot, Weights
 from teachgym.ui.show.logic.wording import sentences, yes_no
 
 _MOST_RETRACED = 2**24  # moves times the size of a learner's state
@@ -26,7 +26,8 @@ _MOST_RETRACED = 2**24  # moves times the size of a learner's state
 class _Mind(NamedTuple):
     """A learner after some moves."""
 
-    hypothesis: Labels
+    #: For each instance, its answer or its chance of a yes.
+    answer: Chances
     weights: Weights | None
 
 
@@ -45,7 +46,7 @@ def commentate(record: Record, number: int = 0) -> Reel:
     def beat(index: int) -> Beat:
         count = min(index, moves)
         mind = minds[count] if minds else None
-        answer = tuple(mind.hypothesis.tolist()) if mind and not worst_case else None
+        answer = tuple(mind.answer.tolist()) if mind and not worst_case else None
         if count < moves:
             so_far = Episode(episode.game, episode.target, episode.moves[:count], False, None, answer=answer)
         else:
@@ -65,7 +66,10 @@ def commentate(record: Record, number: int = 0) -> Reel:
 
 
 def is_scored_by_worst_case(episode: Episode) -> bool:
-    return episode.game != "predict" and episode.answer is None
+    """In Teach, an episode with neither answer nor error has a learner that is hidden, or has not been asked yet."""
+    return episode.answer is None and (
+        episode.game == "query" or (episode.game == "teach" and episode.error is not None)
+    )
 
 
 def live(scenario: Scenario, episode: Episode) -> Beat:
@@ -127,10 +131,13 @@ def built_in_learner(label: str, scenario: Scenario) -> Any:
     """The learner that a label names, or None. A label may come from anyone's file, so it must never load code."""
     try:
         spec = AgentSpec.of(label)
-        numbers_only = all(isinstance(value, int | float | None) for value in spec.parameters.values())
-        if spec.source in registered_agents() and spec.source != WORST_CASE and numbers_only:
+        # Text in a parameter could name an agent's file, though not in those of bayes.
+        harmless = spec.source == "bayes" or all(
+            isinstance(value, int | float | None) for value in spec.parameters.values()
+        )
+        if spec.source in registered_agents() and spec.source != WORST_CASE and harmless:
             learner = spec.build(scenario.concepts, 0)
-            return learner if hasattr(learner, "learn") and learner.deterministic else None
+            return learner if hasattr(learner, "learn") and (learner.deterministic or spec.source == "bayes") else None
     except InputError:
         pass
     return None
@@ -145,10 +152,10 @@ def _retraced(label: str, scenario: Scenario, episode: Episode) -> list[_Mind]:
         minds = _minds(learner, label, episode)
     except (InputError, TimeLimitError):
         return []
-    if not minds or (episode.answer is not None and tuple(minds[-1].hypothesis.tolist()) != episode.answer):
+    if not minds or (episode.answer is not None and not np.allclose(minds[-1].answer, episode.answer)):
         return []
     predicted = zip(minds, episode.moves, strict=False)
-    return minds if all(move.prediction in (None, mind.hypothesis[move.instance]) for mind, move in predicted) else []
+    return minds if all(move.prediction in (None, mind.answer[move.instance]) for mind, move in predicted) else []
 
 
 def _minds(learner: Any, owner: str, episode: Episode) -> list[_Mind]:
@@ -165,5 +172,5 @@ def _minds(learner: Any, owner: str, episode: Episode) -> list[_Mind]:
         if linear:
             now, earlier = np.array(learner.weights), minds[-1].weights if minds else None
             weights = Weights(owner, now, earlier.now if earlier else now, learner.threshold)
-        minds.append(_Mind(hypothesis_of(learner), weights))
+        minds.append(_Mind(hypothesis_of(learner) if learner.deterministic else learner.probabilities(), weights))
     return minds

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from teachgym.errors import TimeLimitError
+from teachgym.errors import InputError, TimeLimitError
 from teachgym.scenario import Scenario
 from teachgym.solver import solve, teaching_set
 from teachgym.ui.show.language import phrase
@@ -52,8 +52,8 @@ def lessons_for(scenario: Scenario) -> Lessons:
     concepts, target, k = scenario.concepts, scenario.target, scenario.k
     assert target is not None
     assert k is not None
-    best = solve(concepts, target, k, scenario.max_lies, PATIENCE)
-    honest = solve(concepts, target, k, 0, PATIENCE) if best.lies else best
+    best = solve(concepts, target, k, scenario.max_lies, PATIENCE, allowed=scenario.allowed)
+    honest = solve(concepts, target, k, 0, PATIENCE, allowed=scenario.allowed) if best.lies else best
     best = min(honest, best, key=lambda lesson: lesson.error)
     snapshots = (Snapshot.teaching(scenario, lesson.examples) for lesson in (best, honest))
     return Lessons(next(snapshots), next(snapshots), best.optimal and honest.optimal)
@@ -66,8 +66,8 @@ def obvious_lesson(lessons: Lessons) -> Snapshot | None:
         return lessons.honest
     assert scenario.target is not None
     try:
-        examples = teaching_set(scenario.concepts, scenario.target, PATIENCE / 5)
-    except TimeLimitError:
+        examples = teaching_set(scenario.concepts, scenario.target, PATIENCE / 5, allowed=scenario.allowed)
+    except (InputError, TimeLimitError):  # there is none, or it takes too long to find
         return None
     obvious = Snapshot.teaching(scenario, list(examples)[: scenario.k])
     return obvious if cost(obvious) > cost(lessons.best) else None

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from teachgym.agent import expected_error
 from teachgym.compiled.bits import unpack
-from teachgym.concepts import ConceptClass, Example
+from teachgym.concepts import ConceptClass, Example, FixedTarget
 from teachgym.concepts.version_space import VersionSpace, costs_from
 from teachgym.rules.episode import Episode, Move
 from teachgym.scenario import Scenario
@@ -50,7 +50,7 @@ class Snapshot:
         return self.episode.moves
 
     @property
-    def target(self) -> int | tuple[bool, ...] | None:
+    def target(self) -> FixedTarget | None:
         return self.episode.target
 
     @property
@@ -154,7 +154,7 @@ class Snapshot:
 
 
 @lru_cache(maxsize=2)
-def _ranking(concepts: ConceptClass, target: int | tuple[bool, ...]) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+def _ranking(concepts: ConceptClass, target: FixedTarget) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
     costs = costs_from(concepts, target)
     rivals = concepts.distinct[concepts.distinct != (concepts.first_row[target] if isinstance(target, int) else -1)]
     return costs, rivals[np.argsort(-costs[rivals], kind="stable")]

@@ -1,5 +1,6 @@
 """The sandbox: a table to edit, beside its best lesson and its best honest one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -130,7 +131,7 @@ class Sandbox(Screen):
     def _settings(self, canvas: Canvas, box: Box) -> None:
         draft = self.verdict.draft
         steppers, learners = box.rows(2, 8)
-        counts = (
+        counts: tuple[tuple[str, int, int, Callable[[int], Draft]], ...] = (
             ("instances", draft.n_instances, MOST_INSTANCES, draft.with_instances),
             ("turns", draft.k, MOST_TURNS, lambda k: replace(draft, k=k)),
         )

@@ -9,7 +9,6 @@ from typing import Literal, Self
 from teachgym.concepts import ConceptClass
 from teachgym.rules.episode import Move
 from teachgym.scenario import Scenario
-from teachgym.solver import Lesson, solve
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.cards import Card, Line, ballot
 from teachgym.ui.show.logic.snapshot import Snapshot
@@ -65,7 +64,7 @@ class PhoneCall(Game):
     k: int = 1
     #: Which statements may be made.
     offer: Literal["truths", "noes", "lies"] = "truths"
-    #: Whether the aim is to leave only the right card, rather than to do as well as the solver.
+    #: Whether the aim is to leave only the right card, rather than to do as well as can be done.
     settle: bool = False
     #: Whether mistakes are marked, and the worst card is picked.
     scored: bool = True
@@ -91,16 +90,16 @@ class PhoneCall(Game):
 
     @property
     def mistakes(self) -> int:
-        return self._count(self._snapshot.error or 0)
+        return round((self._snapshot.error or 0) * len(self.puzzle.truth))
 
     @property
     def fewest_mistakes(self) -> int:
-        return self._count(self._solve(self.k).error)
+        return self.played_out().mistakes
 
     @property
     def needed(self) -> int:
         """How many statements it takes to leave only the right card."""
-        return next(k for k in itertools.count() if not self._solve(k).error)
+        return next(k for k in itertools.count() if not replace(self, k=k).fewest_mistakes)
 
     @property
     def lie_mistakes(self) -> int:
@@ -110,7 +109,7 @@ class PhoneCall(Game):
     @property
     def catches_up(self) -> int:
         """How many statements it takes to do as well as that lie."""
-        return next(k for k in itertools.count() if self._count(self._solve(k).error) <= self.lie_mistakes)
+        return next(k for k in itertools.count() if replace(self, k=k).fewest_mistakes <= self.lie_mistakes)
 
     @property
     def first_answer(self) -> int:
@@ -126,7 +125,9 @@ class PhoneCall(Game):
         ]
 
     def played_out(self) -> Self:
-        return replace(self, said=tuple(Move(*example) for example in self._solve(self.k).examples))
+        """The best call. There are so few that the rules score each, and the story need not wait for the solver."""
+        calls = (replace(self, said=said) for said in itertools.combinations(self._offered, self.k))
+        return min(calls, key=lambda call: call.mistakes)
 
     def picture(self) -> Picture:
         puzzle = self.puzzle
@@ -175,13 +176,6 @@ class PhoneCall(Game):
     def _teaching(self, concepts: ConceptClass) -> Snapshot:
         scenario = Scenario(self.puzzle.key, "", "", concepts, self.k, self.puzzle.target)
         return Snapshot.teaching(scenario, [move[:2] for move in self.said])
-
-    def _solve(self, k: int) -> Lesson:
-        allowed = [[Move(x, label) in self._offered for label in (False, True)] for x in range(len(self.puzzle.truth))]
-        return solve(self.puzzle.concepts, self.puzzle.target, k, allowed=allowed)
-
-    def _count(self, error: float) -> int:
-        return round(error * len(self.puzzle.truth))
 
 
 @dataclass(frozen=True, kw_only=True)

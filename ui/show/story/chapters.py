@@ -8,6 +8,7 @@ from teachgym.ui.show.story.calls import EveryTruth, PhoneCall, Puzzle, SideBySi
 from teachgym.ui.show.story.doubt import Doubt, FairDraw
 from teachgym.ui.show.story.game import Game
 from teachgym.ui.show.story.numbers import Asking, Cheating, Stumbling, Teaching, Winnowing
+from teachgym.ui.show.story.pupils import BOLD, CAUTIOUS, Pupil
 
 
 class Step(NamedTuple):
@@ -17,7 +18,7 @@ class Step(NamedTuple):
     game: Game
     #: Needed where a chapter has two steps of a kind.
     name: str = ""
-    #: Whether the solver or an agent plays the game while the player watches.
+    #: Whether the game plays itself while the player watches.
     played_out: bool = False
 
 
@@ -38,6 +39,7 @@ _RINGS = PhoneCall(puzzle=Puzzle("rings", "ABC", ("ABC", "AC", "A", "BC", "B")))
 _MAMMALS = PhoneCall(puzzle=Puzzle("mammals", "ABCDE", ("ABCDE", "BCDE", "AB", "AC", "AD", "AE")))
 _TRUTH, _LIE = _MAMMALS.after(Move(0, True)), _MAMMALS.after(Move(0, False))
 _DOUBT = Doubt(puzzle=_MAMMALS.puzzle)
+_MASKED = Pupil(twin=BOLD, k=3, hidden=True)
 
 # fmt: off
 CHAPTERS = (
@@ -80,6 +82,13 @@ CHAPTERS = (
         Step("dial", _DOUBT),
         Step("reveal", _DOUBT, played_out=True),
         Step("talk", replace(_DOUBT, percent=30)),
+    )),
+    Chapter("the-twins", "needed", (2, 3, 4), (
+        Step("play", Pupil(twin=CAUTIOUS, k=2), "cautious"),
+        Step("play", Pupil(twin=BOLD, k=2), "bold"),
+        Step("bet", _MASKED),
+        Step("reveal", _MASKED),
+        Step("play", _MASKED, "masked"),
     )),
     Chapter("ask-or-tell", "needed", (1, 2, 4), (
         Step("play", Asking(), "ask"),

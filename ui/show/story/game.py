@@ -71,7 +71,7 @@ class Game:
         raise NotImplementedError
 
     def played_out(self) -> Self:
-        """The game from its start to its end, played by the solver or an agent."""
+        """The game from its start to its end, played as well as it can be or by an agent."""
         raise NotImplementedError
 
     def picture(self) -> Picture:
