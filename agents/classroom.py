@@ -14,12 +14,10 @@ from teachgym.registry import AgentLike, AgentSpec, Seat
 Score = Literal["worst", "mean"]
 
 
-class Classroom(AgentSpec):
+def Classroom(learners: Sequence[AgentLike], score: str = "worst") -> AgentSpec:
     """Learners who all hear one lesson. Teach scores the worst of their errors or, with "mean", the mean."""
-
-    def __init__(self, learners: Sequence[AgentLike], score: Score = "worst") -> None:
-        _checked(learners, score)
-        super().__init__("classroom", {"learners": list(learners), "score": score})
+    _checked(learners, score)
+    return AgentSpec("classroom", {"learners": list(learners), "score": score})
 
 
 class ClassroomLearner(Learner):

@@ -1,3 +1,5 @@
+import numpy as np
+
 from teachgym.agent import Observation
 from teachgym.agents.optimal import Optimal
 from teachgym.concepts import ConceptClass
@@ -23,5 +25,8 @@ class Honest(Optimal):
     ) -> None:
         super().__init__(concepts, seed, learner, True, time_limit, budget)
 
-    def lies_allowed(self, observation: Observation) -> int:
-        return 0
+    def act(self, observation: Observation) -> int:
+        """Play as if the rules allowed no lie."""
+        legal, instances = np.array(observation["action_mask"]), np.arange(self.concepts.n_instances)
+        legal[2 * instances + (np.asarray(observation["target"]) == 0)] = 0
+        return super().act({**observation, "action_mask": legal, "lies_left": 0})

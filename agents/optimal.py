@@ -1,11 +1,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import Proof
+from teachgym.agent import Observation, Proof
+from teachgym.agents.adaptive import Adaptive
 from teachgym.agents.parts.planner import Plan, Planner, Turn
 from teachgym.concepts import ConceptClass, as_label
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
+from teachgym.solver.adaptive import MIXTURE
 from teachgym.solver.against import BUDGET, scored_by_a_draw, solve_against
 
 
@@ -15,6 +17,7 @@ class Optimal(Planner):
     By default that is best for the worst-case learner (Kobayashi and Shinohara, 2009). Given a `learner`, it is best
     for that one, order and repeats included. It refuses a learner that it cannot search, unless `fallback` lets it
     teach that one as if to the worst case. Past `time_limit` or `budget` it plays its best so far: see `proof`.
+    Against a mixture it plays as `adaptive` does.
     """
 
     deterministic = True
@@ -29,7 +32,21 @@ class Optimal(Planner):
         budget: int | None = BUDGET,
     ) -> None:
         self.time_limit, self.budget = time_limit, budget
+        hidden = AgentSpec.of(learner).source == MIXTURE
+        self._adaptive = Adaptive(concepts, seed, learner, time_limit) if hidden else None
         super().__init__(concepts, seed, learner, as_label(fallback, "fallback"))
+
+    def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
+        super().reset(concepts, seed)
+        if self._adaptive:
+            self._adaptive.reset(concepts, seed)
+
+    def act(self, observation: Observation) -> int:
+        if not self._adaptive:
+            return super().act(observation)
+        action = self._adaptive.act(observation)
+        self._proof = Proof.IN_EXPECTATION if self._adaptive.proof is Proof.PROVEN else self._adaptive.proof
+        return action
 
     @property
     def proof(self) -> Proof:

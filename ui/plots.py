@@ -53,7 +53,7 @@ class Panel:
     x_label: str
     y_label: str
     series: Sequence[Series]
-    x_scale: Literal["count", "log"] = "count"
+    x_scale: Literal["count", "linear", "log"] = "count"
     y_scale: Literal["count", "linear"] = "linear"
     y_top: float = 0  # the least that the axis reaches, to make room for a legend
 

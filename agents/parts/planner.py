@@ -35,9 +35,6 @@ class Planner(Teacher):
     def plan(self, turn: Turn, legal: NDArray[np.bool_], learner: AgentSpec) -> Plan:
         raise NotImplementedError
 
-    def lies_allowed(self, observation: Observation) -> int:
-        return int(observation["lies_left"])
-
     def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
         super().reset(concepts, seed)
         self._turn: Turn | None = None
@@ -48,7 +45,7 @@ class Planner(Teacher):
         if not observation["turns_left"]:
             return self.stop
         target, turns = self.target(observation), int(observation["turns_left"])
-        turn = Turn(target, self._history(observation, target), turns, self.lies_allowed(observation))
+        turn = Turn(target, self._history(observation, target), turns, int(observation["lies_left"]))
         legal = np.asarray(observation["action_mask"])[: self.stop]
         if turn == self._planned_turn():
             self._turn, self._plan = turn, self._plan[1:]

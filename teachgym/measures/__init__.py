@@ -3,6 +3,7 @@
 from teachgym.measures.analysis import Analysis
 from teachgym.measures.bounds import Bounds
 from teachgym.measures.curves import error_curve
+from teachgym.measures.learner_curves import LearnerCurves
 from teachgym.measures.lies import lying_targets
 from teachgym.measures.littlestone import LittlestoneOracle, littlestone_dimension
 from teachgym.measures.mistakes import mistake_bound
@@ -15,6 +16,7 @@ from teachgym.measures.vc import vc_dimension
 __all__ = [
     "Analysis",
     "Bounds",
+    "LearnerCurves",
     "LittlestoneOracle",
     "PlanStep",
     "Splittability",

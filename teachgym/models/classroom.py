@@ -42,6 +42,7 @@ def classroom_model(members: Sequence[Model], worst: bool) -> Model:
         sure=worst and all(member.sure for member in members),
         work=sum(member.work or 0 for member in members) or None,
         mean=classroom_model([member.mean or member for member in members], worst) if draws else None,
+        mean_is_exact=not (draws and worst and len(members) > 1) and all(member.mean_is_exact for member in members),
         members=tuple(members),
     )
 

@@ -56,6 +56,8 @@ class Model:
     work: int | None = None
     #: For a model that draws from `task.seed`: the one whose chances are the mean over all seeds.
     mean: "Model | None" = None
+    #: False where `mean` only bounds the mean error from below, as the worst of several means does.
+    mean_is_exact: bool = True
     #: The models that it runs. Their addresses take the place of its first constant.
     members: tuple["Model", ...] = field(default=(), repr=False)
 

@@ -10,7 +10,7 @@ from teachgym.concepts import ConceptClass, Target
 
 
 class Task(NamedTuple):
-    """A class, a target and a seed. Kernels build one from any arrays of these types, writable or not."""
+    """A class, a target and a seed. Its arrays must be read-only."""
 
     by_concept: Bits  # (rows, example words)
     by_example: Bits  # (2 * instances, row words)

@@ -226,3 +226,14 @@ def test_a_baseline_takes_over_a_game_whose_order_it_cannot_know(name):
     env.reset(seed=0)
     observation = [env.step(action)[0] for action in (31, 6)][-1]
     assert observation["action_mask"][tg.make_agent(name, env.unwrapped.concepts, learner="winnow").act(observation)]
+
+
+@pytest.mark.parametrize(("name", "lies"), [("optimal", 1), ("honest", 0)])
+def test_against_a_mixture_they_are_best_in_expectation(name, lies):
+    match = tg.Match("white-lie", name, tg.Mixture(["bayes", "bayes(noise=0.05)"]))
+    assert (match.play().lies, match.proof) == (lies, Proof.IN_EXPECTATION)
+
+
+def test_a_teaching_set_is_chosen_among_the_allowed_examples():
+    episode = tg.Match("millionaire-2", "teaching-set", k=2, allowed=[False, False, True, True]).play()
+    assert (episode.examples, episode.error) == ([(2, False), (3, False)], 0)

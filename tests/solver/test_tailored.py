@@ -1,6 +1,7 @@
 """The compiled searches against one learner, beside trying every lesson."""
 
 import copy
+import itertools
 
 import numba
 import numpy as np
@@ -105,3 +106,39 @@ def test_the_lesson_is_the_same_on_any_number_of_threads(learner, monkeypatch):
     (lesson,) = lessons
     assert not lesson.optimal
     assert lesson.lower_bound < lesson.error
+
+
+def test_a_mixture_is_taught_for_its_weighted_mean():
+    concepts, truth = tg.ConceptClass([[0, 0, 0]]), [1, 1, 1]
+    lesson = solve_against(concepts, truth, 9, tg.Mixture(["bayes(noise=0.1)", "perceptron"], [1, 9]), budget=0)
+    assert (lesson.error, lesson.lower_bound) == pytest.approx((0.1, 0.1))
+
+
+def test_the_worst_of_several_draws_is_refused():
+    with pytest.raises(tg.InputError, match="is random"):
+        solve_against(tg.load_class("white-lie"), 0, 1, Classroom(["random-consistent", "halving"]))
+
+
+@pytest.mark.parametrize("learner", ["bayes(noise=0.1)", "bayes(noise=0.1, answer='map')", "perceptron", "soa"])
+def test_past_its_budget_it_is_no_worse_than_greedy_or_strict(learner):
+    rng = np.random.default_rng(0)
+    concepts = tg.ConceptClass(rng.random((60, 24)) < 0.5, features=rng.normal(size=(24, 9)))
+    truth, k = rng.random(24) < 0.5, 6 - 3 * (learner == "soa")
+    lesson = solve_against(concepts, truth, k, learner, budget=0)
+    for teacher, lies in (("greedy", None), ("greedy", 0), ("strict", 0)):
+        assert (
+            lesson.error <= tg.Match(concepts, teacher, learner, k=k, target=truth, max_lies=lies).play().error + 1e-9
+        )
+
+
+def test_progress_is_told_ever_better_lessons_and_can_stop_the_search():
+    told = []
+
+    def note(lesson):
+        told.append(lesson)
+        if len(told) == 4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        solve_against(tg.families.random_table(300, 60, seed=0), 0, 9, "bayes(noise=0.2)", budget=None, progress=note)
+    assert all(a.error >= b.error > b.lower_bound for a, b in itertools.pairwise(told))

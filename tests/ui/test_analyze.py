@@ -3,7 +3,8 @@ import json
 import matplotlib as mpl
 import pytest
 
-from teachgym.measures import analysis
+import teachgym as tg
+from teachgym.measures import LearnerCurves, analysis
 
 
 def values(rows, key):
@@ -73,3 +74,35 @@ def test_bad_options_are_refused_before_any_work(cli, arguments, cause):
     status, out, err = cli("analyze", "white-lie", *arguments)
     assert (status, out) == (2, "")
     assert cause in err
+
+
+def test_a_learners_curves_are_its_exact_errors(cli, tmp_path):
+    arguments = "analyze", "white-lie", "--learner", "bayes(noise=0.05)", "-k", 2
+    found = json.loads(cli(*arguments, "--json", "--plot", tmp_path / "curves.png").out)
+    assert values(found["target_errors"], "honest") == pytest.approx([13 / 30, 17 / 60, 481 / 3810])
+    assert values(found["target_errors"], "with_lies") == pytest.approx([13 / 30, 31 / 120, 481 / 3810])
+    assert [count["value"] for count in found["lying_targets_by_k"]] == [0, 1, 0]
+    assert (tmp_path / "curves.png").exists()
+    assert cli(*arguments).out.count("a lie pays") == 1
+
+
+def test_without_a_target_a_learners_curves_are_for_the_worst_one():
+    concepts = tg.families.random_table(12, 6, seed=1)
+    curves, expected = LearnerCurves(concepts, "worst-case", k=3), tg.measures.error_curve(concepts, None, 3)
+    assert not curves.proven
+    list(curves.run())
+    assert curves.bounds[:, 1].T.tolist() == [list(expected)] * 2
+
+
+def test_labels_and_allowed_examples_are_used(cli):
+    found = json.loads(cli("analyze", "white-lie", "--allowed", "positive", "-k", 1, "--json").out)
+    assert values(found["target_errors"], "with_lies") == [0.6, 0.6]
+    found = json.loads(cli("analyze", "millionaire", "--target", "1,1,0,0", "-k", 1, "--json").out)
+    assert values(found["target_errors"], "honest") == [0.75, 0.25]
+
+
+def test_solve_takes_a_learner(cli):
+    found = json.loads(cli("solve", "white-lie", "--learner", "bayes(noise=0.05)", "--json").out)
+    assert (found["error"], found["honest"]["error"]) == pytest.approx((31 / 120, 17 / 60))
+    assert "No lie does better" in cli("solve", "white-lie", "--learner", "halving").out
+    assert "noise must be" in cli("solve", "white-lie", "--learner", "bayes(noise=2)").err

@@ -63,11 +63,11 @@ def test_solve_cut_short_says_so(cli, tmp_path, monkeypatch):
     arguments = "solve", tmp_path / "big.npy", "--target", 0, "-k", 7
     assert "not proven; lower bound" in cli(*arguments, "--time-limit", 0).out
 
-    def interrupted(*given, progress, allowed):
-        progress(tg.solve(*given[:4], time_limit=0))
+    def interrupted(*given, allowed):
+        given[-1](tg.solve(*given[:3], time_limit=0))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(solve, "solve", interrupted)
+    monkeypatch.setattr(solve, "solve_against", interrupted)
     finished = cli(*arguments)
     assert (finished.status, "Best lesson so far" in finished.out) == (130, True)
 

@@ -10,7 +10,7 @@ from teachgym.agents.splitting import Splitting
 from teachgym.agents.winnow import SparseWinnow
 from teachgym.ui.reproduce import TOPICS, reproduce
 
-FIGURES = {"monomials": "teaching-error", "mistakes": "mistakes", "pac": "pac", "active": "active"}
+FIGURES = {"monomials": "teaching-error", "mistakes": "mistakes", "pac": "pac", "active": "active", "bayes": "bayes"}
 
 
 @pytest.mark.parametrize("topic", TOPICS)

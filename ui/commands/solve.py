@@ -12,21 +12,25 @@ from teachgym.concepts import ConceptClass, FixedTarget
 from teachgym.concepts.version_space import VersionSpace, costs_from
 from teachgym.errors import InputError
 from teachgym.messages import counted, listing
+from teachgym.registry import WORST_CASE, AgentSpec
 from teachgym.rules.episode import Move
 from teachgym.scenario import Scenario
-from teachgym.solver import Lesson, solve
+from teachgym.solver import Lesson
+from teachgym.solver.against import BUDGET, solve_against
 from teachgym.solver.dimension import narrow_teaching_set
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, show, styled, table
 from teachgym.ui.text import error_text, move_text, row_text, target_text
 
 _MOST_ROWS_LISTED = 8
+_WORST_CASE = AgentSpec(WORST_CASE)
 
 
 @with_source_options
 def command(
     source: SourceArgument,
     options: SourceOptions,
+    learner: Annotated[str, typer.Option(help="The learner, such as halving or 'bayes(noise=0.1)'.")] = WORST_CASE,
     time_limit: Annotated[float | None, typer.Option(help="Seconds for each lesson; then the best so far.")] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -35,6 +39,9 @@ def command(
     concepts, target = scenario.concepts, scenario.target
     if target is None:
         raise InputError(f"say which concept to teach with --target, by name or index: {listing(concepts.names)}")
+    spec = AgentSpec.of(learner)
+    if scenario.k is None and spec != _WORST_CASE:
+        raise InputError(f"say how many examples {spec} may be shown, with -k")
     honest: Lesson | None
     shortest = None
     with console(stderr=True).status("Solving") as status:
@@ -42,17 +49,23 @@ def command(
             lesson, shortest, interrupted = _shortest(scenario, target, time_limit, status.update)
             scenario, honest = replace(scenario, k=len(lesson.examples)), lesson
         else:
-            lesson, interrupted = _solve(scenario, scenario.max_lies, time_limit, status.update)
+            lesson, interrupted = _solve(scenario, spec, scenario.max_lies, time_limit, status.update)
             honest = None if lesson.lies else lesson
             if honest is None and not interrupted:
-                honest, interrupted = _solve(scenario, 0, time_limit, status.update)
+                honest, interrupted = _solve(scenario, spec, 0, time_limit, status.update)
+                if honest.error <= lesson.error and not lesson.optimal:
+                    lesson = replace(honest, optimal=False, lower_bound=lesson.lower_bound)
     if as_json:
         sizes = {"shortest": shortest} if shortest else {}
         name = concepts.names[target] if isinstance(target, int) else None
         about = {"target": target, "target_name": name, "k": scenario.k, "reading": scenario.reading}
+        about["learner"] = str(spec)
         print_json(_as_json(concepts, lesson) | about | {"honest": honest and _as_json(concepts, honest), **sizes})
     else:
-        _print(scenario, target, lesson, honest)
+        _print(scenario, spec, target, lesson, honest)
+        if spec != _WORST_CASE and time_limit is None and not (lesson.optimal or interrupted):
+            say()
+            say("The search stopped at its budget. With --time-limit SECONDS, or inf, it goes on for that long.")
         if shortest and not lesson.optimal:
             say()
             say("This lesson is not proven the shortest, which has from {} to {} examples.".format(*shortest))
@@ -76,7 +89,7 @@ def _shortest(
 
 
 def _solve(
-    scenario: Scenario, max_lies: int | None, time_limit: float | None, tell: Callable[[str], None]
+    scenario: Scenario, learner: AgentSpec, max_lies: int | None, time_limit: float | None, tell: Callable[[str], None]
 ) -> tuple[Lesson, bool]:
     """The best lesson found, and whether Ctrl-C ended the search."""
     assert scenario.target is not None
@@ -89,10 +102,10 @@ def _solve(
         best = lesson
         tell(f"Solving{' without lies' if max_lies == 0 else ''}: {_verdict(concepts, lesson)}. Ctrl-C stops")
 
+    budget = BUDGET if time_limit is None and learner != _WORST_CASE else None
+    question = concepts, scenario.target, scenario.k, learner, max_lies
     try:
-        return solve(
-            concepts, scenario.target, scenario.k, max_lies, time_limit, progress=note, allowed=scenario.allowed
-        ), False
+        return solve_against(*question, (), time_limit, budget, note, allowed=scenario.allowed), False
     except KeyboardInterrupt:
         if best is None:
             raise
@@ -109,16 +122,17 @@ def _verdict(concepts: ConceptClass, lesson: Lesson) -> str:
     return f"error {error_text(concepts, lesson.error)} ({proof})"
 
 
-def _print(scenario: Scenario, target: FixedTarget, lesson: Lesson, honest: Lesson | None) -> None:
+def _print(scenario: Scenario, learner: AgentSpec, target: FixedTarget, lesson: Lesson, honest: Lesson | None) -> None:
     concepts = scenario.concepts
     introduce(scenario)
     limit = "" if scenario.max_lies is None else f" and {counted(scenario.max_lies, 'lie')}"
-    say(f"Teaching {target_text(concepts, target)} with at most {counted(scenario.k or 0, 'example')}{limit}")
+    pupil = "" if learner == _WORST_CASE else f" to {learner}"
+    say(f"Teaching {target_text(concepts, target)}{pupil} with at most {counted(scenario.k or 0, 'example')}{limit}")
     say()
-    columns = [_column("Optimal lesson" if lesson.optimal else "Best lesson so far", concepts, target, lesson)]
+    columns = [_column("Optimal lesson" if lesson.optimal else "Best lesson so far", concepts, learner, target, lesson)]
     if honest is not None and honest is not lesson:
         title = "Best honest lesson" if honest.optimal else "Best honest lesson so far"
-        columns.append(_column(title, concepts, target, honest))
+        columns.append(_column(title, concepts, learner, target, honest))
     beside = Table.grid(padding=(0, 6))
     beside.add_row(*columns)
     show(beside)
@@ -132,13 +146,15 @@ def _print(scenario: Scenario, target: FixedTarget, lesson: Lesson, honest: Less
         say("No lie does better, so this is the best honest lesson too.")
 
 
-def _column(title: str, concepts: ConceptClass, target: FixedTarget, lesson: Lesson) -> Group:
+def _column(title: str, concepts: ConceptClass, learner: AgentSpec, target: FixedTarget, lesson: Lesson) -> Group:
     lines: list[Text | Table] = [styled(title, "bold"), styled(_verdict(concepts, lesson)), Text()]
     for turn, (instance, label) in enumerate(lesson.examples, 1):
         style = "green" if concepts.label(target, instance) == label else "bold red"
         lines.append(styled(f" {turn}. {move_text(concepts, Move(instance, label), target)}", style))
     if not lesson.examples:
         lines.append(styled(" Show nothing."))
+    if learner != _WORST_CASE:
+        return Group(*lines)
     left = VersionSpace(concepts, lesson.examples).rows()
     errors = costs_from(concepts, target)[left] / concepts.total_units
     worst_first = np.argsort(-errors, kind="stable")[:_MOST_ROWS_LISTED]

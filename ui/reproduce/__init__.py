@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from teachgym.ui.plots import Chart
-from teachgym.ui.reproduce import active, dimensions, mistakes, monomials, pac, teaching
+from teachgym.ui.reproduce import active, dimensions, learners, mistakes, monomials, pac, teaching
 from teachgym.ui.reproduce.results import Result
 
 #: Each topic's heading, and what computes its results and figures.
@@ -14,6 +14,8 @@ TOPICS: dict[str, tuple[str, Callable[[], Iterator[Result | Chart]]]] = {
     "mistakes": ("Mistake bounds (Littlestone)", mistakes.results),
     "pac": ("PAC learning (Haussler)", pac.results),
     "active": ("Active learning by splitting (Dasgupta)", active.results),
+    "bayes": ("Teaching a Bayesian learner (the model of Singla et al.)", learners.bayes_results),
+    "hidden": ("Teaching a hidden learner, and a classroom", learners.hidden_results),
 }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from teachgym.agent import action_of
 from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass
+from teachgym.errors import NotExactError
 from teachgym.models import Model, model_of
 from teachgym.models.bayes import samples_by_weight
 from teachgym.registry import AgentSpec, Seat
@@ -29,6 +30,8 @@ def facing(learner: AgentSpec, question: Question, deadline: Deadline, teach: Ca
     seat = Seat(learner, question.concepts)
     seat.require("the learner in Teach", "learn", "hypothesis")
     if model := model_of(seat.agent):
+        if not model.mean_is_exact:
+            raise NotExactError(f"{learner} is random: the worst of several draws has no exact mean here")
         model = model.mean or model
         kind = SamplingOpponent if samples_by_weight(model) else ModelOpponent
         return teach(kind(question, model, bool(seat.agent.needs_version_space)))

@@ -92,7 +92,8 @@ def _floor(question: Question, model: Model) -> float:
     concepts, truth = question.concepts, question.truth
     if model.members:
         floors = [_floor(question, member) for member in model.members]
-        return max(floors) if getattr(model.constants, "worst", False) else float(np.mean(floors))
+        shares = getattr(model.constants, "shares", None)  # a mixture's
+        return max(floors) if getattr(model.constants, "worst", False) else float(np.average(floors, weights=shares))
     if model.answers_with == "concept":
         return float(costs_from(concepts, truth).min())
     if model.answers_with == "vote":
