@@ -1,9 +1,10 @@
 """What all stored files share: a format version, and a write that cannot be seen half done."""
 
+import glob
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from teachgym.errors import InputError
@@ -26,8 +27,10 @@ def check_version(path: Path, kind: str, found: object, current: int) -> None:
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A scratch path with the same suffix, which takes the place of `path` if the block completes."""
     final = Path(path).resolve()
-    scratch = final.parent / f".{secrets.token_hex(8)}{final.suffix}"
+    prefix = f".{final.name[:50]}.writing-"
+    scratch = final.parent / f"{prefix}{os.getpid()}-{secrets.token_hex(4)}{final.suffix}"
     try:
+        _remove_abandoned(final.parent, prefix)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
@@ -37,6 +40,17 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         if scratch.exists():
             scratch.unlink()
+
+
+def _remove_abandoned(folder: Path, prefix: str) -> None:
+    """A process that is killed leaves its scratch file, so the next one to write that file clears it away."""
+    import psutil
+
+    for path in folder.glob(f"{glob.escape(prefix)}*"):
+        writer = path.name.removeprefix(prefix).partition("-")[0]
+        if writer.isdecimal() and not psutil.pid_exists(int(writer)):
+            with suppress(OSError):
+                path.unlink()
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

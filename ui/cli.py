@@ -1,7 +1,9 @@
 """The `teachgym` command."""
 
+import errno
 import functools
 import importlib
+import io
 import pkgutil
 import sys
 import traceback
@@ -21,6 +23,10 @@ _FRAMES = 10
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command, and exit with its status."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        # A file or a pipe on Windows has an encoding that lacks most letters.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     app = typer.Typer(
         callback=lambda: None,
         help="Teaching as a game: exact lessons, learners, tournaments and a quiz show.",
@@ -42,12 +48,16 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
     def run(**given: Any) -> None:
         try:
             command(**given)
+            sys.stdout.flush()
         except Exception as error:
             if frames := users_frames(error):  # a fault in the user's agent shows their own lines alone
                 lines = traceback.StackSummary.extract(frames[-_FRAMES:]).format()
                 complain("".join([describe(error), "\n", *lines]).rstrip())
             elif isinstance(error, InputError | TimeLimitError | BrokenProofError):
                 complain(str(error))
+            elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                complain(f"cannot write the output: {error.strerror}")
+                sys.stdout = io.StringIO()  # or Python would try again as it exits
             else:
                 raise
             sys.exit(2 if isinstance(error, InputError | TimeLimitError) else 1)

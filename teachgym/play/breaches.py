@@ -33,10 +33,10 @@ class Breach:
 
 def who_differs(episode: Episode, again: Episode) -> Side:
     """The side that first did something else."""
-    if episode.game == "teach":
-        return Side.LEARNER if again.over and episode.examples == again.examples else Side.TEACHER
     for move, other in zip(episode.moves, again.moves, strict=False):
         if move != other:
-            predicted_otherwise = move.instance == other.instance and move.prediction != other.prediction
+            chose_alike = move.instance == other.instance and (episode.game == "predict" or move.label == other.label)
+            predicted_otherwise = chose_alike and move.prediction != other.prediction
             return Side.LEARNER if episode.game == "query" or predicted_otherwise else Side.TEACHER
-    return Side.LEARNER
+    lesson_differs = episode.game == "teach" and not (again.over and len(episode.moves) == len(again.moves))
+    return Side.TEACHER if lesson_differs else Side.LEARNER

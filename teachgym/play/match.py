@@ -13,6 +13,7 @@ from teachgym.play.runner import Runner, build_seed
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, Seat
 from teachgym.rules.episode import GameName
 from teachgym.scenario.setting import Source, setting
+from teachgym.solver.adaptive import MIXTURE
 
 #: Each game's teacher and learner, where none is named. In Query the labels come from the target itself.
 DEFAULT_AGENTS: dict[GameName, tuple[str | None, str]] = {
@@ -53,7 +54,10 @@ class Match(Runner):
             player = self._playing_learner()
             env = PredictEnv(self.scenario, teacher=self._seat_unless(BY_WEIGHT, self.teacher, Side.TEACHER))
         else:
-            env = TeachEnv(self.scenario, learner=self._seat_unless(WORST_CASE, self.learner, Side.LEARNER))
+            seat = self._seat_unless(WORST_CASE, self.learner, Side.LEARNER)
+            # Its guesses are all that a teacher can know of a hidden learner.
+            views = ("guesses", "history") if self.learner.source == MIXTURE else ()
+            env = TeachEnv(self.scenario, learner=seat, views=views)
             player = self._seat(self.teacher.against(self.learner), Side.TEACHER)
             player.require("the teacher in Teach", "act")
         super().__init__(env, player)

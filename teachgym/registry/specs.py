@@ -135,9 +135,16 @@ def names_file(parameter: str, value: Any) -> bool:
     return isinstance(value, os.PathLike) or (isinstance(value, str) and parameter.rpartition("_")[2] == "path")
 
 
+def inner_agents(parameter: str, value: Any) -> list[AgentLike]:
+    """The agents that a parameter names: a teacher's opponent, or the members of a classroom or a mixture."""
+    listed = list(value) if isinstance(value, list | tuple) else [value]
+    named = all(isinstance(one, str | Mapping | AgentSpec) or callable(one) for one in listed)
+    return listed if named and parameter in ("learner", "learners") else []
+
+
 def _is_plain(parameter: str, value: Any) -> bool:
-    if parameter in ("learner", "learners"):
-        return all(AgentSpec.of(one).is_builtin for one in (value if isinstance(value, list | tuple) else [value]))
+    if members := inner_agents(parameter, value):
+        return all(AgentSpec.of(member).is_builtin for member in members)
     return isinstance(value, Number | str | list | tuple | np.ndarray | None) and not names_file(parameter, value)
 
 

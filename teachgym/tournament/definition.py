@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
@@ -12,7 +12,7 @@ from teachgym.errors import InputError
 from teachgym.files.toml import read_toml, validated
 from teachgym.messages import suggestion
 from teachgym.rules.episode import GameName
-from teachgym.scenario import BUILTIN, RANDOM
+from teachgym.scenario import BUILTIN
 from teachgym.scenario.setting import MAX_TURNS
 
 #: As a target: the one that each scenario names.
@@ -24,6 +24,10 @@ def _listed(given: Any) -> Any:
     if isinstance(given, Mapping) and "name" not in given:
         return [{**as_table(entry), "label": label} for label, entry in given.items()]
     return list(given) if isinstance(given, list | tuple | range) else [given]
+
+
+def _plain(given: Any) -> Any:
+    return given.tolist() if hasattr(given, "tolist") else given
 
 
 def as_table(entry: Any) -> dict[str, Any]:
@@ -42,7 +46,9 @@ class Conditions(BaseModel):
         Annotated[list[Annotated[StrictInt, Field(ge=0, le=MAX_TURNS)]], BeforeValidator(_listed), Field(min_length=1)]
         | None
     ) = None
-    target: StrictInt | str = RANDOM
+    #: By default it is drawn, unless the scenario's own is labels that no row has.
+    target: Annotated[StrictInt | str | list[bool] | None, BeforeValidator(_plain)] = None
+    allowed: Annotated[Literal["positive"] | list[bool] | list[list[bool]] | None, BeforeValidator(_plain)] = None
     max_lies: Annotated[StrictInt, Field(ge=0)] | None = None
 
 

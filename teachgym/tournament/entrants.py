@@ -5,12 +5,12 @@ import os
 import pickle
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
 
 from teachgym.errors import InputError
 from teachgym.registry import AgentSpec, registered_agents, unknown_agent
-from teachgym.registry.specs import names_file
+from teachgym.registry.specs import inner_agents, names_file
 from teachgym.registry.users_code import without_addresses
 from teachgym.tournament.definition import as_table, located
 from teachgym.tournament.fingerprint import digest, fingerprint
@@ -29,7 +29,7 @@ class Entrant:
 
     def spec(self, prefix: str) -> AgentSpec:
         """Its specification in a worker. This may run the user's code."""
-        return _moved(pickle.loads(self.packed), lambda path: placed(prefix, path))
+        return _moved(pickle.loads(self.packed), lambda path: placed(prefix, path), Path)
 
 
 def enter(entry: Any, folder: Path, sources: Sources) -> tuple[Entrant, dict[str, str]]:
@@ -83,22 +83,21 @@ def _script(spec: AgentSpec) -> str | None:
     return place if place.endswith(".py") else None
 
 
-def _moved(spec: AgentSpec, move: Callable[[str], str]) -> AgentSpec:
-    """`spec` with each file that it names put through `move`."""
+def _moved(spec: AgentSpec, move: Callable[[str], str], as_path: type[PurePath] = PurePosixPath) -> AgentSpec:
+    """`spec` with each file that it names put through `move`. A pure path unpickles on a worker of any system."""
     parameters = dict(sorted(spec.parameters.items()))
+
+    def inner(agent: Any) -> Any:
+        moved = agent if callable(agent) else _moved(AgentSpec.of(agent), move, as_path)
+        return str(moved) if isinstance(agent, str) else moved
+
     for name, value in parameters.items():
         if names_file(name, value):
-            parameters[name] = type(value)(move(os.fspath(value)))
-        elif name == "learner":
-            parameters[name] = _moved_within(value, move)
-        elif name == "learners" and isinstance(value, list | tuple):
-            parameters[name] = [_moved_within(member, move) for member in value]
+            parameters[name] = move(value) if isinstance(value, str) else as_path(move(os.fspath(value)))
+        elif members := inner_agents(name, value):
+            parameters[name] = list(map(inner, members)) if isinstance(value, list | tuple) else inner(value)
     script = _script(spec)
     return AgentSpec(move(script) + str(spec.source)[len(script) :] if script else spec.source, parameters)
-
-
-def _moved_within(agent: Any, move: Callable[[str], str]) -> Any:
-    return str(_moved(AgentSpec.of(agent), move)) if isinstance(agent, str) else agent
 
 
 def _files(spec: AgentSpec, folder: Path, sources: Sources) -> Iterator[Path]:
@@ -111,9 +110,8 @@ def _files(spec: AgentSpec, folder: Path, sources: Sources) -> Iterator[Path]:
     for name, value in spec.parameters.items():
         if names_file(name, value):
             yield from files_at(Path(value)) if Path(value).exists() else ()  # it may be one to write
-        elif name in ("learner", "learners"):
-            for member in value if isinstance(value, list | tuple) else [value]:
-                yield from _files(AgentSpec.of(member), folder, sources) if isinstance(member, str) else ()
+        for member in inner_agents(name, value):
+            yield from _files(AgentSpec.of(member), folder, sources)
 
 
 def _installed_digest(source: str) -> str:

@@ -1,4 +1,4 @@
-"""Where sandboxes run: on this machine, or beside the workers of a Dask cluster."""
+"""Executors, which run the sandboxes: on this machine, or beside the workers of a Dask cluster."""
 
 import logging
 import pickle
@@ -47,8 +47,16 @@ def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Executor]:
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 
+    threads = 1
+
     def capacity() -> int:
-        return sum(client.nthreads().values())
+        nonlocal threads
+        before, threads = threads, sum(client.nthreads().values())
+        if before and not threads:
+            logging.getLogger("teachgym").warning(
+                "teachgym: the cluster at %s has no workers; waiting for one", address
+            )
+        return threads
 
     def submit(method: str, *arguments: Any) -> Any:
         # Dask spreads tasks over its workers by how long others with the same prefix took.
@@ -56,8 +64,7 @@ def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Executor]:
 
     with client:
         try:
-            if not capacity():
-                logging.getLogger("teachgym").warning("teachgym: waiting for a worker to join %s", address)
+            capacity()
             with warnings.catch_warnings():
                 # Scattered data is lost with its worker. What is sent as a task can be made again.
                 warnings.filterwarnings("ignore", "Sending large graph")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import Any, TypeVar
 
@@ -136,11 +136,16 @@ def _stage(entry: Any, tournament: Tournament) -> Stage:
         shared = {field: getattr(tournament, field) for field in Conditions.model_fields}
         conditions = validated(Conditions, shared | table)
         ks = tuple(sorted(set(conditions.k or [turns(scenario)])))
-        target = None if conditions.target == SCENARIOS_OWN else conditions.target
-        scenario = setting(scenario, k=ks[0], target=target, max_lies=conditions.max_lies)
+        target = conditions.target
+        if target is None and not isinstance(scenario.target, tuple):
+            target = RANDOM
+        target = None if target == SCENARIOS_OWN else target
+        scenario = setting(scenario, k=ks[0], target=target, max_lies=conditions.max_lies, allowed=conditions.allowed)
     except InputError as error:
         raise InputError(f"{label}: {error}") from None
-    return Stage(label, scenario, ks, None if options else source)
+    nameable = not (options or conditions.allowed or isinstance(conditions.target, list))
+    # A worker may be on another system, which cannot unpickle this one's paths.
+    return Stage(label, replace(scenario, files=()), ks, source if nameable else None)
 
 
 def _ingredients(stage: Stage) -> dict[str, str]:
@@ -150,6 +155,13 @@ def _ingredients(stage: Stage) -> dict[str, str]:
     return {
         f"the table of {stage.label}": digest(f"{concepts.digest}{names!a}".encode()),
         f"k for {stage.label}": str(list(stage.ks)),
-        f"the target of {stage.label}": RANDOM if scenario.target is None else f"row {scenario.target}",
+        f"the target of {stage.label}": _target_in_words(scenario),
+        f"allowed for {stage.label}": digest(repr(scenario.allowed).encode()),
         f"max_lies for {stage.label}": str(scenario.max_lies),
     }
+
+
+def _target_in_words(scenario: Scenario) -> str:
+    if isinstance(scenario.target, tuple):
+        return digest(bytes(scenario.target))
+    return RANDOM if scenario.target is None else f"row {scenario.target}"

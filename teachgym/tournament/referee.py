@@ -20,7 +20,7 @@ from teachgym.registry import AgentSpec
 from teachgym.registry.users_code import describe
 from teachgym.rules.episode import Episode
 from teachgym.seeds import derive_seed, global_generators, seed_global_generators
-from teachgym.solver.against import solve_against
+from teachgym.solver.against import scored_by_a_draw, solve_against
 from teachgym.tournament import faults
 from teachgym.tournament.clock import EPISODE, REFEREE, REPLAYING, Clock, Overtime, TimedGuard
 from teachgym.tournament.layout import OPTIMUM, Pairing
@@ -165,23 +165,24 @@ class Referee:
 
     def _optimum(self, pairing: Pairing, learner: AgentSpec, target: int) -> float:
         scenario, limit = self._plan.stages[pairing.scenario].scenario, self._plan.regret_time_limit
-        problem = (
-            scenario.concepts,
-            scenario.target if target == NO_TARGET else target,
-            pairing.k,
-            learner,
-            scenario.max_lies,
-            (),
-            limit,
-        )
+        concepts, truth = scenario.concepts, scenario.target if target == NO_TARGET else target
+        assert truth is not None
+
+        def least_error() -> float:
+            if scored_by_a_draw(learner, concepts):
+                return math.nan  # its optimum is a mean, which a lucky episode beats
+            lesson = solve_against(
+                concepts, truth, pairing.k, learner, scenario.max_lies, time_limit=limit, allowed=scenario.allowed
+            )
+            return lesson.error if lesson.optimal else math.nan
+
         try:
-            lesson = self._clock.call(REFEREE, 2 * limit + 1, solve_against, problem)
+            return float(self._clock.call(REFEREE, 2 * limit + 1, least_error))
         except BaseException as error:
             if learner.is_builtin and not isinstance(error, InputError | Overtime):
                 raise
             self._clock.clear()
             return math.nan  # a random learner, or one that failed
-        return float(lesson.error) if lesson.optimal else math.nan
 
     def _specs(self, pairing: Pairing) -> dict[Side, AgentSpec]:
         return {side: self._spec(side, pairing.entrant(side)) for side, all_ in self._plan.entrants.items() if all_}

@@ -51,7 +51,7 @@ def command(
             match.episodes(episodes, seed), "Playing", episodes, console=terminal, transient=True, disable=quiet
         ):
             played.append(episode)
-            unproven += match.proof is not Proof.PROVEN
+            unproven += match.proof in (Proof.UNPROVEN, Proof.WORST_CASE_FALLBACK)
         if unproven:
             notes.append(f"In {counted(unproven, 'episode')}, {match.teacher} played a lesson that is not proven best.")
         notes += [breach.about(str(match.seats[breach.side].spec)) for breach in match.breaches()]

@@ -1,8 +1,8 @@
 """Each entrant's worst episodes and forfeits, with the commands that replay them."""
 
 import os
+import re
 import shlex
-import subprocess
 from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
@@ -119,4 +119,11 @@ def _target_word(concepts: ConceptClass, row: int) -> str:
 
 
 def _quoted(words: list[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return " ".join(map(for_powershell if os.name == "nt" else shlex.quote, words))
+
+
+def for_powershell(word: str) -> str:
+    """Nothing is special within single quotes but a quote, straight or curly, which is doubled."""
+    if re.fullmatch(r"[\w.:/\\-]+", word):
+        return word
+    return "'{}'".format(re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word))
