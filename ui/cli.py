@@ -13,7 +13,7 @@ from typing import Any
 import typer
 
 from teachgym.errors import BrokenProofError, InputError, TimeLimitError
-from teachgym.registry.users_code import describe, users_frames
+from teachgym.registry.users_code import describe, hints, users_frames
 from teachgym.ui import commands
 from teachgym.ui.terminal import complain
 
@@ -54,7 +54,7 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
                 lines = traceback.StackSummary.extract(frames[-_FRAMES:]).format()
                 complain("".join([describe(error), "\n", *lines]).rstrip())
             elif isinstance(error, InputError | TimeLimitError | BrokenProofError):
-                complain(str(error))
+                complain(str(error) + hints(str(error)))
             elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
                 complain(f"cannot write the output: {error.strerror}")
                 sys.stdout = io.StringIO()  # or Python would try again as it exits

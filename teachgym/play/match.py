@@ -58,7 +58,7 @@ class Match(Runner):
             # Its guesses are all that a teacher can know of a hidden learner.
             views = ("guesses", "history") if self.learner.source == MIXTURE else ()
             env = TeachEnv(self.scenario, learner=seat, views=views)
-            player = self._seat(self.teacher.against(self.learner), Side.TEACHER)
+            player = self._seat(self.teacher, Side.TEACHER, opponent=self.learner)
             player.require("the teacher in Teach", "act")
         super().__init__(env, player)
 
@@ -67,8 +67,8 @@ class Match(Runner):
         """The teacher and the learner, as a record names them."""
         return None if self.teacher is None else str(self.teacher), str(self.learner)
 
-    def _seat(self, agent: AgentSpec, side: Side) -> Seat:
-        return Seat(agent, self.scenario.concepts, build_seed(self._seed, side))
+    def _seat(self, agent: AgentSpec, side: Side, opponent: AgentSpec | None = None) -> Seat:
+        return Seat(agent, self.scenario.concepts, build_seed(self._seed, side), opponent)
 
     def _seat_unless(self, played_by_the_rules: str, agent: AgentSpec, side: Side) -> Seat | AgentSpec:
         return agent if agent == AgentSpec(played_by_the_rules) else self._seat(agent, side)

@@ -127,6 +127,7 @@ class Runner:
         return episode
 
     def _breach_in(self, played: _Played) -> Breach | None:
+        """Agents that declare themselves deterministic must repeat an episode under another seed too."""
         seed, target, episode = played
         other = episode
         if self.deterministic:
@@ -136,6 +137,7 @@ class Runner:
         again = self._replay(seed, target)
         if again == other == episode:
             return None
+        # If the same seed repeats the episode, it was the other seed that did not, and only the declaration is false.
         side = who_differs(episode, other if again == episode else again)
         return Breach(side if side in self.user_agents else self.user_agents[0], reproducible=again == episode)
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from teachgym.registry.users_code import AGENT_PACKAGES, is_installed
+from teachgym.registry.users_code import AGENT_PACKAGES, is_installed, is_library
 
 _packages: dict[str, "_Package"] = {}
 #: The plain names under which a helper has been lent to `pickle` or `importlib`.
@@ -49,9 +49,9 @@ def return_borrowed() -> None:
             del sys.modules[name]
 
 
-def is_beside(folder: Path, name: str) -> bool:
-    """Whether `import name` means a module in an agent's folder. None there hides one that is installed."""
-    beside = PathFinder.find_spec(name, [str(folder)])
+def is_beside(folders: list[str], name: str) -> bool:
+    """Whether `import name` means a module in an agent's folders. None there hides one that is installed."""
+    beside = PathFinder.find_spec(name, folders)
     if beside is None or is_installed(name):
         return False
     # As in Python itself, a folder with no __init__.py is the last resort.
@@ -63,13 +63,22 @@ class _Package:
     def __init__(self, name: str, path: Path) -> None:
         self.name, self.path, self.main = name, path, path.stem.replace(".", "_")
         self.sources = {path: path.read_bytes()}
-        self.is_helper = cache(lambda module: is_beside(path.parent, module))
+        self._is_helper = cache(self._look_for)
         self.builtins = vars(builtins) | {"__import__": self._import}
         sys.modules[name] = ModuleType(name)
-        sys.modules[name].__path__ = [str(path.parent)]
+        self._folders = sys.modules[name].__path__ = [str(path.parent)]
+
+    def is_helper(self, module: str) -> bool:
+        return self._is_helper(module, *sys.path)
+
+    def _look_for(self, module: str, *search_path: str) -> bool:
+        """A folder below the agent's counts as beside it once it is on `sys.path`, as the agent may put it there."""
+        below = (folder for entry in search_path if self.path.parent in (folder := Path(entry).resolve()).parents)
+        self._folders[1:] = [str(folder) for folder in below if not is_library(str(folder))]
+        return is_beside(self._folders, module)
 
     def is_current(self) -> bool:
-        self.is_helper.cache_clear()
+        self._is_helper.cache_clear()
         return all(path.is_file() and path.read_bytes() == source for path, source in self.sources.items())
 
     def _import(

@@ -15,10 +15,13 @@ class Seat:
     built anew for each episode, because an inherited `reset` knows nothing of what the subclass keeps.
     """
 
-    def __init__(self, agent: AgentLike, concepts: ConceptClass, seed: int = 0) -> None:
+    def __init__(
+        self, agent: AgentLike, concepts: ConceptClass, seed: int = 0, opponent: AgentSpec | None = None
+    ) -> None:
         self.spec = AgentSpec.of(agent)
+        #: Whether none of the user's code plays here. A built-in teacher stays so when told of a user's learner.
         self.builtin, self.guard = self.spec.is_builtin, self.spec.guard
-        self._build = self.spec.builder()
+        self._build = (self.spec if opponent is None else self.spec.against(opponent)).builder()
         self.agent: Any = self.guard.build(self._build, concepts, seed)
         self._lasts = "reset" in vars(type(self.agent)) or is_builtin(self.agent)
 

@@ -20,6 +20,8 @@ _LONGEST_REASON = 400
 _HINTS = {
     "has no attribute 'concepts'": "an agent's __init__ and reset must each call their super()",
     "out of bounds for int8": "an observation's cells are int8, so write int(cell) in a sum",
+    "not tensor(": "write bool(...) around a tensor",
+    "maximum recursion depth": "if predict calls self.hypothesis(), write super().hypothesis()",
 }
 
 
@@ -65,7 +67,11 @@ def describe(error: BaseException) -> str:
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
     text = " ".join(without_addresses(text).encode(errors="backslashreplace").decode().split())[:_LONGEST_REASON]
     places = [f" ({Path(frame.f_code.co_filename).name}, line {line})" for frame, line in users_frames(error)[-1:]]
-    return "".join([text, *places, *(f"; {hint}" for sign, hint in _HINTS.items() if sign in text)])
+    return "".join([text, *places, hints(text)])
+
+
+def hints(message: str) -> str:
+    return "".join(f"; {hint}" for sign, hint in _HINTS.items() if sign in message)
 
 
 def without_addresses(text: str) -> str:

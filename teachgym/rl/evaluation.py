@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, SupportsFloat
 
@@ -154,8 +155,8 @@ class _Function:
 
 def _seat(policy: Any, env: gymnasium.Env[Any, Any], seed: int) -> Seat:
     game = teach_env(env)
-    if isinstance(policy, _NAMED):
-        seat = Seat(AgentSpec.of(policy).against(game.learner_spec), game.concepts, build_seed(seed, Side.TEACHER))
+    if isinstance(policy.func if isinstance(policy, partial) else policy, _NAMED):
+        seat = Seat(policy, game.concepts, build_seed(seed, Side.TEACHER), opponent=game.learner_spec)
         seat.require("a teacher", "act")
         return seat
     if hasattr(policy, "predict") and hasattr(policy, "observation_space"):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.agent import Proof
 from teachgym.play.breaches import Breach, Side
 from teachgym.rules.episode import Episode
 from teachgym.tournament.layout import Pairing
@@ -40,6 +41,22 @@ class Status(IntEnum):
     RAISED = 3
     TIMEOUT = 4
     CRASHED = 5
+
+
+class Outcome(NamedTuple):
+    """One episode, with the fields of `OUTCOME`."""
+
+    seed: int
+    target: int
+    error: float
+    lies: int = 0
+    moves: int = 0
+    teacher_seconds: float = 0.0
+    learner_seconds: float = 0.0
+    chance: bool = False
+    proof: Proof = Proof.PROVEN
+    status: Status = Status.OK
+    culprit: Side = Side.NOBODY
 
 
 class Fault(NamedTuple):

@@ -10,21 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from teachgym.agent import Proof
 from teachgym.concepts import ConceptClass
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.errors import InputError
-from teachgym.play.breaches import Breach, Side
+from teachgym.play.breaches import Side
 from teachgym.play.match import Match
 from teachgym.registry import AgentSpec
 from teachgym.registry.users_code import describe
-from teachgym.rules.episode import Episode
-from teachgym.seeds import derive_seed, global_generators, seed_global_generators
+from teachgym.seeds import derive_seed, seed_global_generators
 from teachgym.solver.against import scored_by_a_draw, solve_against
-from teachgym.tournament import faults
-from teachgym.tournament.clock import EPISODE, REFEREE, REPLAYING, Clock, Overtime, TimedGuard
+from teachgym.tournament.block_play import BlockPlay
+from teachgym.tournament.clock import EPISODE, REFEREE, Clock, Overtime, TimedGuard
 from teachgym.tournament.layout import OPTIMUM, Pairing
-from teachgym.tournament.outcomes import NO_TARGET, OUTCOME, Block, BlockResult, Fault, Remarks, Status, keep_if_worst
+from teachgym.tournament.outcomes import NO_TARGET, OUTCOME, Block, BlockResult, Fault, Remarks, Status
 from teachgym.tournament.plan import Plan
 
 #: Built-in agents hand in part of a block after this many seconds. Where a run ends makes no difference to them.
@@ -32,8 +30,6 @@ BATCH_SECONDS = 0.25
 _SEEDED_AT_LEAST = 64
 _LOAD_SECONDS = 120.0
 _LARGEST_SEALED_MATRIX = 2**26
-
-Row = tuple[Any, ...]  # the fields of an `OUTCOME`
 
 
 class Referee:
@@ -64,11 +60,7 @@ class Referee:
             self._clock.call(REFEREE, _LOAD_SECONDS, partial(Match, stage.scenario, game=game, **seats))
 
     def play(self, block: Block, lost: dict[int, Fault], always_seed: bool = False) -> BlockResult:
-        """`lost` says how episodes of this block ended in workers that did not survive them.
-
-        Seeding the global generators is a sixth of a short episode. So it stops if an episode is seen to leave them
-        alone, and should a later one draw on them after all, the block is played again with `always_seed`.
-        """
+        """`lost` says how episodes of this block ended in workers that did not survive them."""
         pairing, start, stop = block
         if pairing.teacher == OPTIMUM:
             return self._optima(block, lost)
@@ -76,51 +68,19 @@ class Referee:
         user_agents = [side for side, spec in specs.items() if not spec.is_builtin]
         for fault in lost.values():
             _refuse_own_crash(fault, specs[fault.culprit])
-        label, targets = self._layout.events[pairing.scenario].label, self._targets(pairing.scenario)
-        has_target, clock = self._layout.has_target(pairing), self._clock
-        began, rows, remarks, match, unseeded = perf_counter(), list[Row](), Remarks(), None, None
+        label = self._layout.events[pairing.scenario].label
+        targets = self._targets(pairing.scenario) if self._layout.has_target(pairing) else [NO_TARGET]
+        playing = BlockPlay(partial(self._begin_run, pairing, specs), user_agents, lost, self._clock, self._prefix)
+        began = perf_counter()
         for number in range(start, stop):
-            clock.dials[EPISODE], clock.last_mover = number, Side.NOBODY
-            seed = derive_seed(self._layout.seed, label, number)
-            target, failure = targets[number % len(targets)] if has_target else NO_TARGET, lost.get(number)
-            try:
-                if failure is None:
-                    match = match or self._begin_run(pairing, specs, seed)
-                    clock.seconds = [0.0] * (REFEREE + 1)
-                    episode = match.play(seed, None if target == NO_TARGET else target)
-                    rows.append(self._row(match, number, seed, episode, remarks))
-            except BaseException as error:
-                if (failure := faults.raised(error, clock, user_agents, self._prefix)) is None:
-                    raise
-                clock.clear()
-            if failure:
-                status, culprit, remarks.reasons[number] = failure
-                rows.append((seed, target, 1.0, 0, 0, 0.0, 0.0, True, Proof.PROVEN, status, culprit))
+            playing.play(number, derive_seed(self._layout.seed, label, number), targets[number % len(targets)])
             if not user_agents and not lost and perf_counter() - began > BATCH_SECONDS:
                 break
-            if number == start + _SEEDED_AT_LEAST and match and not (always_seed or lost):
-                unseeded = _if_untouched_since(seed)
-                match.seeds_global_generators = unseeded is None
-        if unseeded is not None and unseeded != global_generators():
+            if number == start + _SEEDED_AT_LEAST and not (always_seed or lost):
+                playing.stop_seeding_if_unused()
+        if playing.drew_unseeded:
             return self.play(block, lost, always_seed=True)
-        outcomes = np.array(rows, OUTCOME)
-        if match is not None:
-            match.seeds_global_generators = True
-            remarks.breaches.extend(self._breaches(match, lost.get(REPLAYING)))
-            outcomes["chance"] |= bool(remarks.breaches) or not match.deterministic
-        return BlockResult(pairing, start, outcomes, remarks)
-
-    def _row(self, match: Match, number: int, seed: int, episode: Episode, remarks: Remarks) -> Row:
-        status, culprit, proof = Status.OK, Side.NOBODY, match.proof
-        if episode.forfeit:
-            status, culprit, remarks.reasons[number] = faults.broke_rules(match.scenario, episode)
-        else:
-            keep_if_worst(remarks.worst, number, seed, episode)
-        target = episode.target if isinstance(episode.target, int) else NO_TARGET
-        _, teachers_time, learners_time, _ = self._clock.seconds
-        played = seed, target, episode.error, episode.lies, len(episode.moves), teachers_time, learners_time
-        # How far a search got in its time is a matter of chance.
-        return *played, proof is Proof.UNPROVEN, proof, status, culprit
+        return BlockResult(pairing, start, playing.finish(), playing.remarks)
 
     def _begin_run(self, pairing: Pairing, specs: dict[Side, AgentSpec], seed: int) -> Match:
         if self._latest and self._latest[0] == pairing:  # so that built-in agents keep what they have worked out
@@ -137,17 +97,6 @@ class Referee:
         match = Match(scenario, teacher, timed[Side.LEARNER], self._layout.game, seed)
         match.seeds_global_generators, self._latest = True, (pairing, match)
         return match
-
-    def _breaches(self, match: Match, fault: Fault | None) -> list[Breach]:
-        """An agent that fails only when an episode is played again has not reproduced it."""
-        self._clock.dials[EPISODE] = REPLAYING
-        if fault is None:
-            try:
-                return match.breaches()
-            except BaseException as error:
-                if (fault := faults.raised(error, self._clock, match.user_agents, self._prefix)) is None:
-                    raise
-        return [Breach(fault.culprit)] if fault.culprit in match.user_agents else []
 
     def _optima(self, block: Block, lost: dict[int, Fault]) -> BlockResult:
         """The optimum for each of a block's targets, up to the first that is not proven."""
@@ -205,13 +154,6 @@ class Referee:
             return [stage.scenario.target if isinstance(stage.scenario.target, int) else NO_TARGET]
         rng = np.random.default_rng(derive_seed(self._layout.seed, stage.label, "targets"))
         return list(rng.permutation(stage.scenario.concepts.distinct)[: self._layout.episodes].tolist())
-
-
-def _if_untouched_since(seed: int) -> Any:
-    """The global generators' state if nothing has drawn on them since they were given this seed, and otherwise None."""
-    state = global_generators()
-    seed_global_generators(seed)
-    return state if state == global_generators() else None
 
 
 def _refuse_own_crash(fault: Fault, agent: AgentSpec) -> None:

@@ -47,7 +47,7 @@ class Sources:
         parts = name.split(".")
         if not all(parts) or is_installed(parts[0]):
             return
-        if beside is not None and is_beside(beside, parts[0]):
+        if beside is not None and is_beside([str(beside)], parts[0]):
             roots = [beside]
         else:
             roots = [*filter(None, [first]), *(Path(entry).resolve() for entry in sys.path)]

@@ -233,11 +233,20 @@ def test_no_regret_is_given_against_a_learner_that_breaks_the_contract(tmp_path)
     assert {name: one.breaches for name, one in standings.items() if one.breaches} == {
         "Hoarding": ("not reproducible",)
     }
+    assert [one.breaches for one in results.teachers] == [(), ()]
+    assert any(note.startswith("optimal cannot be exact against Guessing") for note in notes(results))
     assert [name for name in pupils if standings[name].regret is None] == ["Hoarding", "Guessing"]
     for name in ("SharedNotes", "FitsWhenAsked"):
         rows = episodes(tmp_path, teacher="optimal", learner=name)
         best = [tg.solve_against(CONCEPTS, int(target), 2, pupils[name]).error for target in column(rows, "target")]
         assert [*map(float, column(rows, "error"))] == best
+
+
+def test_a_lesson_cut_short_against_a_users_learner_is_not_called_proven(cli):
+    options = "--teacher", "optimal(time_limit=0)", "--learner", learner("Closure"), "--target", 8, "-k", 1
+    assert (
+        "In 1 episode, optimal(time_limit=0) played a lesson that is not proven" in cli("run", "digits", *options).out
+    )
 
 
 def test_a_learner_is_asked_once_unless_the_reward_is_dense():

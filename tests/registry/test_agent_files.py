@@ -41,6 +41,16 @@ def test_two_agents_with_helpers_of_one_name(tmp_path, way, lazily):
     assert [match.play().error for match in matches * 2] == [0.2, 0.6] * 2
 
 
+def test_two_agents_that_put_their_own_subfolders_on_the_path(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    top, errors = "import os, sys; sys.path.insert(0, os.path.dirname(__file__) + '/lib'); import moves", []
+    for move in (0, 1):
+        (tmp_path / f"{move}/lib").mkdir(parents=True)
+        agent = write(tmp_path / str(move), top, "return moves.MOVE", **{"lib/moves": HELPER.format(move)})
+        errors.append(tg.Match("white-lie", agent).play().error)
+    assert errors == [0.2, 0.6]
+
+
 def test_a_helper_does_not_meet_the_callers_module_of_that_name(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "helper", os)
     agent = write(tmp_path, WAYS["from"], "return move", helper=HELPER.format(0))

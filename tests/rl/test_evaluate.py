@@ -1,9 +1,12 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from gymnasium.wrappers import FlattenObservation, TimeLimit
 from scipy import stats
 
 import teachgym as tg
+from teachgym.agents.pac_noisy import PacNoisy
 from teachgym.envs.teach import TeachEnv
 
 
@@ -20,6 +23,12 @@ def test_the_interval_is_students_widened_for_what_was_not_seen():
     low, high = stats.ttest_1samp([0] * 15 + [0.4] * 9, 0).confidence_interval()
     assert low - 0.02 < result.interval[0] < low < high < result.interval[1] < high + 0.1
     assert result.optimal_share == 15 / 24
+
+
+def test_a_partial_of_a_class_is_a_teacher():
+    assert tg.evaluate(partial(PacNoisy, noise=0.3), "white-lie", 9) == tg.evaluate(
+        "pac-noisy(noise=0.3)", "white-lie", 9
+    )
 
 
 def test_only_a_declaration_makes_a_figure_exact():

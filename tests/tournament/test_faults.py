@@ -98,7 +98,7 @@ def test_a_failure_of_our_own_is_charged_to_nobody_and_not_stored(tmp_path, monk
     file = write_tournament(tmp_path, scenarios="white-lie", teachers=["greedy", "mine.py:Mine"], episodes=6)
     (tmp_path / "mine.py").write_text(
         "import os, teachgym.agents.greedy\n"
-        f"if 'BROKEN' in os.environ: {broken} = lambda *_: {failure}\n"
+        f"if 'BROKEN' in os.environ: {broken} = lambda *_, **__: {failure}\n"
         "class Mine(teachgym.Teacher):\n"
         "    def act(self, seen): return self.stop\n"
     )
