@@ -38,6 +38,12 @@ def factors_of(concepts: ConceptClass, q: float | Floats, rows: NDArray[np.intp]
 
 
 @subroutine
+def block_work(factors: Factors) -> int:
+    """The work of one row and one block of examples. A table seldom fits in the cache."""
+    return 4 if len(factors.table) else 1
+
+
+@subroutine
 def factor(factors: Factors, example: Any, row: Any) -> Any:
     block, lane = np.uint64(example) // np.uint64(WIDTH), np.uint64(example) % np.uint64(WIDTH)
     if len(factors.table):

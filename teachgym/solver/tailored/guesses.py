@@ -45,6 +45,15 @@ def strict_lesson(question: Question, model: Model | None) -> Actions:
     return lesson
 
 
+def sampler_lesson(question: Question, model: Model | None) -> Actions:
+    """The greedy honest lesson for one who samples by the learner's weights. That error has no plateaus."""
+    posterior, moves = Posterior(question, model), question.moves(may_lie=False)
+    lesson: Actions = ()
+    while len(lesson) < min(question.k, _PATIENCE) and (chosen := posterior.best_next(lesson, moves)):
+        lesson = (*lesson, chosen[0])
+    return lesson
+
+
 def best_beginning(opponent: Opponent, lesson: Actions) -> Tried:
     """The part of a true lesson, from its start, that leaves the least cost."""
     costs = np.array([opponent.cost(lesson[:length]) for length in range(len(lesson) + 1)])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from teachgym.compiled.deadline import Deadline
 from teachgym.solver.lessons import Lesson, Progress
-from teachgym.solver.tailored.guesses import best_beginning, greedy_lesson, strict_lesson, variations
+from teachgym.solver.tailored.guesses import best_beginning, greedy_lesson, sampler_lesson, strict_lesson, variations
 from teachgym.solver.tailored.question import Opponent, Tree, Tried, beats
 
 _LONGEST_ROUND = 2**27  # so that Ctrl-C and the clock are heard
@@ -69,7 +69,8 @@ class Search:
         """Try the other teachers' lessons, whatever the budget, and give the local search its share of the work."""
         opponent = self._opponent
         if self._variations is None and not self._is_perfect(0):
-            self._offer(best_beginning(opponent, strict_lesson(opponent.question, opponent.model)))
+            for teacher in (strict_lesson, sampler_lesson):
+                self._offer(best_beginning(opponent, teacher(opponent.question, opponent.model)))
             if opponent.question.max_lies and not self._is_perfect(0):
                 self._offer(greedy_lesson(opponent, opponent.question.max_lies))
             self._variations = variations(opponent, self._best)
@@ -77,8 +78,11 @@ class Search:
             before = opponent.work
             if before >= self._budget or self._deadline.passed or self._is_perfect(0):
                 return
+            cost = self._best.cost
             self._offer(next(self._variations))
             self._guessing += opponent.work - before
+            if self._best.cost < cost:
+                self._guessing //= 2  # it earns a larger share
 
     def _offer(self, tried: Tried) -> None:
         if beats(self._best.rank, self._opponent.tolerance, *tried.rank):

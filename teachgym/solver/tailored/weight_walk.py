@@ -21,7 +21,7 @@ from teachgym.compiled.bits import NONE, ONE, Bits, first_bits, lowest
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.compiled.lanes import WIDTH, below, load, plus, spread, store
 from teachgym.models.bayes import Floats
-from teachgym.solver.tailored.factors import Factors, Rows, after_each, factor, sum_after_each
+from teachgym.solver.tailored.factors import Factors, Rows, after_each, block_work, factor, sum_after_each
 from teachgym.solver.tailored.question import beats
 
 Numbers = NDArray[np.int64]
@@ -87,7 +87,8 @@ def _open(factors: Factors, rules: Rules, place: Place, level: int) -> int:
         promising |= known[BOUND, example] < 0
     if promising and turns == 2:
         _sort(place, rows, good, bad_part / max(1, count - good))
-    return int(100 + count * (4 + len(rules.truths) - first // WIDTH) + 4 * (len(rules.is_lie) - first))
+    blocks = len(rules.truths) - first // WIDTH
+    return int(100 + count * (4 + blocks * block_work(factors)) + 4 * (len(rules.is_lie) - first))
 
 
 @subroutine
@@ -150,7 +151,7 @@ def _last_turn(factors: Factors, rules: Rules, place: Place, level: int, example
         live &= below(spread(known[BALANCE, example]), load(known[GAIN], at))
         live &= below(load(known[BALANCE], at), spread(known[GAIN, example]))
         live, rows = _winning_pairs(factors, place, place.path[level, COUNT], example, block, live)
-        work += 10 + rows * 3 // 2
+        work += 10 + rows * block_work(factors) * 3 // 2
         while live:
             last = at + lowest(live)
             work += _try(factors, rules, place, level, last, lies + rules.is_lie[last])

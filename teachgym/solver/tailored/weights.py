@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from teachgym.agent import TOLERANCE
 from teachgym.compiled.bits import pack
 from teachgym.compiled.lanes import WIDTH, blocks_for
 from teachgym.concepts.equal_rows import first_equal_rows
 from teachgym.concepts.version_space import costs_from
 from teachgym.models import Model
 from teachgym.models.bayes import Floats, weighing_of
-from teachgym.solver.tailored.factors import factors_of, show, sums_after
+from teachgym.solver.tailored.factors import block_work, factors_of, show, sums_after
 from teachgym.solver.tailored.question import Actions, Question, Tree, Tried
 from teachgym.solver.tailored.states import ModelOpponent
 from teachgym.solver.tailored.weight_walk import Numbers, Place, Rules, walk
@@ -27,7 +28,7 @@ class Posterior:
 
     def __init__(self, question: Question, model: Model | None) -> None:
         concepts, weighing = question.concepts, weighing_of(model, question.concepts)
-        self.q = weighing.q
+        self.q, self._tolerance = weighing.q, TOLERANCE * concepts.total_units
         costs, logs = costs_from(concepts, question.truth), weighing.log_weights(concepts, question.history)
         rows = np.flatnonzero(logs > -np.inf)
         # numpy sorts narrow integers by radix.
@@ -47,10 +48,21 @@ class Posterior:
         self._lesson = lesson
         return self._after
 
+    def best_next(self, lesson: Actions, moves: Numbers) -> tuple[int, float] | None:
+        """The first move that leaves the least mean cost, and that cost. It must change some weight and leave some."""
+        weights = self.after(lesson)
+        mass, weighted = (sums_after(self.factors, terms)[moves] for terms in (weights, weights * self.costs))
+        useful = np.flatnonzero((mass > 0) & (mass < weights.sum() * (1 - 1e-12)))
+        if not len(useful):
+            return None
+        costs = weighted[useful] / mass[useful]
+        first = (costs <= costs.min() + self._tolerance).argmax()
+        return int(moves[useful[first]]), float(costs[first])
+
     @property
     def step_work(self) -> int:
         """The work of summing over the rows, for all examples."""
-        return _WORK_A_CALL + len(self.rows) * (4 + len(self.factors.agrees))
+        return _WORK_A_CALL + len(self.rows) * (4 + len(self.factors.agrees) * block_work(self.factors))
 
 
 class SamplingOpponent(ModelOpponent):
@@ -69,17 +81,8 @@ class SamplingOpponent(ModelOpponent):
             self.floor = float(floors.min())
 
     def best_next(self, lesson: Actions, may_lie: bool) -> tuple[int, float] | None:
-        posterior, moves = self.posterior, self.rules(may_lie).moves
-        weights = posterior.after(lesson)
-        self.work += 2 * posterior.step_work + len(lesson) * len(weights)
-        mass = sums_after(posterior.factors, weights)[moves]
-        weighted = sums_after(posterior.factors, weights * posterior.costs)[moves]
-        useful = np.flatnonzero((mass > 0) & (mass < weights.sum() * (1 - 1e-12)))
-        if not len(useful):
-            return None
-        costs = weighted[useful] / mass[useful]
-        first = (costs <= costs.min() + self.tolerance).argmax()
-        return int(moves[useful[first]]), float(costs[first])
+        self.work += 2 * self.posterior.step_work + len(lesson) * len(self.posterior.rows)
+        return self.posterior.best_next(lesson, self.rules(may_lie).moves)
 
     def tree(self, max_lies: int) -> Tree:
         return _WeightTree(self, max_lies) if self._fits_floats else super().tree(max_lies)
