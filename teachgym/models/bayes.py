@@ -61,7 +61,7 @@ def bayes_model(
         _chance,
         belief,
         _weigh,
-        remembers="examples",
+        remembers="counts",
         any_table=any_table,
         sure=answer != "sample",
         answers_with="vote" if answer == "vote" else "concept",

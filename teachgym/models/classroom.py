@@ -28,7 +28,7 @@ def classroom_model(members: Sequence[Model], worst: bool) -> Model:
     starts = np.cumsum([0] + [member.size for member in members[:-1]])
     salts = np.array([member_seed(0, place) for place in range(len(members))], np.uint64)
     memories = {member.remembers for member in members}
-    ignores_order = memories <= {"version space", "examples"}
+    ignores_order = memories <= {"version space", "counts"}
     draws = any(member.mean for member in members)
     return Model(
         np.concatenate([member.initial.view(np.uint64) for member in members]),
@@ -37,7 +37,7 @@ def classroom_model(members: Sequence[Model], worst: bool) -> Model:
         Seats(np.empty(0, np.int64), starts, salts, worst),
         _prepare_all,
         _score,
-        remembers="version space" if memories == {"version space"} else "examples" if ignores_order else "sequence",
+        remembers="version space" if memories == {"version space"} else "counts" if ignores_order else "sequence",
         any_table=all(member.any_table for member in members),
         sure=worst and all(member.sure for member in members),
         work=sum(member.work or 0 for member in members) or None,

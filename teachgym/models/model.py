@@ -19,7 +19,7 @@ from teachgym.models.calls import CHANCE, CLEAR, COST, PREPARE, UPDATE, entry_ar
 from teachgym.models.task import Task
 
 Function = Callable[..., Any]
-Remembers = Literal["sequence", "examples", "version space", "mistakes"]
+Remembers = Literal["sequence", "counts", "version space", "mistakes"]
 
 
 @subroutine
@@ -43,7 +43,7 @@ class Model:
     prepare: Function = _nothing
     #: `cost(..., limit)` is the error in units, where that does not come from adding up `chance`.
     cost: Function | None = None
-    #: What its answers depend on: the whole "sequence"; the "examples" in any order; the "version space", which its
+    #: What its answers depend on: the whole "sequence"; the "counts" of the examples; the "version space", which its
     #: answers fit; or only the "mistakes", the examples that it would have got wrong, in order.
     remembers: Remembers = "sequence"
     #: Whether the constants hold nothing of the table but its shape, so that it serves generated classes.

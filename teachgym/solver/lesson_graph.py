@@ -53,7 +53,7 @@ class Pupils:
         self._models: list[Model] = models if len(models) == len(seats) else []
         self._replays = [] if self._models else [Replays(seat, concepts, self.truth) for seat in seats]
         self.count, self.state_words = len(seats), sum(model.size for model in self._models)
-        self.ignore_order = bool(self._models) and all(m.remembers in ("examples", "version space") for m in models)
+        self.ignore_order = bool(self._models) and all(m.remembers in ("counts", "version space") for m in models)
         scan = concepts.n_instances * (1 + len(concepts.everyone))
         #: The work of finding the answers to one lesson.
         self.price = 3 * (self.state_words + self.count * scan) if self._models else self.count * _WORK_A_REPLAY

@@ -20,9 +20,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import TOLERANCE, Chances, chances_of, declared, example_of, prediction_of, predictions_of
+from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import VersionSpace
-from teachgym.errors import InputError, NotExactError
+from teachgym.errors import NotExactError
 from teachgym.registry import Seat
 from teachgym.seeds import derive_seed
 from teachgym.solver.learner_states import LearnerStates
@@ -33,7 +34,7 @@ _CONFIRMATIONS = 12
 
 
 class FalseDeclarationError(NotExactError):
-    """Two lessons that a learner declares to be alike left it with different answers."""
+    """What a learner declares that it `remembers` makes no sense, or a replay has contradicted it."""
 
 
 class _Visit(NamedTuple):
@@ -51,7 +52,7 @@ class Replays(LearnerStates):
         self._seat, self._truth, self._replays = seat, truth, 0
         self.remembers = declared(seat.agent, "remembers") if merge else None
         if self.remembers is not None and self.remembers not in MEMORIES:
-            raise InputError(f"{seat.spec}: remembers must be one of {MEMORIES}, not {self.remembers!r}")
+            raise FalseDeclarationError(f"{seat.spec}: remembers must be one of {MEMORIES}, not {self.remembers!r}")
         self._visits: dict[Hashable, _Visit] = {}
         self._in_order: list[_Visit] = []
         self.start = self._visit(())
@@ -66,12 +67,14 @@ class Replays(LearnerStates):
     def answer(self, state: Hashable) -> Chances:
         return self._visits[state].answer
 
-    def confirm(self, lesson: Sequence[int], state: Hashable) -> None:
-        """Play a lesson some more times, on a newly built learner. Each must end with the answer of `state`."""
+    def confirm(self, lesson: Sequence[int], state: Hashable, deadline: Deadline | None = None) -> None:
+        """Play a lesson again on a new learner, and more often if there is time. Each must answer as `state` does."""
         self._seat.begin_run(self.concepts, derive_seed("confirm", self._replays))
         self._visit(tuple(lesson))
         for _ in range(_CONFIRMATIONS):
             self._check(_Visit(tuple(lesson), self.answer(state)))
+            if deadline and deadline.passed:
+                break
 
     def _visit(self, lesson: tuple[int, ...]) -> Hashable:
         if self.remembers is None and lesson in self._visits:
@@ -119,11 +122,19 @@ class Replays(LearnerStates):
             case "version space":
                 return VersionSpace(self.concepts, map(example_of, lesson)).bits.tobytes()
             case "mistakes":
-                state: Hashable = learner.state
-                return state
+                return self._declared_state(learner)
             case "itself":
                 return self._attributes(learner)
         return lesson
+
+    def _declared_state(self, learner: Any) -> Hashable:
+        try:
+            hash(state := learner.state)
+        except (AttributeError, TypeError) as error:
+            raise FalseDeclarationError(
+                f"{self._seat.spec} remembers 'mistakes', but has no hashable `state`: {error}"
+            ) from None
+        return state  # type: ignore[no-any-return]
 
     def _attributes(self, learner: Any) -> bytes:
         try:
@@ -138,6 +149,12 @@ class _WithoutClass(pickle.Pickler):
 
     def persistent_id(self, value: Any) -> str | None:
         return "concepts" if isinstance(value, ConceptClass) else None
+
+    def reducer_override(self, value: Any) -> Any:
+        """Equal tensors pickle differently, so they go by their numbers."""
+        if hasattr(type(value), "detach") and hasattr(type(value), "numpy"):
+            return np.asarray, (value.detach().cpu().numpy(),)
+        return NotImplemented
 
 
 def _alike(answer: Chances, other: Chances) -> bool:

@@ -192,3 +192,50 @@ def test_a_search_cut_short_is_not_called_optimal():
 def test_a_history_that_no_concept_fits_is_refused():
     with pytest.raises(tg.InputError, match="no concept"):
         solve_against(families.thresholds(4), 0, 1, "halving", history=[(0, True), (3, False)])
+
+
+class Tensor:
+    """Like torch's, it pickles differently each time."""
+
+    def __init__(self, numbers):
+        self.numbers, self.address = numbers, random.random()
+
+    detach = cpu = lambda self: self
+
+    def numpy(self):
+        return self.numbers
+
+
+class Notes(tg.Learner):
+    needs_version_space = False
+    answers = 0
+
+    def reset(self, concepts, seed=None):
+        super().reset(concepts, seed)
+        self.told = Tensor(np.zeros(concepts.n_instances, bool))
+
+    def learn(self, instance, label):
+        self.told.numbers[instance] = label
+
+    def hypothesis(self):
+        Notes.answers += 1
+        return self.told.numbers
+
+
+@pytest.mark.parametrize(("memory", "cause"), [("example", "must be one of"), ("mistakes", "no hashable `state`")])
+def test_a_declaration_that_makes_no_sense_is_reported_and_not_believed(memory, cause, caplog):
+    lesson = solve_against(tg.ConceptClass([[1, 1, 1]]), 0, 2, type("Odd", (Notes,), {"remembers": memory}))
+    assert (lesson.error, lesson.optimal) == (1 / 3, True)
+    assert cause in caplog.text
+
+
+def test_equal_tensors_are_one_state():
+    learner = type("Merged", (Notes,), {"remembers": "itself"})
+    assert solve_against(tg.ConceptClass([[1, 1]]), 0, 50, learner, allowed=[True, False], budget=10**7).optimal
+
+
+@pytest.mark.parametrize("teacher", ["optimal", "honest", "greedy"])
+def test_out_of_time_a_learner_is_asked_only_a_few_times(teacher, monkeypatch):
+    monkeypatch.setattr(Notes, "answers", 0)
+    tg.Match(families.random_table(50, 30, seed=0), f"{teacher}(time_limit=0)", Notes, k=8).play()
+    assert Notes.answers <= 4

@@ -56,9 +56,11 @@ def sampler_lesson(question: Question, model: Model | None) -> Actions:
 
 def best_beginning(opponent: Opponent, lesson: Actions) -> Tried:
     """The part of a true lesson, from its start, that leaves the least cost."""
-    costs = np.array([opponent.cost(lesson[:length]) for length in range(len(lesson) + 1)])
-    length = (costs <= costs.min() + opponent.tolerance).argmax()
-    return Tried(costs.item(length), 0, lesson[:length])
+    best = Tried(opponent.cost(()), 0, ())
+    for length in range(1, len(lesson) + 1):
+        if not opponent.out_of_time and (cost := opponent.cost(lesson[:length])) < best.cost - opponent.tolerance:
+            best = Tried(cost, 0, lesson[:length])
+    return best
 
 
 def variations(opponent: Opponent, start: Tried) -> Iterator[Tried]:

@@ -42,7 +42,7 @@ def facing(learner: AgentSpec, question: Question, deadline: Deadline, teach: Ca
         replays = Replays(seat, question.concepts, question.truth, merge)
         lesson = teach(opponent := PlainOpponent(question, replays, deadline))
         actions = tuple(action_of(*example) for example in lesson.examples)
-        replays.confirm(question.history + actions, opponent.state_after(actions))
+        replays.confirm(question.history + actions, opponent.state_after(actions), deadline)
         return lesson
 
     with own_global_generators():

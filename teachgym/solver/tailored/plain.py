@@ -34,6 +34,10 @@ class PlainOpponent:
         self._nodes: dict[Actions, Node | None] = {(): root}
         self.tolerance = 0.0 if states.answer(root[0]).dtype == bool else TOLERANCE * concepts.total_units
 
+    @property
+    def out_of_time(self) -> bool:
+        return self._deadline.passed
+
     def node(self, lesson: Actions) -> Node | None:
         """Where a lesson leads, unless it forfeits."""
         known = next(length for length in range(len(lesson), -1, -1) if lesson[:length] in self._nodes)
@@ -54,8 +58,10 @@ class PlainOpponent:
         return state, alive
 
     def children(self, node: Node, may_lie: bool) -> Iterator[tuple[int, Node]]:
-        """The moves that change something and do not forfeit, and where they lead."""
+        """The moves that change something and do not forfeit, and where they lead, until the time is up."""
         for action in self._moves[may_lie]:
+            if self.out_of_time:
+                return
             if (child := self.child(node, action)) and child != node:
                 yield action, child
 
@@ -71,22 +77,19 @@ class PlainOpponent:
         return float("inf") if node is None else self.cost_at(node)
 
     def best_next(self, lesson: Actions, may_lie: bool) -> tuple[int, float] | None:
-        """A learner's own code may take any time, so here even a greedy lesson gives way to the clock."""
         node, best = self.node(lesson), None
         for action, child in self.children(node, may_lie) if node else ():
-            if self._deadline.passed:
-                break
             if best is None or self.cost_at(child) < best[1] - self.tolerance:
                 best = action, self.cost_at(child)
         return best
 
     def tree(self, max_lies: int) -> Tree:
-        return _PlainTree(self, max_lies, self._deadline)
+        return _PlainTree(self, max_lies)
 
 
 class _PlainTree:
-    def __init__(self, opponent: PlainOpponent, max_lies: int, deadline: Deadline) -> None:
-        self._opponent, self._deadline = opponent, deadline
+    def __init__(self, opponent: PlainOpponent, max_lies: int) -> None:
+        self._opponent = opponent
         self._lessons = self._explore(max_lies)
         self.exhausted, self.complete = False, True
 
@@ -96,7 +99,7 @@ class _PlainTree:
         for tried in self._lessons:
             if beats(self._best.rank, opponent.tolerance, *tried.rank):
                 self._best = tried
-            if opponent.work >= until or self._deadline.passed:
+            if opponent.work >= until or opponent.out_of_time:
                 return self._best
         self.exhausted = True
         return self._best
@@ -118,6 +121,7 @@ class _PlainTree:
                         fewest_lies[node] = lies
                         layer[node] = Tried(opponent.cost_at(node), lies, (*lesson, action))
                         yield layer[node]
+                yield self._best  # so that a run can end here, even if nothing was new
             if not layer:
                 return
         self.complete = question.k <= opponent.states.longest_lesson

@@ -103,6 +103,10 @@ class Opponent(Protocol):
     @property
     def model(self) -> Model | None: ...
 
+    @property
+    def out_of_time(self) -> bool:
+        """Whether even guesses must give way to the clock, as they must where a user's code may take any time."""
+
     def cost(self, lesson: Actions) -> float:
         """Infinite for a lesson that forfeits."""
 

@@ -52,6 +52,8 @@ class Search:
         self._run(tree, opponent.little_work)
         lesson = () if tree.exhausted else self._best.lesson
         for place in reversed(range(len(lesson))):
+            if opponent.out_of_time:
+                return
             shorter = lesson[:place] + lesson[place + 1 :]
             self._offer(Tried(opponent.cost(shorter), opponent.question.lies_in(shorter), shorter))
             lesson = self._best.lesson

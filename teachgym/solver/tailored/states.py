@@ -36,6 +36,7 @@ _WORK_A_CALL = 20_000
 
 class ModelOpponent:
     little_work = 2**21
+    out_of_time = False
 
     def __init__(self, question: Question, model: Model, needs_version_space: bool) -> None:
         concepts = question.concepts
@@ -79,7 +80,7 @@ class ModelOpponent:
             self._moves[max_lies > 0],
             int(max_lies),
             honest_tried=False,
-            any_order=remembers in ("examples", "version space"),
+            any_order=remembers in ("counts", "version space"),
             only_mistakes=remembers == "mistakes",
             only_version_space=remembers == "version space" and self._space_words > 0,
             floor=self.floor,
