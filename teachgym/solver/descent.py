@@ -42,6 +42,8 @@ def _next_branch(tree: Tree, group: Group, depth: int, turns: int, budget: int) 
     """Pick the node's next branch, and set up the child's examples; False if the node has failed."""
     if not find_branches(tree, depth, turns):
         return False
+    for word in range(len(tree.truth) if tree.nodes[depth].shared else 0):
+        tree.branches[word] = tree.share[word]
     while True:
         example = best_branch(tree, depth)
         if example < 0:

@@ -42,10 +42,9 @@ class ParallelSearch:
             return self._round(min(work, SEARCHES * shortest))
         self._divided = True
         while len(self._searches) < SEARCHES:
-            part = min(self._searches, key=lambda search: search.base).divide()
+            part = min(self._searches, key=lambda search: (search.base, -search.breadth)).divide()
             if part is None:
                 break
-            part.find_path()
             self._searches += [] if part.exhausted else [part]
         return self._round(min(work // 2, max(shortest, self.work // (4 * SEARCHES))))
 

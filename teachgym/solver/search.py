@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import transposed
+from teachgym.compiled.bits import members, pack, transposed
 from teachgym.solver.descent import EXHAUSTED, FOUND, descend
 from teachgym.solver.orbits import NO_GROUP, group_of
 from teachgym.solver.ranking import Actions, Ranking
@@ -49,6 +49,8 @@ class Search:
         self._depth, self._skip = 0, False
         #: The depth of the node that this search is confined to.
         self.base = 0
+        #: About how many of that node's branches are this search's; 0 if unknown.
+        self.breadth = 0
         self._whole = True
         #: Whether it is proven that there is no further lesson.
         self.exhausted = False
@@ -70,18 +72,38 @@ class Search:
         return 4 * int(self._words) * min(self._sample_size, len(self.ranking.rows) - self._first_bad)
 
     def divide(self) -> Self | None:
-        """Keep the shallowest open branch, and return a search of the branches after it; None if there is no path.
+        """Hand about half of the shallowest node's branches to a new search; None if no branch is open.
 
-        The new search takes the kept branch to have failed. If it has not, this one finds a lesson there.
+        The new search takes the kept branches to have failed. If one has not, this search finds a lesson there.
         """
         if self._depth <= self.base or self._skip:
             return None
         self._whole = False
         rest = copy.copy(self)
         rest._path, rest._group = copy.deepcopy((self._path, self._group))
-        self.base += 1
-        rest._depth, rest._skip, rest._tree = self.base, True, None
+        rest._depth, rest._skip, rest._tree = self.base + 1, True, None
+        rest._find_path()
+        if len(kept := rest._give_up_half()):
+            self._path.share[:] = pack(np.isin(np.arange(64 * self._words), kept))
+            self._path.nodes["shared"][self.base], self.breadth = True, len(kept)
+        else:
+            self.base, self.breadth = self.base + 1, 0
         return rest
+
+    def _give_up_half(self) -> NDArray[np.intp]:
+        """Disallow the first half of the base's branches, and return them. The path must end just below the base."""
+        self.breadth = 0
+        # Where there is symmetry, most branches will never be searched.
+        if self.exhausted or self._path.nodes["symmetric"][self.base]:
+            return np.empty(0, np.intp)
+        assert self._tree is not None
+        allowed, words = self._path.allowed[self.base], len(self.ranking.truth)
+        branches = members(self._tree.branches[:words] & allowed[:words])
+        first = branches[np.argsort(-self._tree.gains[branches], kind="stable")[: len(branches) // 2]]
+        allowed &= ~pack(np.isin(np.arange(64 * self._words), first))
+        self._depth, self.breadth = self.base, len(branches) - len(first)
+        self._find_path()
+        return first
 
     def lower_ceiling(self, ceiling: int) -> None:
         self._first_bad = self.ranking.count_within(ceiling)
@@ -110,8 +132,8 @@ class Search:
                 self._enlarge_sample(missed)
         return None
 
-    def find_path(self) -> None:
-        """Go just far enough to have a branch, so that `divide` works."""
+    def _find_path(self) -> None:
+        """Go just far enough to have a branch."""
         self._descend(self.work)
 
     def _descend(self, pause: int) -> bool:
@@ -123,8 +145,8 @@ class Search:
 
     def _adopt_symmetry(self) -> None:
         self._symmetry_at = None
-        if len(members := self.ranking.symmetry.members):
-            self._group, self._depth = group_of(members, self._k - 2), 0
+        if len(symmetries := self.ranking.symmetry.members):
+            self._group, self._depth = group_of(symmetries, self._k - 2), 0
 
     def _enlarge_sample(self, missed: NDArray[np.intp]) -> None:
         self._missed = np.concatenate([self._missed, missed])

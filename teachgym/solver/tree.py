@@ -24,6 +24,7 @@ NODE = np.dtype(
         ("remaining", np.int32),  # how many bad rows are left
         ("lies_left", np.int32),
         ("symmetric", np.bool_),
+        ("shared", np.bool_),  # whether other searches take all its branches but those of `share`
     ],
     align=True,
 )
@@ -34,6 +35,7 @@ class Path(NamedTuple):
 
     nodes: NDArray[Any]  # (depths,) of NODE
     allowed: Bits  # (depths, padded words): the examples that may still complete a node
+    share: Bits  # (padded words,)
     work: NDArray[np.int64]  # (1,): a rough count of word operations, which stands in for a clock
 
 
@@ -46,6 +48,7 @@ class Tree(NamedTuple):
     good_columns: Bits  # (examples, blocks): the good rows that each example spares, and perhaps later rows
     nodes: NDArray[Any]
     allowed: Bits
+    share: Bits
     work: NDArray[np.int64]
     alive: Bits  # (depths, blocks): the frame's rows that are left
     rows: Bits  # (64 * arena blocks, padded words): the arena; each row's examples
@@ -65,7 +68,7 @@ def new_path(k: int, max_lies: int, allowed: Bits) -> Path:
     nodes["lies_left"][0] = min(max_lies, k)
     padded = np.zeros((k + 1, -(-len(allowed) // LANES) * LANES), np.uint64)
     padded[0, : len(allowed)] = allowed
-    return Path(nodes, padded, np.zeros(1, np.int64))
+    return Path(nodes, padded, np.empty(padded.shape[1], np.uint64), np.zeros(1, np.int64))
 
 
 def new_tree(bads: NDArray[np.intp], by_concept: Bits, truth: Bits, goods: int, good_columns: Bits, path: Path) -> Tree:
