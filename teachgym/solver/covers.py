@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import closing
 
 import numpy as np
+from numpy.typing import NDArray
 
 from teachgym.compiled.bits import members, unpack
 from teachgym.concepts import ConceptClass
 from teachgym.solver import omissions
+from teachgym.solver.greedy import completed
 from teachgym.solver.linear import solve_linear
 from teachgym.solver.omissions import Omissions
 from teachgym.solver.parallel import ParallelSearch
@@ -20,7 +22,7 @@ from teachgym.solver.turns import Steps, slowed, take_turns, until
 
 LARGEST_SEARCHED = 12  # a cover this small is left to the tree search
 FIRST_STEP = 2**21
-CORE_ROWS = 4096
+CORE_ROWS, _CORE_CELLS = 4096, 2**24  # how much a core takes in at once, at most
 FIRST_SWAPS = 2**23  # the local search goes on alone until this much work brings nothing
 # CP-SAT cannot pause, so each try starts anew with more work. The first is long if its bound promises to be tight.
 FIRST_TRY, FIRST_TIGHT_TRY = 2**27, 2**35
@@ -59,7 +61,7 @@ class Cover:
 
     def steps(self) -> Steps:
         """Close the bounds."""
-        methods = [self._search()]
+        methods = [until(lambda: self._core_holds_all, self.tree_search())]
         # Only the tree search counts lies.
         if not self._max_lies:
             methods.append(slowed(self._work_on_cores(prove=True), 1, after=FIRST_STEP))
@@ -71,11 +73,9 @@ class Cover:
         """Look for a cover by local search alone."""
         return until(self.settled, self._work_on_cores(prove=False))
 
-    def _search(self) -> Steps:
+    def tree_search(self) -> Steps:
         search = ParallelSearch(self.ranking, most := self.most, self._max_lies, 0)
         for work in _growing_steps():
-            if self._core_holds_all:
-                return
             if self.most < most:
                 search.shorten(most := self.most)
             before = search.work
@@ -100,23 +100,24 @@ class Cover:
     def _work_on_cores(self, prove: bool) -> Steps:
         """Start with the nearest rows, and take in others when an answer leaves them."""
         ranking, first_bad = self.ranking, self.ranking.count_within(0)
-        positions = np.arange(first_bad, min(first_bad + CORE_ROWS, len(ranking.rows)))
+        at_once = min(CORE_ROWS, _CORE_CELLS // ranking.concepts.n_instances + 1)
+        positions = np.arange(first_bad, min(first_bad + at_once, len(ranking.rows)))
         while self.most > LARGEST_SEARCHED:
             core = _Core(self, positions)
             self._core_holds_all = first_bad + len(positions) == len(ranking.rows)
             yield from slowed(core.steps(prove), 1 if self._core_holds_all else 4)
             yield 8 * len(positions) * ranking.concepts.n_instances + SETTING_UP
-            positions = np.concatenate([positions, core.missed])
+            positions = np.concatenate([positions, core.missed[:at_once]])
 
 
 class _Core:
     """Some of a cover's rows, reduced. What bounds it from below bounds the whole cover."""
 
-    def __init__(self, cover: Cover, positions: np.ndarray) -> None:
+    def __init__(self, cover: Cover, positions: NDArray[np.intp]) -> None:
         ranking = cover.ranking
         examples = members(ranking.truth & ranking.allowed)
-        agreeing = unpack(ranking.concepts.by_concept[ranking.rows[positions]], 2 * ranking.concepts.n_instances)
-        sets, kept, forced = reduced(~agreeing[:, examples])
+        against = unpack(~ranking.concepts.by_concept[ranking.rows[positions]], 2 * ranking.concepts.n_instances)
+        sets, kept, forced = reduced(against.take(examples, axis=1))
         rarest_first = np.argsort(sets.sum(axis=0), kind="stable")
         self._sets, self._examples = sets[:, rarest_first], examples[kept[rarest_first]]
         self._cover, self._forced = cover, examples[forced].tolist()
@@ -138,8 +139,7 @@ class _Core:
     def _offer(self, picked: list[int]) -> None:
         ranking, actions = self._cover.ranking, (*self._forced, *self._examples[picked].tolist())
         self.missed = ranking.survivors(actions, CORE_ROWS, ranking.count_within(0))
-        if not len(self.missed):
-            self._cover.offer(actions)
+        self._cover.offer(completed(ranking, actions) if len(self.missed) else actions)
 
     def steps(self, prove: bool) -> Steps:
         """Work until the cover is settled, or an answer leaves other rows."""
@@ -152,17 +152,14 @@ class _Core:
             idle = idle + work if self._most == most else 0
             yield work
         instances = self._sets.shape[1]
+        takes_most = instances < 2 * self._most and instances <= omissions.MOST_INSTANCES
+        search = self._omit() if takes_most else self._search()
         # If all sets were of one size, the linear bound would be about the instances over that size.
-        tight = instances * (1 / self._sets.sum(axis=1)).mean() >= _TIGHT * self._most
-        search = (
-            self._omit() if instances < 2 * self._most and instances <= omissions.MOST_INSTANCES else self._search()
-        )
-        linear = (
-            self._solve_linear(FIRST_TIGHT_TRY)
-            if tight
-            else slowed(self._solve_linear(FIRST_TRY), 8, after=8 * FIRST_TRY)
-        )
-        yield from take_turns(search if not tight else slowed(search, 4), slowed(swaps, 16, after=16 * idle), linear)
+        if instances * (1 / self._sets.sum(axis=1)).mean() >= _TIGHT * self._most:
+            search, linear = slowed(search, 4, after=1), self._solve_linear(FIRST_TIGHT_TRY)
+        else:
+            linear = slowed(self._solve_linear(FIRST_TRY), 8, after=8 * FIRST_TRY)
+        yield from take_turns(search, linear, slowed(swaps, 16, after=16 * idle))
 
     def _swap(self) -> Steps:
         swaps = Swaps(self._sets)
@@ -177,7 +174,6 @@ class _Core:
         return Ranking(ConceptClass(np.pad(self._sets, ((1, 0), (0, 0)))), 0)
 
     def _omit(self) -> Steps:
-        yield FIRST_STEP
         search = Omissions(self._sets, (self._as_ranking().symmetry.members[:, ::2] >> 1).astype(np.uint32))
         for step in _growing_steps():
             picked, work = search.run(self._most, step)
@@ -188,17 +184,13 @@ class _Core:
             yield work
 
     def _search(self) -> Steps:
-        yield FIRST_STEP
-        search = ParallelSearch(self._as_ranking(), most := self._most, 0, 0)
-        for work in _growing_steps():
-            if self._most < most:
-                search.shorten(most := self._most)
-            before = search.work
-            if (found := search.run(work)) is not None:
-                self._offer([action >> 1 for action in found])
-            elif search.exhausted:
-                self._bound(most + 1)
-            yield search.work - before
+        reduced_cover = Cover(self._as_ranking(), self._most)
+        for work in reduced_cover.tree_search():
+            if reduced_cover.best is not None and len(reduced_cover.best) <= self._most:
+                self._offer([action >> 1 for action in reduced_cover.best])
+            self._bound(reduced_cover.lower)
+            reduced_cover.most = min(reduced_cover.most, self._most)
+            yield work
 
     def _solve_linear(self, work: int) -> Steps:
         while True:

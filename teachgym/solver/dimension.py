@@ -14,7 +14,7 @@ from teachgym.concepts import ConceptClass, Example, Target, check_class
 from teachgym.concepts.allowed import Allowed
 from teachgym.errors import InputError, TimeLimitError, whole_number
 from teachgym.solver.covers import Cover
-from teachgym.solver.greedy import improved
+from teachgym.solver.greedy import completed, improved
 from teachgym.solver.ranking import Ranking
 from teachgym.solver.turns import finish, within
 
@@ -97,7 +97,7 @@ def _greedy_cover(concepts: ConceptClass, target: Target, allowed: Allowed) -> C
         improved(ranking, (), ranking.useful_turns(concepts.n_instances)),
     )
     # On a huge table the greedy search may give up early.
-    cover.offer(tuple(members(ranking.truth & ranking.allowed).tolist()) if ranking.cost_of(greedy) else greedy)
+    cover.offer(completed(ranking, greedy) if ranking.cost_of(greedy) else greedy)
     cover.lower = min(1, cover.most + 1)
     return cover
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import NONE, Bits, bit, lowest, popcount
+from teachgym.compiled.bits import NONE, Bits, bit, lowest, members, popcount
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.solver.ranking import Actions, Ranking, agrees
 
@@ -73,3 +73,21 @@ def improved(ranking: Ranking, actions: Actions, k: int) -> Actions:
     truth = ranking.truth & ranking.allowed
     _improve(ranking.concepts.by_concept, ranking.rows, truth, turns, ranking.as_set(actions), ranking.as_set(()))
     return tuple(turns[turns >= 0].tolist())
+
+
+@kernel
+def _complete(by_concept: Bits, rows: NDArray[np.intp], truth: Bits, chosen: Bits) -> None:
+    for row in rows:
+        if agrees(by_concept, row, chosen):
+            for word in range(len(truth)):
+                against = truth[word] & ~by_concept[row, word]
+                if against:
+                    chosen[word] |= bit(lowest(against))
+                    break
+
+
+def completed(ranking: Ranking, actions: Actions) -> Actions:
+    """The examples, and one true one for each row that those so far leave. It takes a single pass."""
+    chosen = ranking.as_set(actions)
+    _complete(ranking.concepts.by_concept, ranking.rows, ranking.truth & ranking.allowed, chosen)
+    return tuple(members(chosen).tolist())

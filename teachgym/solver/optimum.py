@@ -11,7 +11,7 @@ from teachgym.solver.search import symmetry_work
 from teachgym.solver.turns import Steps, slowed, take_turns, until
 from teachgym.solver.witnesses import Sweep
 
-HEAD_START = 2**24  # most questions are answered by the tree search alone, within this much work
+HEAD_START = 2**26  # most questions are answered by the tree search alone, within this much work
 LEAST_SWEEP, MOST_SWEEP = 2**18, 2**24  # the work of each part of the sweep in a round
 
 
@@ -77,17 +77,18 @@ class Optimum:
 
     def _climb(self) -> Steps:
         """Raise the floor when every lesson spares the nearest row, so that each ceiling is a single cover."""
-        ranking = self._ranking
+        ranking, ceiling = self._ranking, self.floor
         while True:
-            costs = np.unique(ranking.costs[ranking.count_within(self.floor - 1) : ranking.count_within(self.cost - 1)])
-            if not len(costs):
-                self.floor = self.cost
-                return
-            # Low ceilings are the quickest to refute.
-            cover = self._cover(0, ceiling := int(costs[len(costs) // 4]), 0)
+            cover = self._cover(0, ceiling, 0)
             yield from self._decide(cover, cover.steps(), ceiling)
             if self.cost > ceiling:
                 self._raise_floor(ranking.count_within(ceiling))
+                yield 0
+            # Low ceilings are the quickest to refute.
+            open_costs = np.unique(
+                ranking.costs[ranking.count_within(self.floor - 1) : ranking.count_within(self.cost - 1)]
+            )
+            ceiling = int(open_costs[len(open_costs) // 4])
 
     def _raise_floor(self, position: int) -> None:
         """No row before this position is the worst that a lesson leaves."""
@@ -98,12 +99,18 @@ class Optimum:
         """Raise the floor by refuting witnesses. This gets most of the work only while it promises to finish first."""
         ranking, spent = self._ranking, 0
         yield symmetry_work(ranking)
+        yield ranking.symmetry.work
         sweep = Sweep(ranking, self._k, self._max_lies, ranking.count_within(self.floor - 1))
         for work in self._refute_witnesses(sweep):
             spent += work
             done = sweep.share_done(ranking.count_within(self.cost - 1))
-            promising = spent * (1 - done) < 3 * self._searched * done
-            yield work // 4 if promising else work if long else 8 * work
+            if spent * (1 - done) < 3 * self._searched * done:
+                yield work // 4
+            elif long:
+                yield work
+            else:
+                # Until the first witness falls, there is no lower bound at all.
+                yield work * (2 if self.floor == ranking.costs[0] else 8)
 
     def _refute_witnesses(self, sweep: Sweep) -> Steps:
         while True:

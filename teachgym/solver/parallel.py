@@ -41,10 +41,11 @@ class ParallelSearch:
         if not self._divided and (first.work < SEARCHES * shortest or not first.knows_symmetry):
             return self._round(min(work, SEARCHES * shortest))
         self._divided = True
-        while len(self._searches) < SEARCHES:
-            part = min(self._searches, key=lambda search: (search.base, -search.breadth)).divide()
-            if part is None:
+        for _ in range(SEARCHES - len(self._searches)):
+            widest = min(self._searches, key=lambda search: (search.base, -search.breadth))
+            if (part := widest.divide()) is None:
                 break
+            self.work += part.work - widest.work
             self._searches += [] if part.exhausted else [part]
         return self._round(min(work // 2, max(shortest, self.work // (4 * SEARCHES))))
 

@@ -12,7 +12,7 @@ from teachgym.concepts import ConceptClass, Target
 from teachgym.concepts.allowed import Allowed, allowed_examples
 from teachgym.concepts.version_space import costs_from
 from teachgym.errors import InputError
-from teachgym.solver.symmetry import Symmetry, find_symmetry
+from teachgym.solver.symmetry import Symmetry
 
 Actions = tuple[int, ...]
 
@@ -116,7 +116,7 @@ class Ranking:
 
     @cached_property
     def symmetry(self) -> Symmetry:
-        return find_symmetry(self.concepts.units, self.truth, self.allowed, self.costs, lambda: self.columns)
+        return Symmetry(self.columns, self.truth, self.allowed, self.costs)
 
 
 class Rivals(Ranking):

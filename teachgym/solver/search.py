@@ -24,7 +24,7 @@ _MOST_MISSED = 64
 
 
 def symmetry_work(ranking: Ranking) -> int:
-    """About what it costs to look for symmetry."""
+    """About what it costs to find out whether there may be symmetry."""
     return (
         32 * len(ranking.rows) * max(len(ranking.truth), 4)
         + 16 * min(ranking.concepts.n_instances, MOST_INSTANCES) ** 2
@@ -43,7 +43,6 @@ class Search:
         self._k = ranking.useful_turns(k)
         self._path, self._group = new_path(self._k, max_lies, ranking.allowed), NO_GROUP
         self._words = self._path.allowed.shape[1]
-        # Look for symmetry once the search has cost about as much as looking will.
         self._symmetry_at = SYMMETRY_AFTER + symmetry_work(ranking) if use_symmetry else None
         self._sample_size, self._missed = FIRST_SAMPLE, np.empty(0, np.intp)
         self._depth, self._skip = 0, False
@@ -144,9 +143,16 @@ class Search:
         return outcome == FOUND
 
     def _adopt_symmetry(self) -> None:
-        self._symmetry_at = None
-        if len(symmetries := self.ranking.symmetry.members):
-            self._group, self._depth = group_of(symmetries, self._k - 2), 0
+        """Drop twins first. Look for the rest of the symmetry once the search has cost about as much as that will."""
+        symmetry, allowed = self.ranking.symmetry, self._path.allowed[0, : len(self.ranking.truth)]
+        if (allowed & ~symmetry.examples).any():
+            allowed &= symmetry.examples
+            self._depth, self._skip = 0, False
+        self._symmetry_at = SYMMETRY_AFTER + symmetry_work(self.ranking) + symmetry.work
+        if self.work >= self._symmetry_at:
+            self._symmetry_at = None
+            if len(symmetry.members):
+                self._group, self._depth, self._skip = group_of(symmetry.members, self._k - 2), 0, False
 
     def _enlarge_sample(self, missed: NDArray[np.intp]) -> None:
         self._missed = np.concatenate([self._missed, missed])

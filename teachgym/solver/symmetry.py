@@ -1,15 +1,16 @@
-"""Symmetries found from the table itself: permutations of the instances that keep the rows and the weights.
+"""Symmetries found from the table itself: permutations of the instances that turn each row into one of the same cost.
 
 A true example goes to a true one, whatever their labels, and an allowed example to an allowed one.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import ONE, Bits, lowest, members, transposed, unpack
+from teachgym.compiled.bits import ONE, Bits, lowest, members, pack, transposed, unpack
 from teachgym.compiled.draws import scramble
 from teachgym.compiled.jit import kernel
 from teachgym.concepts.equal_rows import first_equal_rows
@@ -18,43 +19,58 @@ from teachgym.solver.orbits import MEMBERS, Permutations
 # The automorphism finder cannot be interrupted, so its graph stays small.
 _MOST_EDGES = 2**18
 MOST_INSTANCES = 2**10
+_WORK_AN_EDGE = 1000
 _MIXING_STEPS = 120
 
 
-class Symmetry(NamedTuple):
-    members: Permutations  # (MEMBERS or 0, examples): random symmetries
-    leaders: NDArray[np.intp]  # the position of the first row of each orbit, ascending
+class Symmetry:
+    """The symmetry of some rows, given as `Ranking.columns`. What is quick to find is found at once."""
 
+    def __init__(self, columns: Bits, truth: Bits, allowed: Bits, costs: NDArray[Any]) -> None:
+        self._columns, self._costs, true = columns, costs, members(truth)
+        may_show = unpack(allowed, len(columns))
+        uses = may_show[true] + 2 * may_show[true ^ 1]
+        # Of instances that no row tells apart, a lesson needs only one.
+        twins = first_equal_rows(np.column_stack([columns[true], uses.astype(np.uint64)]))
+        needed = (twins == np.arange(len(true))) & (uses > 0)
+        #: The allowed examples, with one instance for each set of twins.
+        self.examples = allowed & pack(needed.repeat(2))
+        self._true, self._samples = true[needed], []
+        if 1 < len(self._true) <= MOST_INSTANCES:
+            agreeing = np.bitwise_count(columns[self._true]).sum(axis=1)
+            # A row is known by its rare examples, which keeps the graph sparse.
+            self._rare = self._true ^ (2 * agreeing >= len(costs))
+            self._marks = transposed(columns[self._rare], len(costs))
+            self._row_colours, self._colours = _refine(self._marks, costs, [uses[needed], agreeing])
+            if self._colours.max() < len(self._true) - 1:
+                self._samples = list(_samples(self._marks, self._row_colours, len(self._true)))
+        #: About what it costs to ask for `members` or `leaders`.
+        self.work = sum(_WORK_AN_EDGE * int(np.bitwise_count(self._marks[rows]).sum()) for rows in self._samples[:1])
 
-def find_symmetry(
-    units: NDArray[np.int64], truth: Bits, allowed: Bits, costs: NDArray[Any], columns: Callable[[], Bits]
-) -> Symmetry:
-    """The symmetry of the rows that `columns` gives, as far as it is found. Each member is checked against all of them.
+    @property
+    def members(self) -> Permutations:
+        """(MEMBERS or 0, examples): random symmetries."""
+        return self._found[0]
 
-    A few whole classes of alike rows usually pin the group down, so the graph starts with those and grows on demand.
-    """
-    n = len(units)
-    none = Symmetry(np.empty((0, 2 * n), np.uint32), np.arange(len(costs)))
-    if n > MOST_INSTANCES:
-        return none
-    true, may_show = members(truth), unpack(allowed, 2 * n)
-    agreeing = np.bitwise_count(columns()[true]).sum(axis=1)
-    # A row is known by its rare examples, which keeps the graph sparse.
-    rare = true ^ (2 * agreeing >= len(costs))
-    marks = transposed(columns()[rare], len(costs))
-    row_colours, colours = _refine(marks, costs, [units, may_show[true], may_show[true ^ 1], agreeing])
-    if colours.max() == n - 1:
-        return none
-    for sample in _samples(marks, row_colours, n):
-        generators = _automorphisms(marks[sample], row_colours[sample], colours)
-        if not generators:
-            break
-        mixed = _mixed(generators)
-        if (images := _row_images(mixed, columns()[rare], marks)) is not None:
-            on_examples = np.empty((MEMBERS, 2 * n), np.uint32)
-            on_examples[:, true], on_examples[:, true ^ 1] = true[mixed], true[mixed] ^ 1
-            return Symmetry(on_examples, _leaders(images))
-    return none
+    @property
+    def leaders(self) -> NDArray[np.intp]:
+        """The position of the first row of each orbit, ascending."""
+        return self._found[1]
+
+    @cached_property
+    def _found(self) -> tuple[Permutations, NDArray[np.intp]]:
+        """A few classes of alike rows usually pin the group down. What they suggest is checked against all the rows."""
+        true, examples = self._true, len(self._columns)
+        for sample in self._samples:
+            generators = _automorphisms(self._marks[sample], self._row_colours[sample], self._colours)
+            if not generators:
+                break
+            mixed = _mixed(generators)
+            if (images := _row_images(mixed, self._columns[self._rare], self._marks, self._costs)) is not None:
+                moved = np.tile(np.arange(examples, dtype=np.uint32), (MEMBERS, 1))
+                moved[:, true], moved[:, true ^ 1] = true[mixed], true[mixed] ^ 1
+                return moved, _leaders(images)
+        return np.empty((0, examples), np.uint32), np.arange(len(self._costs))
 
 
 @kernel
@@ -116,13 +132,16 @@ def _mixed(generators: list[Permutations]) -> Permutations:
     return np.array(pool[:MEMBERS])
 
 
-def _row_images(permutations: Permutations, columns: Bits, marks: Bits) -> list[NDArray[np.intp]] | None:
-    """The row into which each permutation turns each row; None if one of them leads out of the table."""
-    images = []
+def _row_images(
+    permutations: Permutations, columns: Bits, marks: Bits, costs: NDArray[Any]
+) -> list[NDArray[np.intp]] | None:
+    """The row of equal cost into which each permutation turns each row; None if one of them leads out of the table."""
+    count, images = len(marks), []
+    both = np.tile(np.column_stack([marks, costs.astype(np.uint64)]), (2, 1))
     for permutation in permutations:
-        moved = transposed(columns[permutation], len(marks))
-        images.append(first_equal_rows(np.concatenate([marks, moved]))[len(marks) :])
-        if images[-1].max() >= len(marks):
+        both[count:, :-1] = transposed(columns[permutation], count)
+        images.append(first_equal_rows(both)[count:])
+        if images[-1].max() >= count:
             return None
     return images
 

@@ -113,7 +113,7 @@ class _Part:
             witnesses,
             ranking.rows,
             ranking.columns,
-            ranking.allowed,
+            ranking.symmetry.examples,
             work,
             WINDOW,
             RIVALS_AT_ONCE,

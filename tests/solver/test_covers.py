@@ -10,6 +10,7 @@ import teachgym as tg
 from teachgym.solver import covers
 from teachgym.solver.omissions import Omissions
 from teachgym.solver.swaps import Swaps
+from teachgym.solver.turns import until
 
 
 def cover_class(sets):
@@ -39,18 +40,12 @@ def affine_lines(dimensions):
     return np.eye(len(points), dtype=bool)[sorted(map(sorted, lines))].any(axis=1)
 
 
-def never(*_):
-    yield 2**62
-    raise AssertionError("the method under test gave up")
-
-
 @pytest.fixture(params=["_omit", "_search", "_solve_linear"])
 def one_method(request, monkeypatch):
     method = getattr(covers._Core, request.param)
     arguments = [covers.FIRST_TRY] * (request.param == "_solve_linear")
     monkeypatch.setattr(covers._Core, "_methods", lambda core, _: method(core, *arguments))
-    monkeypatch.setattr(covers.Cover, "_search", never)
-    monkeypatch.setattr(covers.Cover, "_count_up", never)
+    monkeypatch.setattr(covers.Cover, "steps", lambda cover: until(cover.settled, cover._work_on_cores(prove=True)))
     monkeypatch.setattr(covers, "LARGEST_SEARCHED", 0)
     monkeypatch.setattr("teachgym.solver.dimension.improved", lambda ranking, actions, k: actions)
 

@@ -1,5 +1,6 @@
 """The solver against enumeration, with every shortcut made to fire on classes small enough to enumerate."""
 
+import functools
 import itertools
 
 import numpy as np
@@ -183,6 +184,29 @@ def test_constant_instances_change_nothing(seed):
     wide[:, rng.choice(300, 10, replace=False)] = narrow
     expected = reference.optimal_error(tg.ConceptClass(narrow), 0, 4) * 10
     assert tg.solve(tg.ConceptClass(wide), 0, 4).error == expected.numerator / 300
+
+
+@functools.cache
+def wide_table(seed):
+    """Separators on 132 points, some of them twins, and the least cost that any three examples leave."""
+    rng = np.random.default_rng(seed)
+    points = rng.normal(size=(24, 124))[:, rng.permutation(132) % 124]
+    matrix = rng.normal(size=(400, 24)) @ points > 0
+    agrees, costs = np.hstack([matrix, ~matrix]).astype(float), (matrix != matrix[0]).sum(axis=1)
+    # A sum of these weights names its heaviest term, as there are fewer than 512 rows.
+    levels, ranks = np.unique(costs, return_inverse=True)
+    weighted = agrees.T * 2.0 ** (9 * (ranks - len(levels) // 2))
+    sums = ((weighted[first:] * agrees[:, first]) @ agrees[:, first:] for first in range(264))
+    least = min(block[block > 0].min(initial=np.inf) for block in sums)
+    return tg.ConceptClass(matrix), levels[(np.frexp(least)[1] - 1) // 9 + len(levels) // 2]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_solve_on_wide_tables_of_alike_rows(seed):
+    concepts, least = wide_table(seed)
+    lesson = tg.solve(concepts, 0, 3)
+    assert least > 0
+    assert lesson.error == least / 132 == float(reference.worst_error(concepts, 0, lesson.examples))
 
 
 @settings(max_examples=30)

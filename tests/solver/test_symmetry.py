@@ -6,6 +6,7 @@ import pytest
 
 import reference
 import teachgym as tg
+from teachgym.compiled import bits
 from teachgym.solver.orbits import group_of, stabilise
 from teachgym.solver.ranking import Ranking
 
@@ -35,6 +36,13 @@ def test_symmetries_keep_the_truth_the_weights_and_what_is_allowed(weights, allo
     members = Ranking(tg.ConceptClass(reference.cube(6), weights), 0b110000, allowed=allowed).symmetry.members
     true = 2 * np.arange(6) + (np.arange(6) < 2)
     assert orbits_of(members) == {frozenset(true[list(orbit)] ^ lie) for orbit in orbits for lie in (0, 1)}
+
+
+def test_one_of_each_set_of_twins_is_kept_unless_they_are_allowed_differently():
+    column = reference.cube(2)[:, 0]
+    concepts = tg.ConceptClass(np.column_stack([column, ~column, reference.cube(2)[:, 1], column]))
+    assert bits.members(Ranking(concepts, 0).symmetry.examples).tolist() == [0, 1, 4, 5]
+    assert bits.members(Ranking(concepts, 0, allowed="positive").symmetry.examples).tolist() == [1, 3, 5]
 
 
 def test_one_row_of_each_orbit_leads():
