@@ -12,7 +12,7 @@ from teachgym.ui.show.logic.draft import LEARNERS, Draft
 from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.ladder import Ladder
 from teachgym.ui.show.logic.scenes import tell
-from teachgym.ui.show.story.chapters import CHAPTERS, Chapter
+from teachgym.ui.show.story.chapters import CHAPTERS
 from teachgym.ui.show.story.telling import Telling
 
 
@@ -21,13 +21,7 @@ def rehearsing() -> Iterator[None]:
     """A compiler in this process would slow the frames, so another process fills the cache first."""
     command = [sys.executable, "-P", "-m", __name__]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as compiler:
-
-        def load() -> None:
-            _rehearse_chapter(CHAPTERS[0])
-            if compiler.wait() == 0:
-                rehearse()
-
-        Job(load)
+        Job(lambda: rehearse() if compiler.wait() == 0 else None)
         try:
             yield
         finally:
@@ -35,23 +29,16 @@ def rehearsing() -> Iterator[None]:
 
 
 def rehearse() -> None:
-    # The story's first chapters need no solver, but any other choice at the menu does.
+    """In the order in which a new player needs the kernels."""
+    for chapter in CHAPTERS:
+        for index in range(len(chapter.steps)):
+            Telling.opening(chapter).at(index).page()
     scenario = load_scenario(DEFAULT_SCENARIO)
     tell(scenario)
     Call(scenario)
     Ladder(0).consult("audience")
-    for chapter in CHAPTERS:
-        _rehearse_chapter(chapter)
     for learner in LEARNERS:
         Draft(learner=learner).solve()
-
-
-def _rehearse_chapter(chapter: Chapter) -> None:
-    """Each step, and its first move."""
-    for index in range(len(chapter.steps)):
-        for option in Telling.opening(chapter).at(index).page().options[:1]:
-            if option.choose:
-                option.choose().page()
 
 
 if __name__ == "__main__":

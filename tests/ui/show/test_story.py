@@ -1,8 +1,10 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pygame
 import pytest
+import show_player
 
 import teachgym as tg
 from teachgym.ui.show.logic.job import Job
@@ -149,6 +151,9 @@ def test_the_best_calls_are_as_good_as_the_solvers():
         allowed = [[True, call.offer != "noes"]] * len(puzzle.truth)
         lesson = tg.solve(puzzle.concepts, puzzle.target, call.k, lies, allowed=allowed)
         assert call.fewest_mistakes == round(lesson.error * len(puzzle.truth))
+        assert call.played_out().standing == len(
+            tg.VersionSpace(puzzle.concepts, [move[:2] for move in call.played_out().said])
+        )
 
 
 def test_the_rehearsal_reaches_its_end():
@@ -165,7 +170,7 @@ def test_no_lie_is_on_offer_until_every_truth_has_failed(play):
     assert "Horse is no mammal" in player.text
 
 
-def test_the_first_move_comes_within_100_words_and_needs_no_kernel(play):
+def test_the_first_move_comes_within_100_words_and_two_chapters_need_no_kernel(play):
     player = play()
     player.settle()
     words = player.text.split()
@@ -175,16 +180,15 @@ def test_the_first_move_comes_within_100_words_and_needs_no_kernel(play):
     script = """
 from numba.core.dispatcher import Dispatcher
 Dispatcher._compile_for_args = None
-from teachgym.ui.show.launch import open_app
-from teachgym.ui.show.screens.story import start_story
-app = open_app()
-app.tick(1)
-start_story(app)
-app.waiting.job.future.result()
-app.tick(1)
-assert "It's Jupiter" in app.screen.controls.drawn
+from show_player import Player
+player = Player()
+player.press("return", "1", "2", "return", "3", "return", "return", "2", "4", "return", "3", "return")
+player.settle()
+assert "wrong cards stay up" in player.text
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=Path(show_player.__file__).parent, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
 
 

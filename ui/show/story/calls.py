@@ -78,11 +78,11 @@ class PhoneCall(Game):
 
     @property
     def won(self) -> bool:
-        return self.mistakes <= (0 if self.settle else self.fewest_mistakes)
+        return self.standing == 1 if self.settle else self.mistakes <= self.fewest_mistakes
 
     @property
     def standing(self) -> int:
-        return len(self._snapshot.left)
+        return sum(self._stands)
 
     @property
     def worst_card(self) -> int | None:
@@ -99,7 +99,7 @@ class PhoneCall(Game):
     @property
     def needed(self) -> int:
         """How many statements it takes to leave only the right card."""
-        return next(k for k in itertools.count() if not replace(self, k=k).fewest_mistakes)
+        return next(k for k in itertools.count() if replace(self, k=k).played_out().standing == 1)
 
     @property
     def lie_mistakes(self) -> int:
@@ -127,7 +127,7 @@ class PhoneCall(Game):
     def played_out(self) -> Self:
         """The best call. There are so few that the rules score each, and the story need not wait for the solver."""
         calls = (replace(self, said=said) for said in itertools.combinations(self._offered, self.k))
-        return min(calls, key=lambda call: call.mistakes)
+        return min(calls, key=lambda call: call.mistakes if self.scored else call.standing)
 
     def picture(self) -> Picture:
         puzzle = self.puzzle
@@ -147,12 +147,8 @@ class PhoneCall(Game):
             lines = ballot(puzzle.answers, labels, puzzle.truth if self.scored else None)
             if all(len(card) == 1 for card in puzzle.cards):
                 lines = (Line(puzzle.answers[labels.index(True)]),)
-            card = Card(tuple(line._replace(lit=line.ticked and x == self.lit) for x, line in enumerate(lines)))
-            # The story's first screen asks the rules nothing, so that it need not wait for the compiler.
-            if self.said:
-                card = card._replace(
-                    height=float(self._snapshot.alive[row]), picked=self.standing == 1 and row == self.worst_card
-                )
+            lines = tuple(line._replace(lit=line.ticked and x == self.lit) for x, line in enumerate(lines))
+            card = Card(lines, float(self._stands[row]), picked=self._stands[row] and self.standing == 1)
             if self.scored:
                 card = card._replace(note=phrase("views.wrong", count=card.mistakes), picked=row == self.worst_card)
             cards.append(card)
@@ -162,6 +158,11 @@ class PhoneCall(Game):
     def _offered(self) -> list[Move]:
         moves = [Move(x, right != (self.offer == "lies")) for x, right in enumerate(self.puzzle.truth)]
         return [move for move in moves if not (move.label and self.offer == "noes")]
+
+    @cached_property
+    def _stands(self) -> list[bool]:
+        """Which cards agree with what was said. The first chapters ask no more, so they need no compiled code."""
+        return [all(labels[move.instance] == move.label for move in self.said) for labels in self.puzzle.rows]
 
     @cached_property
     def _snapshot(self) -> Snapshot:
