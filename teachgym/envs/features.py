@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import NONE, ONE, Bits, Word, has, lowest, popcount
+from teachgym.compiled.bits import NONE, ONE, Bits, bit, has, lowest, popcount
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts.version_space import cost_of
 from teachgym.rules.board import Tables, class_index
@@ -17,76 +17,110 @@ from teachgym.rules.board import Tables, class_index
 #: The columns. Each lies from 0 to 1. An action that leaves no concept has all three errors at 1.
 FEATURES = ("stop", "lie", "shown", "weight", "kept", "kept_at_worst", "worst_error", "mean_error", "least_error")
 
-# The rows of `tallies`, which has a column for each action.
-_KEPT, _AT_WORST, _WORST, _SUM, _LEAST = range(5)
+# Actions are taken this many at a time. Each quantity has a run of as many places in a flat array, at a fixed offset,
+# which lets the compiler do them all in a few vector instructions.
+_LANES = 32
+_KEPT, _COSTLIEST, _CHEAPEST, _HIGHEST, _LOWEST, _SUMMED = range(0, 6 * _LANES, _LANES)  # of one word of members
+_COUNT, _AT_WORST, _WORST, _TOTAL, _LEAST = range(0, 5 * _LANES, _LANES)  # of all members
 
 
 def action_features(tables: Tables, alive: Bits, shown: Bits, truths: Bits) -> NDArray[np.float32]:
     """(games, actions, features)"""
-    actions = tables.by_example.shape[1] + 1
-    features = np.empty((len(alive), actions, len(FEATURES)), np.float32)
-    _describe(tables, alive, shown, truths, np.empty(64, np.uint64), np.empty((5, actions)), features)
+    features = np.empty((len(alive), tables.by_example.shape[1] + 1, len(FEATURES)), np.float32)
+    planes = np.empty((alive.shape[1], int(tables.total_units.max()).bit_length()), np.uint64)
+    scratch = planes, np.zeros(6 * _LANES, np.uint64), np.zeros(5 * _LANES)
+    _describe(tables, alive, shown, truths, *scratch, features)
     return features
 
 
 @subroutine
-def _fill_planes(table: Bits, units: Any, truth: Bits, block: int, members: Word, depth: int, planes: Bits) -> None:
-    for plane in range(depth):
-        planes[plane] = NONE
-    while members:
-        place = np.uint64(lowest(members))
-        members &= members - ONE
-        cost = np.uint64(cost_of(table, units, np.uint64(64 * block) + place, truth))
-        for plane in range(depth):
-            planes[plane] |= (cost >> np.uint64(plane) & ONE) << place
+def _fill_planes(table: Bits, subset_sums: Any, truth: Bits, alive: Bits, planes: Bits) -> int:
+    """Return how many members there are."""
+    count = 0
+    for block in range(len(alive)):
+        members = alive[block]
+        count += popcount(members)
+        for plane in range(planes.shape[1] if members else 0):
+            planes[block, plane] = NONE
+        while members:
+            place = np.uint64(lowest(members))
+            members &= members - ONE
+            cost = np.uint64(cost_of(table, subset_sums, np.uint64(64 * block) + place, truth))
+            for plane in range(planes.shape[1]):
+                planes[block, plane] |= (cost >> np.uint64(plane) & ONE) << place
+    return count
 
 
 @subroutine
-def _tally(kept: Word, planes: Bits, depth: int, action: int, tallies: NDArray[np.float64]) -> None:
-    """Add the members of one word that an action keeps."""
-    costliest, cheapest, worst, least, total = kept, kept, 0, 0, 0
-    for plane in range(depth - 1, -1, -1):
-        higher, lower = costliest & planes[plane], cheapest & ~planes[plane]
-        costliest, cheapest = higher if higher else costliest, lower if lower else cheapest
-        worst, least = 2 * worst + (higher != NONE), 2 * least + (lower == NONE)
-        total = 2 * total + popcount(kept & planes[plane])
-    before = tallies[_WORST, action]
-    tallies[_AT_WORST, action] = (before >= worst) * tallies[_AT_WORST, action] + (worst >= before) * popcount(
-        costliest
-    )
-    tallies[_WORST, action], tallies[_LEAST, action] = max(before, worst), min(tallies[_LEAST, action], least)
-    tallies[_KEPT, action] += popcount(kept)
-    tallies[_SUM, action] += total
+def _tally(planes: Bits, word: Bits, whole: NDArray[np.float64]) -> None:
+    """Add one word of members to the whole, given those of them that each action keeps."""
+    for lane in range(_LANES):
+        word[_COSTLIEST + lane] = word[_CHEAPEST + lane] = word[_KEPT + lane]
+        word[_HIGHEST + lane] = word[_LOWEST + lane] = word[_SUMMED + lane] = NONE
+    for plane in range(len(planes) - 1, -1, -1):
+        ones, value = planes[plane], bit(plane)
+        for lane in range(_LANES):
+            costliest, cheapest = word[_COSTLIEST + lane], word[_CHEAPEST + lane]
+            higher, lower = costliest & ones, cheapest & ~ones
+            word[_COSTLIEST + lane] = higher if higher else costliest
+            word[_CHEAPEST + lane] = lower if lower else cheapest
+            word[_HIGHEST + lane] |= value if higher else NONE
+            word[_LOWEST + lane] |= NONE if lower else value
+            word[_SUMMED + lane] += np.uint64(popcount(word[_KEPT + lane] & ones)) << np.uint64(plane)
+    for lane in range(_LANES):
+        worst, highest = whole[_WORST + lane], np.float64(word[_HIGHEST + lane])
+        least, smallest = whole[_LEAST + lane], np.float64(word[_LOWEST + lane])
+        at_worst = (worst >= highest) * whole[_AT_WORST + lane] + (highest >= worst) * popcount(word[_COSTLIEST + lane])
+        whole[_AT_WORST + lane] = at_worst
+        whole[_WORST + lane] = highest if highest > worst else worst
+        whole[_LEAST + lane] = smallest if smallest < least else least
+        whole[_COUNT + lane] += popcount(word[_KEPT + lane])
+        whole[_TOTAL + lane] += word[_SUMMED + lane]
+
+
+@subroutine
+def _as_shares(whole: NDArray[np.float64], members: int, total_units: int) -> None:
+    per_member, per_unit = 1 / max(members, 1), 1 / total_units
+    for lane in range(_LANES):
+        count, worst, mean = whole[_COUNT + lane], whole[_WORST + lane], whole[_TOTAL + lane] / whole[_COUNT + lane]
+        whole[_WORST + lane] = worst * per_unit if count > 0 else 1.0
+        whole[_TOTAL + lane] = mean * per_unit if count > 0 else 1.0
+        whole[_LEAST + lane] *= per_unit
+        whole[_AT_WORST + lane] *= per_member
+        whole[_COUNT + lane] = count * per_member
 
 
 @kernel
 def _describe(
-    tables: Tables, alive: Bits, shown: Bits, truths: Bits, planes: Bits, tallies: Any, features: Any
+    tables: Tables, alive: Bits, shown: Bits, truths: Bits, planes: Bits, word: Bits, whole: Any, features: Any
 ) -> None:
     stop = features.shape[1] - 1
     for i in range(len(alive)):
         at = class_index(tables, i)
-        total, depth = tables.total_units[at], 0
-        while total >> depth:
-            depth += 1
-        for action in range(stop + 1):
-            tallies[_KEPT, action] = tallies[_AT_WORST, action] = tallies[_WORST, action] = tallies[_SUM, action] = 0
-            tallies[_LEAST, action] = total
-        for block in range(alive.shape[1]):
-            members = alive[i, block]
-            if members:
-                _fill_planes(tables.by_concept[at], tables.subset_sums, truths[i], block, members, depth, planes)
-                for action in range(stop):
-                    _tally(members & tables.by_example[at, action, block], planes, depth, action, tallies)
-                _tally(members, planes, depth, stop, tallies)
-        per_member, per_unit = 1 / max(tallies[_KEPT, stop], 1), 1 / total
-        for action in range(stop + 1):
-            out, kept, example = features[i, action], tallies[_KEPT, action], action < stop
-            out[0] = not example
-            out[1] = example and not has(truths[i], action)
-            out[2] = example and has(shown[i], action)
-            out[3] = tables.units[at, action >> 1] * per_unit if example else 0
-            out[4], out[5] = kept * per_member, tallies[_AT_WORST, action] * per_member
-            out[6] = tallies[_WORST, action] * per_unit if kept else 1
-            out[7] = tallies[_SUM, action] * per_unit / kept if kept else 1
-            out[8] = tallies[_LEAST, action] * per_unit
+        total_units, by_example = tables.total_units[at], tables.by_example[at]
+        members = _fill_planes(tables.by_concept[at], tables.subset_sums, truths[i], alive[i], planes)
+        for first in range(0, stop + 1, _LANES):
+            examples = min(_LANES, stop - first)
+            for lane in range(_LANES):
+                whole[_COUNT + lane] = whole[_AT_WORST + lane] = whole[_WORST + lane] = whole[_TOTAL + lane] = 0
+                whole[_LEAST + lane] = total_units
+            for block in range(alive.shape[1]):
+                left = alive[i, block]
+                if left:
+                    for lane in range(examples):
+                        word[_KEPT + lane] = left & by_example[np.uint64(first + lane), block]
+                    if examples < _LANES:
+                        word[np.uint64(_KEPT + examples)] = left  # stopping keeps them all
+                    _tally(planes[block], word, whole)
+            _as_shares(whole, members, total_units)
+            for lane in range(min(_LANES, examples + 1)):
+                out = features[i, np.uint64(first + lane)]
+                out[4], out[5], out[6] = whole[_COUNT + lane], whole[_AT_WORST + lane], whole[_WORST + lane]
+                out[7], out[8] = whole[_TOTAL + lane], whole[_LEAST + lane]
+        per_unit = 1 / total_units
+        for action in range(stop):
+            out = features[i, action]
+            out[0], out[1], out[2] = 0, not has(truths[i], action), has(shown[i], action)
+            out[3] = tables.units[at, np.uint64(action >> 1)] * per_unit
+        out = features[i, stop]
+        out[0], out[1], out[2], out[3] = 1, 0, 0, 0

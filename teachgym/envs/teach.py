@@ -60,7 +60,9 @@ class TeachEnv(GameEnv):
             self._answering = ModelBatch(model, self.batch) if model else AgentInSeat(seat, self.batch)
         self._hidden = is_hidden(self.learner)
         self._command, self._report = np.empty(1, np.int64), self.batch.new_report()
+        self._tells_error = True
         self._stream_source: np.random.Generator | None = None
+        self._bind()
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         batch = self.batch
@@ -69,7 +71,7 @@ class TeachEnv(GameEnv):
             super().reset(seed=seed)
         if self._stream_source is not self._np_random or self._np_random is None:
             self._stream_source = self.np_random
-            batch.seed(0, self.np_random)
+            batch.seed(slice(1), self.np_random)
         self._command[0] = RESTART
         batch.advance(self._command, starts, self._report)
         if self.tasks is not None:
@@ -116,42 +118,51 @@ class TeachEnv(GameEnv):
         target, lies, forfeit = self.target, self._report.counts.item(2), self._report.flags.item(1)
         guesses = self.batch.games.guesses[0, : len(self._actions) - forfeit].tolist()
         moves = tuple(Move(*example_of(action), guess) for action, guess in zip_longest(self._actions, guesses))
+        error = self._report.scores.item(1) if self._tells_error else None
         if self._answering is None:
-            return Episode("teach", target, moves, self._over, self._error, lies, forfeit)
-        answer = None if self._error is None else _as_answer(self._answering.answer(0))
+            return Episode("teach", target, moves, self._over, error, lies, forfeit)
+        answer = None if error is None else _as_answer(self._answering.answer(0))
         draws = self._hidden and self._over and hasattr(self.learner, "member_for")
         member = self.learner.member_for(int(self._status("seed"))) if draws else None
-        return Episode("teach", target, moves, self._over, self._error, lies, forfeit, answer, member)
+        return Episode("teach", target, moves, self._over, error, lies, forfeit, answer, member)
 
     def _status(self, field: str) -> Any:
         self._require_start()
         return self.batch.games.status[field][0]
 
+    def _bind(self) -> None:
+        """Python reads a number from a memoryview in a third of the time that it takes from an array."""
+        self._numbers: tuple[Any, ...] = tuple(array.ravel().data for array in self._report[1:])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_numbers"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bind()
+
     def _observe(self) -> Step:
-        cells, counts, scores, flags = self._report
-        self._over = over = flags.item(0)
-        self._error: float | None = None
-        if self._answering is None or (
-            self._answering.follow(self._command, self._report) and (over or not self._hidden)
-        ):
-            self._error = scores.item(1)
-            info = {"error": self._error, "lies": counts.item(2), "forfeit": flags.item(1)}
-        else:
-            info = {"lies": counts.item(2), "forfeit": flags.item(1)}
-        cells = cells.copy()
+        counts, scores, flags = self._numbers
+        self._over = over = flags[0]
+        if self._answering is not None:
+            self._tells_error = self._answering.follow(self._command, self._report) and (over or not self._hidden)
+        info = {"error": scores[1], "lies": counts[2], "forfeit": flags[1]}
+        if not self._tells_error:
+            del info["error"]
+        cells = self._report.cells.copy()
         target, shown, mask = self.batch.planes
         observation = {
             "action_mask": cells[mask],
-            "lies_left": counts.item(1),
+            "lies_left": counts[1],
             "shown": cells[shown],
             "target": cells[target],
-            "turns_left": counts.item(0),
+            "turns_left": counts[0],
         }
         for name in self.views:
             observation[name] = view_of(name, self.batch.tables, self.batch.games)[0]
         if self.render_mode == "human":
             self.render()
-        return observation, scores.item(0), over, False, info
+        return observation, scores[0], over, False, info
 
 
 def _as_answer(chances: NDArray[Any] | None) -> tuple[Any, ...] | None:

@@ -163,7 +163,7 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
         given = np.asarray(actions)
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
             raise InputError(f"actions must be {self.num_envs} whole numbers, not {given.dtype} {given.shape}")
-        commands = given.astype(np.int64)
+        commands = np.ascontiguousarray(given, np.int64)
         if not all_actions(commands, self._stop):
             raise outside_space(given[(commands < 0) | (commands > self._stop)][0], self._stop)
         return commands
@@ -191,7 +191,7 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
             raise InputError(f"{len(seed)} seeds were given for {self.num_envs} environments")
         for index, own_seed in enumerate(seed):
             if own_seed is not None and chosen[index]:
-                self.batch.seed(index, seeding.np_random(whole_number("seed", own_seed))[0])
+                self.batch.seed(slice(index, index + 1), seeding.np_random(whole_number("seed", own_seed))[0])
 
     def _observation(self, report: Report) -> Observation:
         target, shown, mask = self.batch.planes

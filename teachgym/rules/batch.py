@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.compiled.binding import compiled_for
-from teachgym.compiled.bits import Bits, store_32_labels, store_64_cells, unpack
+from teachgym.compiled.bits import NONE, Bits, store_32_labels, store_64_cells, unpack
 from teachgym.compiled.draws import draw
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import FixedTarget
 from teachgym.errors import InputError
 from teachgym.rules.board import Shortcuts, Tables, board_at, class_index, shortcuts_of, tables_of
-from teachgym.rules.teach import STATUS, Game, Terms, begin, legal_examples, pay, play, score_worst_case
+from teachgym.rules.teach import SEED_STEP, STATUS, Game, Terms, begin, legal_examples, pay, play, score_worst_case
 from teachgym.scenario import Scenario
 from teachgym.scenario.setting import turns
 
@@ -53,6 +53,7 @@ class Batch:
         history = np.zeros((size, max(self.k, 1) if "history" in logs else 0), np.int32)
         guesses = np.zeros((size, max(self.k, 1) if "guesses" in logs else 0), bool)
         self.games = Game(np.zeros(size, STATUS), alive, shown, truth, history, guesses)
+        self._legal = np.zeros((size, words), np.uint64)  # the examples that do not forfeit
         n = self.concepts.n_instances
         offsets = (0, size * n + _SPILL, size * 3 * n + 2 * _SPILL)
         #: where the target, the examples shown and the mask lie in `Report.cells`
@@ -61,9 +62,10 @@ class Batch:
         self.starts = self.starts_with(scenario.target)
         self._bind()
 
-    def seed(self, games: int | slice, rng: np.random.Generator) -> None:
+    def seed(self, games: slice, rng: np.random.Generator) -> None:
         status = self.games.status
-        status["stream"][games], status["next_seed"][games] = rng.bit_generator.random_raw((2, *status[games].shape))
+        status["stream"][games], seeds = rng.bit_generator.random_raw((2, len(status[games])))
+        status["seed"][games] = seeds - SEED_STEP
 
     def starts_with(self, target: FixedTarget | None) -> Starts:
         """None draws a concept for each episode."""
@@ -108,7 +110,7 @@ class Batch:
 
     def _bind(self) -> None:
         self.tables, shortcuts = self._boards()
-        fixed = self.tables, shortcuts, self.terms, self.games
+        fixed = self.tables, shortcuts, self.terms, self.games, self._legal, np.empty(2 * self.size + 2, np.uint32)
         code = compiled_for(_advance, *fixed, np.empty(0, np.int64), self.starts, self.new_report())
         self._advance = partial(code, *fixed)
 
@@ -144,60 +146,89 @@ def _arrays_at(games: Game, i: int) -> tuple[Any, Any, Any, Any, Any]:
 
 
 @subroutine
-def _move(tables: Tables, shortcuts: Shortcuts, terms: Terms, games: Game, commands: Any, starts: Starts) -> None:
-    for i in range(len(commands)):
-        at, game = class_index(tables, i), Game(games.status[i], *_arrays_at(games, i))
-        board = board_at(tables, shortcuts, at)
-        if restarts(commands[i], game.status.over):
-            game.status.stream, drawn = draw(game.status.stream, starts.targets.shape[1])
-            begin(board, terms, game, starts.k[at], starts.targets[at, drawn], starts.labels)
-        elif commands[i] != WAIT:
-            play(board, terms, game, np.uint32(commands[i]))
+def _sort(games: Game, commands: Any, order: Any) -> tuple[int, int]:
+    """List the games that restart down from the middle of `order`, and those that play up from it. Return the ends."""
+    first = end = len(commands) + 1
+    for i, command in enumerate(commands):
+        order[np.uint64(first - 1)] = order[np.uint64(end)] = i
+        restarting = restarts(command, games.status[i].over)
+        first, end = first - restarting, end + ((command != WAIT) & (not restarting))
+    return first, end
 
 
 @subroutine
-def _score(tables: Tables, shortcuts: Shortcuts, terms: Terms, games: Game, commands: Any, report: Report) -> None:
-    for i in range(len(commands)):
+def _settle(
+    tables: Tables, shortcuts: Shortcuts, terms: Terms, games: Game, words: int, moved: Any, legal: Bits
+) -> None:
+    """Score the games that have moved, and find their legal examples."""
+    continuing = 0
+    for i in moved:
         board, game = board_at(tables, shortcuts, class_index(tables, i)), Game(games.status[i], *_arrays_at(games, i))
-        if commands[i] != WAIT:
+        if terms.worst_case:
             score_worst_case(board, game)
-        report.scores[0, i], report.scores[1, i] = pay(terms.dense, game.status, board.total_units)
+        for word in range(words):
+            legal[i, word] = NONE
+        moved[np.uint64(continuing)] = i
+        continuing += game.status.turns_left > 0
+    for i in moved[:continuing]:
+        board, game = board_at(tables, shortcuts, class_index(tables, i)), Game(games.status[i], *_arrays_at(games, i))
+        for word in range(words):
+            legal[i, word] = legal_examples(board, terms, game, word)
 
 
 @subroutine
-def _write_counts(games: Game, report: Report) -> None:
+def _write_cells(games: Game, legal: Bits, n: int, words: int, cells: NDArray[np.int8]) -> None:
+    size = len(legal)
+    for i in range(size):
+        at = size * 3 * n + 2 * _SPILL + i * (2 * n + 1)
+        for word in range(words):
+            store_32_labels(cells, i * n + 32 * word, games.truth[i, word])
+            store_64_cells(cells, size * n + _SPILL + i * 2 * n + 64 * word, games.shown[i, word])
+            store_64_cells(cells, at + 64 * word, legal[i, word])
+        cells[np.uint64(at + 2 * n)] = 1
+
+
+@subroutine
+def _write_numbers(tables: Tables, terms: Terms, games: Game, report: Report) -> None:
     for i in range(len(games.status)):
         status = games.status[i]
         report.counts[0, i], report.counts[1, i], report.counts[2, i] = status.turns_left, status.lies_left, status.lies
         report.flags[0, i], report.flags[1, i] = status.over, status.forfeit
-
-
-@subroutine
-def _write_cells(tables: Tables, shortcuts: Shortcuts, terms: Terms, games: Game, words: int, cells: Any) -> None:
-    size, n = len(games.status), tables.by_example.shape[1] >> 1
-    for i in range(size):
-        for word in range(words):
-            store_32_labels(cells, i * n + 32 * word, games.truth[i, word])
-            store_64_cells(cells, size * n + _SPILL + i * 2 * n + 64 * word, games.shown[i, word])
-    for i in range(size):
-        board, at = board_at(tables, shortcuts, class_index(tables, i)), size * 3 * n + 2 * _SPILL + i * (2 * n + 1)
-        game = Game(games.status[i], *_arrays_at(games, i))
-        for word in range(words):
-            store_64_cells(cells, at + 64 * word, legal_examples(board, terms, game, word))
-        cells[np.uint64(at + 2 * n)] = 1
+        if terms.worst_case:
+            total_units = tables.total_units[class_index(tables, i)]
+            report.scores[0, i], report.scores[1, i] = pay(terms.dense, status, total_units)
 
 
 @kernel
 def _advance(
-    tables: Tables, shortcuts: Shortcuts, terms: Terms, games: Game, commands: Any, starts: Starts, report: Report
+    tables: Tables,
+    shortcuts: Shortcuts,
+    terms: Terms,
+    games: Game,
+    legal: Bits,
+    order: NDArray[np.uint32],
+    commands: NDArray[np.int64],
+    starts: Starts,
+    report: Report,
 ) -> None:
-    """Advance the games and fill the report, in several short loops, whose values stay in registers."""
-    _move(tables, shortcuts, terms, games, commands, starts)
-    if terms.worst_case:
-        _score(tables, shortcuts, terms, games, commands, report)
-    _write_counts(games, report)
-    words = games.shown.shape[1]
+    """Advance the games and fill the report.
+
+    Each loop is short, so that its values stay in registers, and takes like games together, so that the processor
+    predicts its branches.
+    """
+    (first, end), middle = _sort(games, commands, order), len(commands) + 1
+    for i in order[first:middle]:
+        at, game = class_index(tables, i), Game(games.status[i], *_arrays_at(games, i))
+        game.status.stream, drawn = draw(game.status.stream, starts.targets.shape[1])
+        begin(board_at(tables, shortcuts, at), terms, game, starts.k[at], starts.targets[at, drawn], starts.labels)
+    for i in order[middle:end]:
+        board, game = board_at(tables, shortcuts, class_index(tables, i)), Game(games.status[i], *_arrays_at(games, i))
+        play(board, terms, game, np.uint32(commands[i]))
+    n, words = tables.units.shape[1], legal.shape[1]
     if words == 1:  # compiled apart, with its inner loops gone
-        _write_cells(tables, shortcuts, terms, games, 1, report.cells)
+        _settle(tables, shortcuts, terms, games, 1, order[first:end], legal)
+        _write_cells(games, legal, n, 1, report.cells)
     else:
-        _write_cells(tables, shortcuts, terms, games, words, report.cells)
+        _settle(tables, shortcuts, terms, games, words, order[first:end], legal)
+        _write_cells(games, legal, n, words, report.cells)
+    _write_numbers(tables, terms, games, report)

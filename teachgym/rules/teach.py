@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.compiled.bits import NONE, Bits, Word, bit, has, opposites
-from teachgym.compiled.draws import draw_share, draw_word, scramble
+from teachgym.compiled.draws import draw_share, scramble
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts.version_space import narrow
 from teachgym.rules.board import Board, all_rivals, supported, worst_cost
 
+SEED_STEP = np.uint64(0xD1342543DE82EF95)  # from one episode's seed to the next: odd, with well-mixed bits
 STATUS = np.dtype(
     [
         ("target", np.uint32),  # its row or, for labels that are no row, a number past the last row
@@ -18,14 +19,13 @@ STATUS = np.dtype(
         ("lies_left", np.int32),
         ("lies", np.int32),
         ("moves", np.int32),  # how many examples were shown, repeats included
+        ("over", np.bool_),
+        ("forfeit", np.bool_),
         ("cost", np.float64),  # the learner's error, in units
         ("charged", np.float64),  # how much of the cost the rewards so far add up to
         ("rivals_alive", np.uint64),
         ("stream", np.uint64),  # the state of the generator that draws targets
         ("seed", np.uint64),  # the learner's, for this episode
-        ("next_seed", np.uint64),
-        ("over", np.bool_),
-        ("forfeit", np.bool_),
     ],
     align=True,
 )
@@ -61,9 +61,7 @@ def begin(board: Board, terms: Terms, game: Game, k: int, target: Any, labels: B
     for word in range(len(game.shown)):
         game.shown[word] = NONE
         game.truth[word] = board.by_concept[target, word] if target < len(board.by_concept) else labels[word]
-    status.target = target
-    if not terms.worst_case:
-        status.seed, status.next_seed = status.next_seed, draw_word(status.next_seed)[1]
+    status.target, status.seed = target, status.seed + SEED_STEP
     status.turns_left, status.lies_left = k, min(terms.max_lies, k)
     status.lies = status.moves = status.charged = 0
     status.over = status.forfeit = False
@@ -106,8 +104,7 @@ def score_worst_case(board: Board, game: Game) -> None:
 def pay(dense: bool, status: Any, total_units: int) -> tuple[float, float]:
     """The reward and the error, once `status.cost` is up to date."""
     charged = status.charged
-    if status.over or (dense and status.moves):
-        status.charged = status.cost
+    status.charged = status.cost if status.over | (dense & (status.moves > 0)) else charged
     return (charged - status.charged) / total_units, status.cost / total_units
 
 
@@ -119,9 +116,7 @@ def draw_guess(seed: Word, move: Any, chance: float) -> bool:
 
 @subroutine
 def legal_examples(board: Board, terms: Terms, game: Game, word: int) -> Word:
-    """One word of the examples that do not forfeit. Stopping never does."""
-    if game.status.turns_left == 0:
-        return NONE
+    """One word of the examples that do not forfeit, in a game with turns left. Stopping never does."""
     legal = board.allowed[word] if game.status.lies_left else board.allowed[word] & game.truth[word]
     if terms.needs_version_space:
         return supported(board, game.alive, word, legal & ~opposites(game.shown[word]))

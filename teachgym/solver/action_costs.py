@@ -11,7 +11,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import ALL, NONE, ONE, Bits, bit, first_bits, has, lowest, transpose_rows, words_for
+from teachgym.compiled.bits import (
+    ALL,
+    NONE,
+    ONE,
+    Bits,
+    Word,
+    bit,
+    first_bits,
+    has,
+    lowest,
+    opposites,
+    transpose_rows,
+    words_for,
+)
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts.version_space import cost_of
 from teachgym.rules.board import Tables, class_index
@@ -92,43 +105,57 @@ def _rank(table: Bits, subset_sums: Any, total_units: int, truth: Bits, alive: B
 
 
 @subroutine
-def _try_last(ranking: _Ranking, left: Bits, blocks: int, worst: int, word: int, examples: Any) -> int:
-    """Note where each of a word of last examples ends, and return the farthest such rank."""
-    farthest = worst
-    for block in range(worst >> 6, blocks):
-        ranks = left[np.uint64(block)]
-        while ranks and examples:
-            rank = np.uint64(64 * block + lowest(ranks))
-            stopped = examples & ranking.by_concept[rank, word]
-            ranking.ending[rank, word] |= stopped
-            farthest = np.int64(rank) if stopped else farthest  # type: ignore[assignment]
+def _try_last(ranking: _Ranking, left: Bits, agreeing: Bits, blocks: int, word: int, examples: Word) -> int:
+    """Note where each of a word of last examples ends, among the ranks in both sets. Return the farthest, or -1."""
+    farthest = -1
+    for block in range(blocks):
+        ranks = left[block] & agreeing[block]
+        while ranks:
+            rank = 64 * block + lowest(ranks)
+            stopped = examples & ranking.by_concept[np.uint64(rank), word]
+            ranking.ending[np.uint64(rank), word] |= stopped
+            farthest = rank if stopped else farthest
             examples, ranks = examples ^ stopped, ranks & ranks - ONE
-        if not examples:
-            break
+            if not examples:
+                return farthest
     return farthest
 
 
 @subroutine
-def _visit(
-    ranking: _Ranking, path: _Path, depth: Any, last: bool, blocks: int, words: int, allowed: Bits, truth: Bits
-) -> bool:
-    """Note the lessons that end at a node, and say whether it has branches to try."""
+def _try_last_two(ranking: _Ranking, path: _Path, depth: Any, blocks: int, words: int, truth: Bits) -> int:
+    """Try all the branches of a node with two turns left, which is most of the work, and count them."""
+    left, unbarred, count = path.left[depth], path.unbarred[depth], 0
+    for word in range(words):
+        untried, path.untried[depth, word] = path.untried[depth, word], NONE
+        while untried:
+            example, own = np.uint64(64 * word + lowest(untried)), untried & ~(untried - ONE)
+            may_lie, farthest = path.lies[depth] > (not truth[word] & own), -1
+            for each in range(words):
+                # The example itself is among these, and stands for leaving the last turn unused.
+                last = unbarred[each] & (ALL if may_lie else truth[each])
+                last = (last | own) & ~opposites(own) if each == word else last
+                farthest = max(farthest, _try_last(ranking, left, ranking.by_example[example], blocks, each, last))
+            for each in range(words if farthest >= 0 else 0):
+                ranking.ending[np.uint64(farthest), each] |= path.chosen[depth, each] | (own if each == word else NONE)
+            unbarred[word] ^= own
+            untried, count = untried ^ own, count + 1
+    return count
+
+
+@subroutine
+def _visit(ranking: _Ranking, path: _Path, depth: Any, blocks: int, words: int, truth: Bits) -> bool:
+    """Note the lessons that end at a node and list its branches, unless it has no row left."""
     left, block = path.left[depth], 0
     while block < blocks and not left[np.uint64(block)]:
         block += 1
     if block == blocks:
         return False
-    farthest = worst = 64 * block + lowest(left[np.uint64(block)])
+    worst = np.uint64(64 * block + lowest(left[np.uint64(block)]))
     for word in range(words):
-        affordable = allowed[word] & (ALL if path.lies[depth] else truth[word])
-        agreeing = ranking.by_concept[np.uint64(worst), word]
-        ranking.ending[np.uint64(worst), word] |= affordable & agreeing
-        path.untried[depth, word] = helpful = path.unbarred[depth, word] & affordable & ~agreeing
-        if last:
-            farthest = max(farthest, _try_last(ranking, left, blocks, worst, word, helpful))
-    for word in range(words):
-        ranking.ending[np.uint64(farthest), word] |= path.chosen[depth, word]
-    return not last
+        usable = path.unbarred[depth, word] & (ALL if path.lies[depth] else truth[word])
+        ranking.ending[worst, word] |= path.chosen[depth, word] | usable & ranking.by_concept[worst, word]
+        path.untried[depth, word] = usable & ~ranking.by_concept[worst, word]
+    return True
 
 
 @subroutine
@@ -147,6 +174,7 @@ def _descend(ranking: _Ranking, path: _Path, depth: Any, blocks: int, words: int
                     path.chosen[depth, each],
                 )
             path.chosen[below, word] |= bit(example)
+            path.unbarred[below, word] &= ~opposites(bit(example))
             path.lies[below] = path.lies[depth] - (not has(truth, example))
             for block in range(blocks):
                 path.left[below, block] = path.left[depth, block] & ranking.by_example[example, block]
@@ -163,10 +191,21 @@ def _walk(
     for block in range(blocks):
         path.left[0, block] = first_bits(count - 64 * block)
     for word in range(words):
-        path.chosen[0, word], path.unbarred[0, word] = NONE, ALL
-    while work <= budget:
-        depth += _visit(ranking, path, np.uint64(depth + 1), depth + 2 == turns, blocks, words, allowed, truth)
-        work += words + (blocks >> 3)
+        # An example that no row agrees with would keep every look for a last example going to the last row.
+        supported = NONE
+        for rank in range(count):
+            supported |= ranking.by_concept[rank, word]
+        path.chosen[0, word], path.unbarred[0, word] = NONE, allowed[word] & supported
+        if turns == 1:
+            usable = path.unbarred[0, word] & (ALL if path.lies[0] else truth[word])
+            _try_last(ranking, path.left[0], path.left[0], blocks, word, usable)
+    while turns > 1 and work <= budget:
+        nodes = 1
+        if _visit(ranking, path, np.uint64(depth + 1), blocks, words, truth):
+            depth += 1
+            if depth + 2 == turns:
+                nodes += _try_last_two(ranking, path, np.uint64(depth), blocks, words, truth)
+        work += nodes * (words + (blocks >> 3))
         while depth >= 0 and not _descend(ranking, path, np.uint64(depth), blocks, words, truth):
             depth -= 1
         if depth < 0:
