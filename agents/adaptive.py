@@ -6,8 +6,9 @@ from teachgym.agents.parts.memory import Memory
 from teachgym.concepts import ConceptClass
 from teachgym.envs.views import NO_GUESS
 from teachgym.errors import InputError
+from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
-from teachgym.solver.adaptive import MIXTURE, AdaptiveSearch, Situation
+from teachgym.solver.adaptive import AdaptiveSearch, Situation
 from teachgym.solver.lesson_graph import TooLargeError
 
 

@@ -10,7 +10,7 @@ from teachgym.concepts.weights import shares
 from teachgym.errors import InputError
 from teachgym.models import Model, model_of
 from teachgym.models.classroom import member_seed
-from teachgym.models.mixture import drawn_member, mixture_model
+from teachgym.models.mixture import MIXTURE, drawn_member, mixture_model
 from teachgym.registry import AgentLike, AgentSpec, Seat
 
 
@@ -18,7 +18,7 @@ def Mixture(learners: Sequence[AgentLike], weights: ArrayLike | None = None) -> 
     """Learners of whom one is drawn for each episode, by `weights`. The teacher is not told which."""
     _shares(learners, weights)
     given = {} if weights is None else {"weights": np.asarray(weights).tolist()}
-    return AgentSpec("mixture", {"learners": list(learners), **given})
+    return AgentSpec(MIXTURE, {"learners": list(learners), **given})
 
 
 class MixtureLearner(Learner):
@@ -75,6 +75,8 @@ class MixtureLearner(Learner):
 
 
 class MeanLearner(MixtureLearner):
+    """What `MixtureLearner.averaged` builds."""
+
     def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
         super().reset(concepts, seed)
         self._all = [seat.begin_episode(concepts, member_seed(seed or 0, i)) for i, seat in enumerate(self.seats)]
@@ -93,6 +95,4 @@ class MeanLearner(MixtureLearner):
 def _shares(learners: Any, weights: ArrayLike | None) -> NDArray[np.float64]:
     if not isinstance(learners, list | tuple) or not learners:
         raise InputError(f"a mixture's learners must be a list of one or more, not {learners!r}")
-    if any(AgentSpec.of(learner).source == "mixture" for learner in learners):
-        raise InputError("a mixture cannot hold another: list all their learners in one, with weights")
     return shares(weights, len(learners), "learner")

@@ -92,7 +92,7 @@ def new_batch(
     k, learner = turns(scenario), seat and seat.agent
     terms = Terms(
         max_lies=k if scenario.max_lies is None else min(scenario.max_lies, k),
-        dense=reward == "dense" and not is_hidden(learner),
+        dense=reward == "dense" and not is_hidden(seat),
         needs_version_space=bool(getattr(learner, "needs_version_space", True)),
         worst_case=seat is None,
     )

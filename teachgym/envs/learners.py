@@ -1,5 +1,6 @@
 """Who answers in Teach: the rules' own worst case, a compiled model, or an agent in Python."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,9 @@ from numpy.typing import NDArray
 
 from teachgym.agent import Chances, chances_of, example_of, expected_cost
 from teachgym.compiled.jit import kernel
+from teachgym.errors import InputError
 from teachgym.models import Model, model_of
+from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, Seat
 from teachgym.rules.batch import RESTART, Batch, Report
 from teachgym.rules.teach import draw_guess, pay
@@ -19,9 +22,18 @@ def seat_for(learner: AgentLike | Seat, scenario: Scenario, views: tuple[str, ..
     spec = learner.spec if isinstance(learner, Seat) else AgentSpec.of(learner)
     if spec == AgentSpec(WORST_CASE) and "guesses" not in views:
         return None
+    if any(member.source == MIXTURE for member in _members(spec)):
+        raise InputError("a mixture cannot be one of a classroom or of another mixture: put the one mixture outermost")
     seat = learner if isinstance(learner, Seat) else Seat(spec, scenario.concepts)
     seat.require("a learner", "learn", "hypothesis")
     return seat
+
+
+def _members(spec: AgentSpec) -> Iterator[AgentSpec]:
+    """Those of a classroom or a mixture, and theirs in turn."""
+    listed = spec.parameters.get("learners") if spec.source in ("classroom", MIXTURE) else None
+    for member in map(AgentSpec.of, listed if isinstance(listed, list | tuple) else ()):
+        yield from (member, *_members(member))
 
 
 def model_in(seat: Seat, generated: bool) -> Model | None:
@@ -30,11 +42,9 @@ def model_in(seat: Seat, generated: bool) -> Model | None:
     return model if model and (model.any_table or not generated) else None
 
 
-def is_hidden(learner: Any) -> bool:
-    """Whether it is a mixture, or a classroom with one. Its error would tell which learner was drawn."""
-    if not type(learner).__module__.startswith("teachgym."):
-        return False
-    return hasattr(learner, "member_for") or any(map(is_hidden, getattr(learner, "members", ())))
+def is_hidden(seat: Seat | None) -> bool:
+    """Whether it holds a mixture, whose error would tell which learner was drawn."""
+    return seat is not None and seat.spec.source == MIXTURE
 
 
 class AgentInSeat:

@@ -58,7 +58,7 @@ class TeachEnv(GameEnv):
             # A user's code runs under the seat's guard, even where it has a model.
             model = model_in(seat, tasks is not None) if seat.builtin else None
             self._answering = ModelBatch(model, self.batch) if model else AgentInSeat(seat, self.batch)
-        self._hidden = is_hidden(self.learner)
+        self._hidden = is_hidden(seat)
         self._command, self._report = np.empty(1, np.int64), self.batch.new_report()
         self._tells_error = True
         self._stream_source: np.random.Generator | None = None
@@ -122,8 +122,7 @@ class TeachEnv(GameEnv):
         if self._answering is None:
             return Episode("teach", target, moves, self._over, error, lies, forfeit)
         answer = None if error is None else _as_answer(self._answering.answer(0))
-        draws = self._hidden and self._over and hasattr(self.learner, "member_for")
-        member = self.learner.member_for(int(self._status("seed"))) if draws else None
+        member = self.learner.member_for(int(self._status("seed"))) if self._hidden and self._over else None
         return Episode("teach", target, moves, self._over, error, lies, forfeit, answer, member)
 
     def _status(self, field: str) -> Any:

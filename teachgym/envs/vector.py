@@ -81,7 +81,7 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
     ) -> None:
         self.batch, self.seat, self.tasks, self.views = batch, seat, tasks, views
         self.learner_spec = AgentSpec(WORST_CASE) if seat is None else seat.spec
-        self._learners, self._hidden = model and ModelBatch(model, batch), is_hidden(seat and seat.agent)
+        self._learners, self._hidden = model and ModelBatch(model, batch), is_hidden(seat)
         self.num_envs, self.scenario, self.concepts = batch.size, batch.scenario, batch.concepts
         self._stop = 2 * self.concepts.n_instances
         self.autoreset_mode = autoreset_mode

@@ -17,6 +17,8 @@ from teachgym.models.task import Task
 
 Floats = NDArray[np.float64]
 
+MIXTURE = "mixture"  # its name in the registry
+
 
 class Candidates(NamedTuple):
     # The first three are a classroom's.

@@ -8,24 +8,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import example_of
-from teachgym.compiled.bits import members
+from teachgym.compiled.bits import members, unpack
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.equal_rows import first_equal_rows
+from teachgym.envs.learners import model_in
 from teachgym.envs.teach import TeachEnv
 from teachgym.envs.vector import TeachVectorEnv
 from teachgym.errors import TimeLimitError
+from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentSpec, Seat
 from teachgym.scenario import Scenario
 from teachgym.solver.action_costs import action_costs
-from teachgym.solver.adaptive import MIXTURE, AdaptiveSearch, Situation
+from teachgym.solver.adaptive import AdaptiveSearch, Situation
 from teachgym.solver.against import solve_against
 from teachgym.solver.lesson_graph import TooLargeError
+from teachgym.solver.model_action_costs import model_action_costs
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 _MOST_REMEMBERED = 2**17  # states for each class
-_WORK_A_SEARCH = 8_000  # what `action_costs` may spend in place of one call of the solver
+# What a walk over all lessons may spend in place of one call of the solver, against the worst case and against a model.
+_WORK_A_SEARCH, _MODEL_WORK_A_SEARCH = 8_000, 4 * 10**6
 
 # The optima against a built-in learner belong to the class. A user's code may be edited or set up in another way, so
 # the optima against that belong to one environment's seat, and go when it does.
@@ -53,6 +57,8 @@ class Optima:
         self.against_mixture = self._learner.source == MIXTURE
         self._worst_case = self._learner == AgentSpec(WORST_CASE)
         self._planted = getattr(env.tasks, "optimal_error", None) if self._worst_case else None
+        model = model_in(env.seat, env.tasks is not None) if env.seat and env.seat.builtin else None
+        self._model = (model.mean or model) if model and model.mean_is_exact and not self.against_mixture else None
         self._status = self._batch.games.status
         self._scenarios: dict[int, Scenario] = {}
 
@@ -72,8 +78,8 @@ class Optima:
         if self._planted is not None:
             starting = unknown & (status["moves"] == 0)
             ranges[starting], unknown = self._planted, unknown & ~starting
-        if self._worst_case and unknown.any():
-            least = self._walk(games[unknown], honest, _WORK_A_SEARCH).min(axis=1)
+        if (self._worst_case or self._model) and unknown.any():
+            least = self._walk(games[unknown], honest, searches=1).min(axis=1)
             ranges[unknown], unknown[unknown] = least[:, None], least < 0
         for row in np.flatnonzero(unknown).tolist():
             situation = self.situation(games[row])
@@ -92,8 +98,8 @@ class Optima:
         """(games, actions)"""
         errors, games = np.ones(self.legal.shape), self._under_way
         errors[:, -1] = self._final_errors
-        if self._worst_case:
-            errors[games] = self._walk(games, False, _WORK_A_SEARCH * self.legal.shape[1])
+        if self._worst_case or self._model:
+            errors[games] = self._walk(games, False, searches=self.legal.shape[1])
             games = games[errors[games, 0] < 0]
         for game in games.tolist():
             errors[game] = 1.0
@@ -130,16 +136,25 @@ class Optima:
             self._scenarios[game] = self._batch.scenario_of(game)
         return self._scenarios[game]
 
-    def _walk(self, games: Indices, honest: bool, budget: int) -> Floats:
-        """(games, actions): the errors against the worst case, or negative where that would take too long."""
+    def _walk(self, games: Indices, honest: bool, searches: int) -> Floats:
+        """(games, actions): the errors, or negative where trying all lessons would take longer than `searches`."""
         tables, state, turns = self._batch.tables, self._batch.games, self._status["turns_left"]
-        lies, copies = self._status["lies_left"] * (not honest), np.arange(len(games))
+        lies, copies = self._status["lies_left"].astype(np.int64) * (not honest), np.arange(len(games))
         if len(tables.total_units) == 1 < len(games):
-            limits = np.column_stack([turns[games], lies[games]]).astype(np.uint64)
-            first = first_equal_rows(np.hstack([state.truth[games], state.alive[games], limits]))
-            distinct, copies = np.unique(first, return_inverse=True)
+            played = np.arange(state.history.shape[1]) < self._status["moves"][games, None]
+            past = state.alive[games] if self._worst_case else (state.history[games] + 1) * played
+            keys = np.column_stack(
+                [part.astype(np.uint64) for part in (state.truth[games], past, turns[games], lies[games])]
+            )
+            distinct, copies = np.unique(first_equal_rows(keys), return_inverse=True)
             games = games[distinct]
-        costs = action_costs(tables, games, state.truth, state.alive, turns, lies, budget)
+        if self._worst_case or self._model is None:
+            costs = action_costs(tables, games, state.truth, state.alive, turns, lies, searches * _WORK_A_SEARCH)
+        else:
+            legal = self.legal[games, :-1]
+            legal = legal & unpack(state.truth[games], legal.shape[1]) if honest else legal
+            budget = searches * _MODEL_WORK_A_SEARCH
+            costs = model_action_costs(self._model, self._batch, games, legal, lies[games], budget)
         totals = np.broadcast_to(tables.total_units, self._batch.size)[games]
         return (costs / totals[:, None])[copies]  # type: ignore[no-any-return]
 

@@ -13,19 +13,18 @@ from teachgym.agent import TOLERANCE
 from teachgym.envs.base import Info
 from teachgym.envs.teach import TeachEnv, teach_env
 from teachgym.envs.vector import TeachVectorEnv
-from teachgym.errors import BrokenProofError
-from teachgym.models import model_of
+from teachgym.errors import BrokenProofError, NotExactError
 from teachgym.rl.optima import Floats, Indices, Optima
 from teachgym.rl.values import batches_in
-from teachgym.solver.adaptive import MIXTURE, Position
-from teachgym.solver.lesson_graph import TooLargeError
+from teachgym.solver.adaptive import Position
+from teachgym.solver.against import scored_by_a_draw
 
 
 class RecordRegret(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
     """Adds to the info of an episode's last step, in a single or a vector environment:
 
     - `optimal_error`, the least error that the task allows, and `regret`, the episode's error above it. Both are NaN
-      if the optimum was not proven within the search's budget or `time_limit`;
+      if the optimum was not proven within the search's budget or `time_limit`, or the learner cannot be searched;
     - `regret_low` and `regret_high`, proven bounds on the regret, which are equal unless it is NaN;
     - `needless_lie`, whether the teacher lied although honesty is proven to reach the optimum;
     - `missed_lie`, whether it told no lie although it is proven that only a lie could.
@@ -94,9 +93,8 @@ class _Judge:
 
     def __init__(self, env: TeachEnv | TeachVectorEnv, time_limit: float | None) -> None:
         self.env, self._time_limit = env, time_limit
-        model = env.seat and model_of(env.seat.agent)
         #: Whether the optimum is a mean over the learner's draws, which one episode may beat.
-        self._by_luck = env.learner_spec.source == MIXTURE or getattr(model, "mean", None) is not None
+        self._by_luck = scored_by_a_draw(env.learner_spec, env.concepts)
         self._bounds = np.empty((env.batch.size, 4))  # the optimum's range, and the honest optimum's
         self._positions = np.full(env.batch.size, None, object)  # against a mixture: each start, if it is solved
         # A search that was cut short would be cut short again, and take its whole time limit once more.
@@ -146,9 +144,12 @@ class _Judge:
     def _search(self, games: Indices) -> tuple[Floats, NDArray[Any]]:
         optima, positions = Optima(self.env, self._time_limit), np.full(len(games), None, object)
         for row, game in enumerate(games.tolist() if optima.against_mixture else ()):
-            with contextlib.suppress(TooLargeError):
+            with contextlib.suppress(NotExactError):
                 positions[row] = optima.search(game).position(optima.situation(game), self._time_limit)
-        return np.hstack([optima.ranges(games), optima.ranges(games, honest=True)]), positions
+        try:
+            return np.hstack([optima.ranges(games), optima.ranges(games, honest=True)]), positions
+        except NotExactError:  # a learner that no search can follow, such as a user's random one
+            return np.tile([0.0, 1.0], (len(games), 2)), positions
 
     def _expected_regrets(
         self, games: Indices, low: Floats, high: Floats, moves: NDArray[Any]

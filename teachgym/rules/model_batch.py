@@ -50,7 +50,7 @@ class ModelBatch:
 
 
 @subroutine
-def _task_at(tables: Tables, games: Game, i: int) -> Task:
+def task_at(tables: Tables, games: Game, i: int) -> Task:
     at = class_index(tables, i)
     sets = tables.by_concept[at], tables.by_example[at], tables.everyone[at]
     return Task(*sets, tables.units[at], tables.total_units[at], games.truth[i], games.status[i].seed)
@@ -59,7 +59,7 @@ def _task_at(tables: Tables, games: Game, i: int) -> Task:
 @kernel
 def _follow(model: int, states: Bits, tables: Tables, games: Game, terms: Terms, commands: Any, scores: Any) -> None:
     for i, command in enumerate(commands):
-        status, task = games.status[i], _task_at(tables, games, i)
+        status, task = games.status[i], task_at(tables, games, i)
         if command != WAIT:
             if status.forfeit:
                 status.cost = task.total_units
@@ -77,7 +77,7 @@ def _follow(model: int, states: Bits, tables: Tables, games: Game, terms: Terms,
 
 @kernel
 def _answer(model: int, states: Bits, tables: Tables, games: Game, i: int, chances: Any) -> None:
-    task = _task_at(tables, games, i)
+    task = task_at(tables, games, i)
     for instance in range(len(chances)):
         yes = chance(model, task, states[i], instance)
         # One with no answer is scored as wrong on every instance.

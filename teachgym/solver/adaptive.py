@@ -17,12 +17,11 @@ from teachgym.agent import TOLERANCE, example_of
 from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, FixedTarget
 from teachgym.errors import InputError
+from teachgym.models.mixture import MIXTURE as MIXTURE
 from teachgym.registry import AgentSpec
 from teachgym.solver.against import solve_against
 from teachgym.solver.lesson_graph import Floats, LessonGraph, Pupils, TooLargeError
 from teachgym.solver.lessons import Lesson
-
-MIXTURE = "mixture"
 
 MOST_BELIEFS = 100_000  # for one search; each takes some tens of microseconds
 _MOST_KEPT = 2**24  # numbers in the graphs that are kept for later episodes

@@ -51,6 +51,8 @@ class Pupils:
         self.needs_version_space = any(getattr(seat.agent, "needs_version_space", True) for seat in seats)
         models = [model.mean or model for seat in seats if (model := model_of(seat.agent))]
         self._models: list[Model] = models if len(models) == len(seats) else []
+        if not all(model.mean_is_exact for seat in seats if (model := model_of(seat.agent))):
+            raise NotExactError("a classroom that is scored by its worst member has no exact mean if a member draws")
         self._replays = [] if self._models else [Replays(seat, concepts, self.truth) for seat in seats]
         self.count, self.state_words = len(seats), sum(model.size for model in self._models)
         self.ignore_order = bool(self._models) and all(m.remembers in ("counts", "version space") for m in models)

@@ -70,6 +70,21 @@ def test_the_walk_over_all_lessons_agrees_with_the_solver(rows, instances, k, mo
     assert tg.ExactValues(env).action_values.tolist() == walked.tolist()
 
 
+@pytest.mark.parametrize("learner", ["halving", "perceptron", "random-consistent", "bayes(noise=0.1)"])
+def test_trying_all_lessons_on_a_model_agrees_with_its_search(learner, monkeypatch):
+    arguments = {"tasks": tg.RandomTasks(8, 4, k=3), "max_lies": 1, "learner": learner}
+    envs = gym.make_vec("teachgym/Teach-v0", 3, **arguments)
+    rng, masks = np.random.default_rng(0), envs.reset(seed=0)[0]["action_mask"]
+    for _ in range(3):
+        walked, searched = tg.ExactValues(envs), tg.ExactValues(envs)
+        for name in ("action_values", "honest_value"):
+            expected = getattr(walked, name)
+            with monkeypatch.context() as patch:
+                patch.setattr("teachgym.rl.optima._MODEL_WORK_A_SEARCH", 0)
+                assert getattr(searched, name) == pytest.approx(expected, abs=1e-9)
+        masks = envs.step((masks * rng.random(masks.shape)).argmax(axis=1))[0]["action_mask"]
+
+
 BATCHED = {
     "one class": {"concepts": random_table(12, 5), "k": 3, "max_lies": 1},
     "generated": {"tasks": tg.MixedTasks([tg.RandomTasks(6, 4, k=1), tg.RandomTasks(10, 5, k=3)])},

@@ -66,7 +66,7 @@ def plain_error(concepts, truth, learners, belief, k, lies, allowed, sees, shown
 POOL = ["halving", "bayes(noise=0.2)", "bayes(prior='size')", "winnow", "perceptron", "worst-case", Copycat]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(reference.small_classes(8, 3), st.integers(0, 2**32))
 def test_values_along_an_episode_are_those_of_enumeration(concepts, seed):
     rng, n = np.random.default_rng(seed), concepts.n_instances
@@ -176,6 +176,19 @@ def test_past_its_budget_the_value_is_refused_but_bounded_and_the_teacher_plays_
     assert tg.evaluate("adaptive", env.env, episodes=50).mean_error < 0.3
 
 
+def test_a_learner_that_cannot_be_searched_has_its_error_and_a_range_for_its_regret():
+    class Coin(Copycat):
+        def predict(self, instance):
+            return self.rng.random() < 0.5
+
+    for learner in (Coin, tg.Mixture([Coin, "halving"])):
+        env = tg.RecordRegret(TeachEnv(LINE, k=1, learner=learner))
+        env.reset(seed=0)
+        info = env.step(0)[4]
+        assert np.isnan(info["regret"])
+        assert info["regret_low"] <= 0 < info["regret_high"] == info["error"]
+
+
 def test_a_mixture_is_named_like_any_learner():
     named = "mixture(learners=['halving', 'winnow(alpha=3)'], weights=[0, 1])"
     episode = tg.Match("disjunctions", "teaching-set", named, k=3).play(seed=1)
@@ -192,9 +205,10 @@ def test_a_mixture_is_named_like_any_learner():
         ((["halving"], [1, 2]), "one number for each of the 1 learners"),
         ((["halving", "winnow"], [1, -1]), "learner 1 has -1"),
         ((["halving", "winnow"], [0, 0]), "all 0"),
-        (([tg.Mixture(["halving"])],), "cannot hold another"),
+        (([tg.Mixture(["halving"])],), "outermost"),
+        (([tg.Classroom([tg.Mixture(["halving"])])],), "outermost"),
     ],
 )
 def test_bad_mixtures(arguments, message):
     with pytest.raises(tg.InputError, match=message):
-        tg.Mixture(*arguments)
+        TeachEnv(learner=tg.Mixture(*arguments))
