@@ -11,6 +11,8 @@ from typing import Annotated, Any, get_args
 from typer import Argument, Option
 
 from teachgym.concepts import Target
+from teachgym.errors import InputError
+from teachgym.messages import suggestion
 from teachgym.scenario import RANDOM, Scenario, load_scenario
 from teachgym.scenario.flags import read_flags
 from teachgym.scenario.setting import holding_out, setting
@@ -79,8 +81,12 @@ def _is_file(typed: str) -> bool:
 def _flags(option: str, typed: str, scenario: Scenario) -> Any:
     if _is_file(typed):
         return read_flags(option, Path(typed), scenario.concepts)
-    entries = [entry.strip() for entry in typed.split(",") if entry.strip()]
-    cells = set(entries) <= {"0", "1"} and (len(entries) == scenario.concepts.n_instances or len(entries) > 2)
+    entries, names = [entry.strip() for entry in typed.split(",") if entry.strip()], scenario.concepts.instance_names
+    if "," not in typed and typed.strip() not in names:
+        raise InputError(f"{option}: no file or instance is named {typed!r}: {suggestion(typed, names)}")
+    # Unnamed instances go by their indices, so a short list of 0 and 1 may be names.
+    named = len(entries) < len(names) and len(set(entries)) == len(entries) and set(entries) <= set(names)
+    cells = set(entries) <= {"0", "1"} and not named
     return read_flags(option, list(map(int, entries)) if cells else entries, scenario.concepts)
 
 

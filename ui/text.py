@@ -60,7 +60,7 @@ def outcome_text(scenario: Scenario, episode: Episode) -> str:
     if episode.answer is not None and episode.error is not None:
         return f"The learner's answer has error {error_text(concepts, episode.error)}"
     left = VersionSpace(concepts, episode.examples)
-    if episode.target is None:
+    if episode.target is None or episode.error is None:
         return f"{counted(len(left), 'concept')} left"
     worst, error = left.worst(episode.target)
     return (

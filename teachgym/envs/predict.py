@@ -8,7 +8,7 @@ from gymnasium import spaces
 from teachgym.compiled.draws import new_stream
 from teachgym.concepts import Target, as_label
 from teachgym.envs.base import Observation, Step
-from teachgym.envs.hidden import HiddenTargetEnv
+from teachgym.envs.hidden_target import HiddenTargetEnv
 from teachgym.errors import InputError, whole_number
 from teachgym.registry import AgentLike, AgentSpec, Seat
 from teachgym.rules.episode import Move

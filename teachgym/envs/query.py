@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from teachgym.concepts import Target
 from teachgym.envs.base import Step
-from teachgym.envs.hidden import HiddenTargetEnv
+from teachgym.envs.hidden_target import HiddenTargetEnv
 from teachgym.rules.episode import Move
 from teachgym.scenario.setting import Source, setting
 

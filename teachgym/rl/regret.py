@@ -19,6 +19,8 @@ from teachgym.rl.values import batches_in
 from teachgym.solver.adaptive import Position
 from teachgym.solver.against import scored_by_a_draw
 
+_MOST_VERDICTS = 2**12
+
 
 class RecordRegret(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
     """Adds to the info of an episode's last step, in a single or a vector environment:
@@ -42,15 +44,13 @@ class RecordRegret(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
         outcome = self.env.reset(seed=seed, options=options)
-        self._judge.note_starts()
+        self._judge.note_start()
         return outcome
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, Info]:
         observation, reward, terminated, truncated, info = self.env.step(action)
         if terminated:
-            outcome = np.array([info["error"]]), np.array([info["lies"]]), self._judge.status["moves"]
-            verdict = self._judge.verdict(np.zeros(1, np.intp), *outcome)
-            info = info | {key: values.item() for key, values in verdict.items()}
+            info = info | self._judge.single_verdict(info["error"], info["lies"])
         return observation, reward, terminated, truncated, info
 
 
@@ -99,10 +99,28 @@ class _Judge:
         self._positions = np.full(env.batch.size, None, object)  # against a mixture: each start, if it is solved
         # A search that was cut short would be cut short again, and take its whole time limit once more.
         self._by_target: dict[Any, tuple[Floats, Position | None]] = {}
+        self._verdicts: dict[Any, Info] = {}
 
     @property
     def status(self) -> NDArray[Any]:
         return self.env.batch.games.status  # type: ignore[no-any-return]
+
+    def note_start(self) -> None:
+        """`note_starts` for a batch of one, without its array work where the target has been met before."""
+        known = self._by_target.get(self.env.batch.target(0))
+        if known is None:
+            self.note_starts()
+        else:
+            self._bounds[0], self._positions[0] = known
+
+    def single_verdict(self, error: float, lies: int) -> Info:
+        key = self._bounds.tobytes(), error, lies
+        if self._by_luck or key not in self._verdicts:
+            if len(self._verdicts) >= _MOST_VERDICTS:
+                self._verdicts.clear()
+            verdict = self.verdict(np.zeros(1, np.intp), np.array([error]), np.array([lies]), self.status["moves"])
+            self._verdicts[key] = {name: values.item() for name, values in verdict.items()}
+        return self._verdicts[key]
 
     def note_starts(self) -> None:
         games = np.flatnonzero((self.status["moves"] == 0) & ~self.status["over"])

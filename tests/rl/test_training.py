@@ -182,3 +182,16 @@ def test_the_baselines_rebuild_their_table_and_curves(tmp_path, monkeypatch):
     assert page.count("**0.") == 1
     assert (tmp_path / "images" / "learning-curves.png").read_bytes().startswith(b"\x89PNG")
     assert list(baselines.BUDGETS) == list(tg.suite())
+
+
+@training
+def test_get_attr_answers_for_each_environment():
+    envs = tg.sb3_vec_env(6, scenario="random-table", target="random", learner=tg.Mixture(["halving", "winnow"]))
+    envs.seed(0)
+    observation = envs.reset()
+    concepts, targets = envs.get_attr("concepts", 0)[0], envs.get_attr("target")
+    assert concepts.matrix[targets].tolist() == observation["target"].astype(bool).tolist()
+    assert envs.get_attr("target", [4, 1]) == [targets[4], targets[1]]
+    assert envs.get_attr("action_space", 0) == [envs.action_space]
+    assert not envs.has_attr("no_such_thing")
+    assert ["error" in info for info in envs.step(np.array([0, 32] * 3))[3]] == [False, True] * 3

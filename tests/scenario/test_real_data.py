@@ -86,8 +86,14 @@ def test_the_command_lines_options(tmp_path):
     held = SourceOptions(held_out="A,D", allowed="positive").load(source)
     assert held.concepts.units.tolist() == [1, 0, 0, 1]
     assert np.flatnonzero(held.allowed).tolist() == [3, 5]
-    with pytest.raises(tg.InputError, match="--held-out: unknown instance 'E'"):
-        SourceOptions(held_out="E").load(source)
+    for options, message in [
+        (SourceOptions(held_out="A,E"), "--held-out: unknown instance 'E'"),
+        (SourceOptions(allowed="absent.csv"), "--allowed: no file or instance is named 'absent.csv'"),
+        (SourceOptions(allowed=""), "--allowed: no file or instance"),
+        (SourceOptions(target="1,0"), "--target: it has 2 cells for 4 instances"),
+    ]:
+        with pytest.raises(tg.InputError, match=message):
+            options.load(source)
 
 
 def test_an_episode_is_recorded_whole(tmp_path):
