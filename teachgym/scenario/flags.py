@@ -1,5 +1,6 @@
 """A yes or no for each instance, as users write it down: a row of a class, a target's labels or what is allowed."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.names import Names
 from teachgym.errors import InputError
-from teachgym.messages import counted, suggestion
+from teachgym.messages import counted, listing, suggestion
 from teachgym.tables import TableOptions, read_table
 
 Row = list[Any] | str
@@ -54,16 +55,17 @@ def read_flags(field: str, given: list[Any] | Path, concepts: ConceptClass) -> N
 
 def _cells_in(path: Path, columns: Mapping[str, int]) -> list[Any]:
     """In the file's order, unless the file names exactly the class's instances."""
-    unclear = InputError(f"{path} must hold one row or one column of yeses and noes, such as 1 and 0")
+    wanted = "it must hold one row or one column of yeses and noes, such as 1 and 0"
     try:
         table = read_table(path, TableOptions()).concepts
     except InputError as error:
-        # The reader would advise table options, which do not apply to this file.
-        raise unclear if path.is_file() else error from None
+        # The reader goes on to advise table options, which do not apply to this file.
+        cause = re.split(r"[:;,] set ", str(error))[0]
+        raise InputError(f"{cause}; {wanted}") from None
     # A column of words comes back as a column for each word, named like `colour=red`.
     is_column = table.n_instances == 1 and "=" not in table.instance_names[0]
     if not is_column and table.n_rows > 1:
-        raise unclear
+        raise InputError(f"{path} reads as the columns {listing(table.instance_names, 4)}; {wanted}")
     names, cells = table.names if is_column else table.instance_names, table.matrix.ravel().tolist()
     if sorted(names) == sorted(columns) and not isinstance(names, Names):
         return list(map(dict(zip(names, cells, strict=True)).get, columns))
