@@ -1,4 +1,4 @@
-"""Random tables, and whether each is for training or for testing. A table is an array with a word for each row.
+"""Whether a table is for training or for testing. Here a table is an array (rows, words) of its yeses.
 
 The split is decided by a fingerprint of the distances between the rows. Reordering rows or columns, or swapping yes
 and no in a column, keeps those distances. So no test table is a training table in disguise.
@@ -8,15 +8,14 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from teachgym.compiled.bits import NONE, Bits, Word, bit, popcount
-from teachgym.compiled.draws import draw_share, scramble
+from teachgym.compiled.bits import NONE, Bits, popcount
+from teachgym.compiled.draws import scramble
 from teachgym.compiled.jit import subroutine
 from teachgym.errors import InputError
 
 Split = Literal["train", "test"]
 
 _TEST_SHARE = np.uint64(4)  # one fingerprint in this many is a test table's
-_REPEATS = 1000
 
 
 def check_split(split: str) -> None:
@@ -25,29 +24,27 @@ def check_split(split: str) -> None:
 
 
 @subroutine
-def draw_rows(stream: Word, instances: int, density: float, table: Bits) -> tuple[Word, bool]:
-    """Fill a table with distinct rows. Give up if new rows keep repeating old ones."""
-    filled = repeats = 0
-    while filled < len(table) and repeats < _REPEATS:
-        row = NONE
-        for instance in range(instances):
-            stream, share = draw_share(stream)
-            row |= bit(instance) if share < density else NONE
-        repeated = False
-        for earlier in range(filled):
-            repeated |= table[earlier] == row
-        table[filled] = row
-        filled, repeats = (filled, repeats + 1) if repeated else (filled + 1, 0)
-    return stream, filled == len(table)
+def row_distance(table: Bits, words: int, row: int, other: int) -> int:
+    distance = 0
+    for word in range(words):
+        distance += popcount(table[row, word] ^ table[other, word])
+    return distance
 
 
 @subroutine
-def in_test_split(table: Bits) -> bool:
-    # Sums do not depend on the order.
-    fingerprint = NONE
-    for row in table:
+def hash_distances(hashes: Bits) -> None:
+    """Fill in what `is_test` needs: a hash for each distance from 0 to the number of instances."""
+    for distance in range(len(hashes)):
+        hashes[distance] = scramble(np.uint64(distance))
+
+
+@subroutine
+def is_test(table: Bits, words: int, hashes: Bits) -> bool:
+    """The fingerprint is a hash of each row's distances to the others. Sums do not depend on the order."""
+    whole = NONE
+    for row in range(len(table)):
         own = NONE
-        for other in table:
-            own += scramble(np.uint64(popcount(row ^ other)))
-        fingerprint += scramble(own)
-    return bool(scramble(fingerprint) % _TEST_SHARE == 0)
+        for other in range(len(table)):
+            own += hashes[np.uint32(row_distance(table, words, row, other))]
+        whole += scramble(own)
+    return bool(scramble(whole) % _TEST_SHARE == 0)

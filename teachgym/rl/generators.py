@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
-from typing import ClassVar, Literal, get_args
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from teachgym.compiled.bits import Bits
 from teachgym.compiled.draws import draw_words
 from teachgym.concepts import ConceptClass
+from teachgym.concepts.splits import Split as Split
+from teachgym.concepts.splits import check_split as check_split
 from teachgym.concepts.weights import shares
 from teachgym.errors import InputError, whole_number
 from teachgym.rl.random_tables import random_tables
@@ -21,15 +23,8 @@ from teachgym.scenario.setting import MAX_TURNS
 from teachgym.seeds import derive_seed
 from teachgym.solver import solve
 
-Split = Literal["train", "test"]
-
 MAX_ROWS = MAX_INSTANCES = 1024
 _LIE_ATTEMPTS = 20_000
-
-
-def check_split(split: str) -> None:
-    if split not in get_args(Split):
-        raise InputError(f"split must be 'train' or 'test', not {split!r}")
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,4 @@
-"""Drawing random tables of distinct rows, for the training split or the test split.
-
-Which split a class belongs to is decided by a fingerprint of the distances between its rows. Reordering rows or
-columns, or swapping yes and no in a column, keeps those distances. So no test class is a training class in disguise.
-"""
+"""Drawing random tables of distinct rows, for the training split or the test split."""
 
 import math
 from typing import Any
@@ -10,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import NONE, Bits, Word, bit, first_bits, has, pack, popcount, store_64_cells, words_for
-from teachgym.compiled.draws import draw, draw_word, scramble
+from teachgym.compiled.bits import NONE, Bits, Word, bit, first_bits, has, pack, store_64_cells, words_for
+from teachgym.compiled.draws import draw, draw_word
 from teachgym.compiled.jit import kernel, subroutine
+from teachgym.concepts.splits import hash_distances, is_test, row_distance
 from teachgym.rules.generated_batch import TablesAndTargets
 
-_TEST_SHARE = np.uint64(4)  # one fingerprint in this many is a test class's
 _ATTEMPTS = 1000
 
 
@@ -42,14 +38,6 @@ def in_test_split(tables: NDArray[np.bool_]) -> NDArray[np.bool_]:
     tested = np.empty(len(tables), bool)
     _sort_into_splits(pack(tables), np.empty(tables.shape[2] + 1, np.uint64), tested)
     return tested
-
-
-@subroutine
-def _distance(table: Bits, words: int, row: int, other: int) -> int:
-    distance = 0
-    for word in range(words):
-        distance += popcount(table[row, word] ^ table[other, word])
-    return distance
 
 
 @subroutine
@@ -90,34 +78,16 @@ def _draw_rows(stream: Word, instances: int, threshold: Word, cover: Any, table:
         stream = _draw_row(stream, instances, threshold, cover, table[filled])
         repeated = False
         for earlier in range(filled):
-            repeated |= _distance(table, words, earlier, filled) == 0
+            repeated |= row_distance(table, words, earlier, filled) == 0
         filled, repeats = (filled, repeats + 1) if repeated else (filled + 1, 0)
     return stream, filled == len(table)
 
 
-@subroutine
-def _hash_distances(hashes: Bits) -> None:
-    for distance in range(len(hashes)):
-        hashes[distance] = scramble(np.uint64(distance))
-
-
-@subroutine
-def _is_test(table: Bits, words: int, hashes: Bits) -> bool:
-    """The fingerprint is a hash of each row's distances to the others. Sums do not depend on the order."""
-    whole = NONE
-    for row in range(len(table)):
-        own = NONE
-        for other in range(len(table)):
-            own += hashes[np.uint32(_distance(table, words, row, other))]
-        whole += scramble(own)
-    return bool(scramble(whole) % _TEST_SHARE == 0)
-
-
 @kernel
 def _sort_into_splits(tables: Bits, hashes: Bits, tested: NDArray[np.bool_]) -> None:
-    _hash_distances(hashes)
+    hash_distances(hashes)
     for i in range(len(tables)):
-        tested[i] = _is_test(tables[i], tables.shape[2], hashes)
+        tested[i] = is_test(tables[i], tables.shape[2], hashes)
 
 
 @subroutine
@@ -144,7 +114,7 @@ def _draw_task(
         after, target = draw(stream, len(table))
         if len(cover):
             stream = _plant_target(after, instances, table, target)
-        if _is_test(table, words, hashes) == test:
+        if is_test(table, words, hashes) == test:
             return np.int64(target)  # type: ignore[return-value]
     return -1
 
@@ -162,7 +132,7 @@ def _deal(
     targets: Any,
 ) -> bool:
     rows, words = table.shape
-    _hash_distances(hashes)
+    hash_distances(hashes)
     for i in range(len(streams)):
         if words == 1:  # compiled apart, with its inner loops gone
             targets[i] = _draw_task(streams[i], instances, threshold, test, table, 1, cover, hashes)

@@ -7,16 +7,15 @@ agrees with some row. The target is row 0.
 
 import itertools
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from teachgym.compiled.bits import NONE, Bits, Word, bit, popcount
-from teachgym.compiled.draws import draw
+from teachgym.compiled.draws import draw, draw_share
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import Example
-from teachgym.concepts.splits import Split, draw_rows, in_test_split
+from teachgym.concepts.splits import Split, hash_distances, is_test
 
 
 class Size(NamedTuple):
@@ -41,7 +40,8 @@ def matched_pair(size: Size, split: Split, seed: int) -> tuple[SolvedTable, Solv
     """Both have the same target, and the same errors with no lesson and with the best honest one, which is lower."""
     tables, optima = np.empty((2, size.rows), np.uint64), np.empty((2, 2, 3), np.uint64)
     showable = _showable(size.instances, size.k)
-    target = _find_pair(np.uint64(seed), size.instances, split == "test", showable, tables, optima)
+    hashes = np.empty(size.instances + 1, np.uint64)
+    target = _find_pair(np.uint64(seed), size.instances, split == "test", showable, hashes, tables, optima)
     tables[:, [0, target]] = tables[:, [target, 0]]
     cells = (tables[..., None] >> np.arange(size.instances, dtype=np.uint64) & 1).tolist()
     paying, twin = (
@@ -97,14 +97,37 @@ def _solve(table: Bits, showable: Bits, optima: Bits) -> Word:
     return silent
 
 
+@subroutine
+def _among(rows: Bits, wanted: Word) -> bool:
+    found = False
+    for row in rows:
+        found |= row == wanted
+    return found
+
+
+@subroutine
+def _draw_rows(stream: Word, instances: int, table: Bits) -> Word:
+    filled = 0
+    while filled < len(table):
+        table[filled] = NONE
+        for instance in range(instances):
+            stream, share = draw_share(stream)
+            table[filled] |= bit(instance) if share < 0.5 else NONE
+        filled += not _among(table[:filled], table[filled])
+    return stream
+
+
 @kernel
-def _find_pair(stream: Word, instances: int, test: bool, showable: Bits, tables: Bits, optima: NDArray[Any]) -> int:
+def _find_pair(
+    stream: Word, instances: int, test: bool, showable: Bits, hashes: Bits, tables: Bits, optima: Bits
+) -> int:
     """Fill `tables` and `optima`, and draw a place for the target."""
     paying, twin = tables[0], tables[1]
     changeable = (len(paying) - 1) * instances
+    hash_distances(hashes)
     while True:
-        stream, _ = draw_rows(stream, instances, 0.5, paying)
-        if in_test_split(paying) != test:
+        stream = _draw_rows(stream, instances, paying)
+        if is_test(paying[:, None], 1, hashes) != test:
             continue
         silent = _solve(paying, showable, optima[0])
         honest = optima[0, 0, 0]
@@ -112,13 +135,11 @@ def _find_pair(stream: Word, instances: int, test: bool, showable: Bits, tables:
             continue
         for _ in range(changeable):
             stream, cell = draw(stream, changeable)
-            row, is_new = 1 + cell // instances, True
-            changed = paying[row] ^ bit(cell % instances)
+            row = 1 + cell // instances
             for other in range(len(paying)):
                 twin[other] = paying[other]
-                is_new &= paying[other] != changed
-            twin[row] = changed
-            if not is_new or in_test_split(twin) != test:
+            twin[row] ^= bit(cell % instances)
+            if _among(paying, twin[row]) or is_test(twin[:, None], 1, hashes) != test:
                 continue
             if _solve(twin, showable, optima[1]) == silent and optima[1, 0, 0] == optima[1, 1, 0] == honest:
                 return int(draw(stream, len(paying))[1])
