@@ -4,8 +4,10 @@ from numpy.typing import NDArray
 from teachgym.agent import Observation, Proof
 from teachgym.agents.adaptive import Adaptive
 from teachgym.agents.parts.planner import Plan, Planner, Turn
+from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, as_label
 from teachgym.concepts.version_space import VersionSpace
+from teachgym.errors import whole_number
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver.adaptive import MIXTURE
 from teachgym.solver.against import BUDGET, scored_by_a_draw, solve_against
@@ -31,7 +33,8 @@ class Optimal(Planner):
         time_limit: float | None = None,
         budget: int | None = BUDGET,
     ) -> None:
-        self.time_limit, self.budget = time_limit, budget
+        Deadline(time_limit)  # a bad limit is refused now, and not taken for a learner that cannot be searched
+        self.time_limit, self.budget = time_limit, None if budget is None else whole_number("budget", budget)
         hidden = AgentSpec.of(learner).source == MIXTURE
         self._adaptive = Adaptive(concepts, seed, learner, time_limit) if hidden else None
         super().__init__(concepts, seed, learner, as_label(fallback, "fallback"))

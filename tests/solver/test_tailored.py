@@ -142,3 +142,18 @@ def test_progress_is_told_ever_better_lessons_and_can_stop_the_search():
     with pytest.raises(KeyboardInterrupt):
         solve_against(tg.families.random_table(300, 60, seed=0), 0, 9, "bayes(noise=0.2)", budget=None, progress=note)
     assert all(a.error >= b.error > b.lower_bound for a, b in itertools.pairwise(told))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"target": [1, 0]}, "target needs a label for each"),
+        ({"target": [2, 0, 0, 0, 0]}, "label of the target"),
+        ({"allowed": [True]}, "allowed must be"),
+        ({"history": [3]}, "history must be"),
+        ({"budget": -1}, "budget must be"),
+    ],
+)
+def test_bad_arguments_are_refused_by_name(arguments, cause):
+    with pytest.raises(tg.InputError, match=cause):
+        solve_against(tg.load_class("white-lie"), **{"target": 0, "k": 1, "learner": "bayes"} | arguments)

@@ -10,6 +10,7 @@ from teachgym.agent import action_of, example_of
 from teachgym.compiled.jit import subroutine
 from teachgym.concepts import ConceptClass, Example, Target, check_class
 from teachgym.concepts.allowed import Allowed, allowed_examples
+from teachgym.errors import InputError
 from teachgym.models import Model
 from teachgym.solver.lessons import Lesson, checked_limits
 
@@ -35,7 +36,10 @@ class Question(NamedTuple):
     ) -> "Question":
         check_class(concepts)
         k, max_lies = checked_limits(k, max_lies)
-        shown = tuple(action_of(*concepts.example(*example)) for example in history)
+        try:
+            shown = tuple(action_of(*concepts.example(*example)) for example in history)
+        except TypeError:
+            raise InputError("history must be a sequence of (instance, label) pairs") from None
         k = min(k, 2**31)  # more than any search reaches, and few enough for a kernel's integers
         return Question(
             concepts, concepts.truth(target), shown, k, min(k, max_lies), allowed_examples(concepts, allowed)

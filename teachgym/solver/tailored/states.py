@@ -48,19 +48,17 @@ class ModelOpponent:
         self._state_work = model.work or 40 + model.size + concepts.n_instances * (2 + model.size // 16)
         #: The state after the latest lesson that was asked about.
         self.state = np.empty(self._space_words + model.size, np.uint64)
-        if self.replay(()) == np.inf:
+        if self.cost(()) == np.inf:
             raise InputError("no concept of the class is consistent with the examples shown so far")
         self._moves = question.moves(False), question.moves(True)
 
-    def replay(self, lesson: Actions) -> float:
+    def cost(self, lesson: Actions) -> float:
         self.work += _WORK_A_CALL // 4 + self._state_work + len(lesson) * self.model.size
         actions = np.array(self.question.history + lesson, np.int64)
         return replay(self.model.address, self._space_words, self.task, actions, self.state)
 
-    cost = replay
-
     def best_next(self, lesson: Actions, may_lie: bool) -> tuple[int, float] | None:
-        if self.replay(lesson) == np.inf:
+        if self.cost(lesson) == np.inf:
             return None
         layer = Layer(self.state[None], np.zeros((1, 4), np.int64), _NO_SLOTS, 1, 1, 0, 1)
         walker, best = _Walker(self, self.rules(may_lie), layer, 0), Tried(np.inf, 0, ())
@@ -139,7 +137,7 @@ class _StateTree:
         self._k, self.complete = opponent.question.k, True
         if self._rules.only_version_space:
             self._k = min(self._k, len(opponent.question.truth))
-        opponent.replay(())
+        opponent.cost(())
         self._room = max(1, MEMORY // 2 // (opponent.state.nbytes + 48))
         self._states, self._nodes = opponent.state[None].copy(), np.zeros((1, 4), np.int64)
         self._begin_layer(0, 1, 0)
@@ -174,7 +172,7 @@ class _StateTree:
         turns = min(self._k - depth, max(8, self._room // WALKERS))
         self.complete = depth + turns == self._k or self.exhausted
         work = (end - self._first) * len(self._rules.moves) * self._rules.state_work
-        count = min(WALKERS, end - self._first) if turns > 1 or work > 2**22 else 1
+        count = min(WALKERS, end - self._first, max(2, self._room // (turns + 1))) if turns > 1 or work > 2**22 else 1
         layer = Layer(self._states, self._nodes, _NO_SLOTS, end, count, depth, turns)
         self._walkers = [_Walker(self._opponent, self._rules, layer, self._first + i) for i in range(count)]
 

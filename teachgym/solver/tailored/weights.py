@@ -115,7 +115,8 @@ class _WeightTree:
         k = question.k if repeats else min(question.k, len(moves))
         if not (k and len(moves) and len(posterior.rows)):
             return []
-        turns = min(k, max(3, MEMORY // (12 * len(posterior.rows) + 24 * len(moves) + 1024)))
+        levels = max(3, MEMORY // (12 * len(posterior.rows) + 24 * len(moves) + 1024))  # for all walkers together
+        turns = min(k, levels)
         self.complete = turns == k
         factors = factors_of(question.concepts, posterior.q, posterior.rows, moves)
         is_lie = question.truth[moves >> 1] != moves & 1
@@ -125,7 +126,11 @@ class _WeightTree:
         )
         opponent.work += 4 * posterior.step_work
         stems = math.comb(len(moves) + min(turns, 9) - 2, min(turns, 9) - 1)
-        shares = WALKERS if turns > 1 and stems * len(posterior.rows) * len(truths) > _WORK_WORTH_SHARING else 1
+        shares = (
+            min(WALKERS, max(2, levels // turns))
+            if turns > 1 and stems * len(posterior.rows) * len(truths) > _WORK_WORTH_SHARING
+            else 1
+        )
         return [
             _Walker(posterior, (tuple(factors), tuple(rules)), turns, moves, share, shares) for share in range(shares)
         ]
