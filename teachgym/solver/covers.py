@@ -18,14 +18,14 @@ from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.reductions import reduced
 from teachgym.solver.search import SLICE, Search
 from teachgym.solver.swaps import Swaps
-from teachgym.solver.turns import Steps, slowed, take_turns, until
+from teachgym.solver.turns import Steps, slowed, take_turns, until, while_improving
 
 LARGEST_SEARCHED = 12  # a cover this small is left to the tree search
 FIRST_STEP = 2**21
 CORE_ROWS, _CORE_CELLS = 4096, 2**24  # how much a core takes in at once, at most
 FIRST_SWAPS = 2**23  # the local search goes on alone until this much work brings nothing
 # CP-SAT cannot pause, so each try starts anew with more work. The first is long if its bound promises to be tight.
-FIRST_TRY, FIRST_TIGHT_TRY = 2**27, 2**35
+FIRST_TRY, FIRST_TIGHT_TRY = 2**27, 2**34
 _TIGHT = 0.73
 SETTING_UP = 2**17  # what a step in Python costs beside its kernels
 
@@ -146,11 +146,8 @@ class _Core:
         return until(lambda: len(self.missed) > 0 or self._cover.settled(), self._methods(prove))
 
     def _methods(self, prove: bool) -> Steps:
-        swaps, idle = self._swap(), 0
-        while idle < FIRST_SWAPS or not prove:
-            most, work = self._most, next(swaps)
-            idle = idle + work if self._most == most else 0
-            yield work
+        swaps = self._swap()
+        yield from while_improving(lambda: self._most, swaps, FIRST_SWAPS) if prove else swaps
         instances = self._sets.shape[1]
         takes_most = instances < 2 * self._most and instances <= omissions.MOST_INSTANCES
         search = self._omit() if takes_most else self._search()
@@ -159,7 +156,7 @@ class _Core:
             search, linear = slowed(search, 4, after=1), self._solve_linear(FIRST_TIGHT_TRY)
         else:
             linear = slowed(self._solve_linear(FIRST_TRY), 8, after=8 * FIRST_TRY)
-        yield from take_turns(search, linear, slowed(swaps, 16, after=16 * idle))
+        yield from take_turns(search, linear, slowed(swaps, 16, after=16 * FIRST_SWAPS))
 
     def _swap(self) -> Steps:
         swaps = Swaps(self._sets)

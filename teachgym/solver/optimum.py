@@ -8,7 +8,7 @@ from teachgym.solver.greedy import improved
 from teachgym.solver.parallel import ParallelSearch
 from teachgym.solver.ranking import Actions, Ranking, Rivals
 from teachgym.solver.search import symmetry_work
-from teachgym.solver.turns import Steps, slowed, take_turns, until
+from teachgym.solver.turns import Steps, slowed, take_turns, until, while_improving
 from teachgym.solver.witnesses import Sweep
 
 HEAD_START = 2**26  # most questions are answered by the tree search alone, within this much work
@@ -54,7 +54,12 @@ class Optimum:
             from_below = self._sweep(long)
         else:
             from_below = slowed(self._climb(), 1 if long else 8)
-        yield from take_turns(slowed(self._guess(), 4), from_below) if long else from_below
+        if long:
+            # A turn of CP-SAT can take seconds, so a good lesson should be at hand before it starts.
+            guesses = self._guess()
+            yield from while_improving(lambda: self.cost, guesses, 2 * covers.FIRST_SWAPS)
+            from_below = take_turns(slowed(guesses, 4), from_below)
+        yield from from_below
 
     def _cover(self, witness: int, ceiling: int, max_lies: int) -> Cover:
         """The question whether k examples leave the row at this position, and none that costs more than `ceiling`."""

@@ -48,6 +48,14 @@ def until(done: Callable[[], bool], method: Steps) -> Steps:
             yield work
 
 
+def while_improving(score: Callable[[], int], method: Steps, patience: int) -> Steps:
+    """The method's first steps, until `patience` work has left the score as it was. The method can then go on."""
+    last, idle = score(), 0
+    while idle < patience and (work := next(method, None)) is not None:
+        idle = idle + work if last == (last := score()) else 0
+        yield work
+
+
 def within(deadline: Deadline, method: Steps) -> Steps:
     """The method's first step, and those that start before the deadline."""
     with closing(method):
