@@ -58,7 +58,7 @@ SCRIPTS = {
         (["Next", "BET", "8%"], "At 8% doubt, the lie wins"),
         (["20%"], "At 20% doubt, the truth wins"),
         (["Next"], "They tie at 10%"),
-        (["Next"], "Doubt lets them back up"),
+        (["Next"], "Doubt hurts the lie most"),
     ],
     "the-twins": [
         (["Tue: shut", "Sat: shut"], "Cleo has 3 wrong"),
@@ -66,9 +66,9 @@ SCRIPTS = {
         (["Next", "Wed: open", "Fri: open"], "Bea has 4 wrong"),
         (["Tue: shut", "Sat: shut"], "opposite lesson"),
         (["Next", "BET"], "3 will do, if you listen to her guesses. Deaf to them, you would need 4."),
-        (["Next", "Wed: open"], "She had guessed “Wed: open”"),
+        (["Next", "Wed: open"], "she guessed “Wed: open”"),
         (["Fri: open", "Tue: shut"], "It was Bold Bea, with 2 wrong"),
-        (["Wed: open"], "She had guessed “Wed: shut”"),
+        (["Wed: open"], "she guessed “Wed: shut”"),
         (["Fri: open"], "It was Cautious Cleo, and she has it right"),
     ],
     "ask-or-tell": [
@@ -256,4 +256,4 @@ def test_the_story_ends_with_a_recap_the_sources_and_the_sandbox(play):
     assert "Kobayashi and Shinohara" in player.text
     assert not player.collisions()
     player.press("return")
-    assert "Challenge 1 of 3" in player.text
+    assert "Challenge 1" in player.text

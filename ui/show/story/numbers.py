@@ -179,7 +179,7 @@ class Winnowing(_NumberGame):
 
     def choices(self) -> list[Choice]:
         missed = (fact for fact in _random_facts(self.turns) if self._winnow.predict(fact.instance) != fact.label)
-        return [Choice(phrase("puzzles.number.next_mistake"), None if self.over else self.after(next(missed)))]
+        return [Choice(phrase("puzzles.number.next_mistake"), self.after(next(missed)))]
 
     def picture(self) -> Picture:
         weights = self._winnow.weights

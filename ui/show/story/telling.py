@@ -91,14 +91,14 @@ class Telling:
         game = self.game
         outcome: Outcome = "open" if not game.over else "won" if game.won else "lost"
         stage = outcome if game.over else "going" if game.said else "start"
+        dial = self.step.kind == "dial"
         # After a loss, the next click begins a new try.
-        choices = (game.anew() if game.over else game).choices()
-        live = outcome != "won" or self.step.kind == "dial"
+        choices = [] if outcome == "won" and not dial else (game.anew() if game.over else game).choices()
         options = [
             Option(
                 choice.label,
-                partial(self.moved, choice.game) if choice.game and live else None,
-                "chosen" if choice.game == game and self.step.kind == "dial" else "lie" if choice.lie else "plain",
+                partial(self.moved, choice.game) if choice.game else None,
+                "chosen" if dial and choice.game == game else "lie" if choice.lie else "plain",
             )
             for choice in choices
         ]

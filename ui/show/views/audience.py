@@ -70,6 +70,7 @@ def draw_cards(
                 for x in (paper.x + paper.w * 0.14, paper.right - paper.w * 0.14):
                     canvas.disc((x, paper.y - 1), min(size * 0.16, 17), flat(look.skin))
     canvas.plate(rail, _RAIL, 8)
+    longest = max(len(card.note) for card in cards) or 1
     for seat, (card, place) in enumerate(zip(cards, rail.columns(len(cards)), strict=True)):
         place = place.inset(3, 3)
         if names:
@@ -79,7 +80,7 @@ def draw_cards(
         canvas.text(
             card.note,
             place.at_most(place.w, 24),
-            min(width / 6, 19),
+            min(1.6 * width / longest, 19),
             colour,
             "bold" if card.height else "plain",
             CENTRE,
