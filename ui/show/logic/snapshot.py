@@ -133,18 +133,20 @@ class Snapshot:
     @property
     def silent_error(self) -> float:
         """The worst case before anything is said."""
-        assert self.target is not None
-        return int(_ranking(self.concepts, self.target)[0].max()) / self.concepts.total_units
+        return int(self._ranked[0].max()) / self.concepts.total_units
 
     def row_error(self, row: int) -> float | None:
-        if self.target is None:
-            return None
-        return int(_ranking(self.concepts, self.target)[0][row]) / self.concepts.total_units
+        return None if self.target is None else int(self._ranked[0][row]) / self.concepts.total_units
+
+    @cached_property
+    def _ranked(self) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+        assert self.target is not None
+        return _ranking(self.concepts, self.target)
 
     @cached_property
     def rivals(self) -> NDArray[np.intp]:
         """Every concept but the target: those left, those just ruled out, then the rest, each group worst first."""
-        rows = self.concepts.distinct if self.target is None else _ranking(self.concepts, self.target)[1]
+        rows = self.concepts.distinct if self.target is None else self._ranked[1]
         alive, struck = self.alive[rows], self.struck[rows]
         return np.concatenate([rows[alive], rows[struck], rows[~alive & ~struck]])
 

@@ -35,7 +35,10 @@ class Story(Screen):
     def __init__(self, app: App, page: Page) -> None:
         super().__init__(app)
         self.page, self._shown = page, 0
-        self._earlier, self._reacted = self.picture, False
+        #: The picture that the audience is moving from.
+        self._earlier = self.picture
+        #: Whether the contestant has reacted to this page.
+        self._reacted = False
         #: Seconds since the host began these words. `age` starts again with each picture.
         self._talking = 0.0
         app.play("ring")
@@ -52,7 +55,7 @@ class Story(Screen):
         super().update(elapsed)
         self._talking += elapsed
         if self.playing and self.age >= min(_LONGEST_PAUSE, _LONGEST_PLAY / len(self.page.pictures)):
-            self._show(self.page, self._shown + 1)
+            self._play_on(self._shown + 1)
         elif not self.playing and not self._reacted and self.age >= _REACTION:
             self._reacted = True
             if self.page.outcome != "open":
@@ -121,6 +124,7 @@ class Story(Screen):
                 continue
             same = len(earlier) == len(audiences) and len(earlier[index].cards) == len(audience.cards)
             before = [card.height for card in earlier[index].cards] if same else [0.0] * len(audience.cards)
+            # The audience waits until a statement has been spoken, if there is one.
             draw_cards(
                 canvas, place, audience.cards, before, self.age + 0.25 * (not self.picture.statement), audience.captions
             )
@@ -246,31 +250,46 @@ class Story(Screen):
     def _turn(self, move: Callable[[], Telling]) -> None:
         self.app.wait_for(phrase("waiting.moment"), lambda: move().page(), self._show)
 
-    def _show(self, page: Page, index: int = 0) -> None:
-        telling, before = page.telling, self.page.telling
-        if telling == before and page is not self.page:
+    def _show(self, page: Page) -> None:
+        before, telling = self.page, page.telling
+        if telling == before.telling:  # the dial, dragged within one notch
             return
-        if page.text != self.page.text or (index and index == len(page.pictures) - 1):
+        same_step = telling.step is before.telling.step
+        if page.text != before.text:
             self._talking = 0.0
-        if (telling.chapter, telling.index) != (before.chapter, before.index) or telling.passed:
+        if telling.passed or not same_step:
             self.controls.focus = None
-        self._reacted &= telling.step.kind == before.step.kind == "dial" and page.outcome == self.page.outcome
-        self._earlier, self.page, self._shown, self.age = self.picture, page, index, 0.0
-        if before.step.kind == "bet" and telling.index == before.index + 1:
+        if before.telling.step.kind == "bet" and telling.wager != before.telling.wager:
             self.app.play("bet")
+        # The dial sounds once as it passes the tipping point, and not at every notch.
+        self._reacted &= same_step and telling.step.kind == "dial" and page.outcome == before.outcome
+        self._earlier, self.page = self.picture, page
+        self._begin_picture(0)
+
+    def _play_on(self, index: int) -> None:
+        self._earlier = self.picture
+        self._begin_picture(index)
+        if not self.playing:
+            self._talking = 0.0
+
+    def _begin_picture(self, index: int) -> None:
+        self._shown, self.age = index, 0.0
         if self.picture.statement and self.picture != self._earlier:
             self.app.play("lie" if self.picture.lie else "speak", "sit")
 
     def _next(self) -> None:
         telling = self.page.telling
         if self.playing:
-            self._show(self.page, len(self.page.pictures) - 1)
+            self._play_on(len(self.page.pictures) - 1)
         elif telling.index + 1 < len(telling.chapter.steps):
             self._turn(partial(telling.at, telling.index + 1))
         else:
             self.app.progress.finish(telling.chapter.key)
             following = CHAPTERS[CHAPTERS.index(telling.chapter) + 1 :]
-            self._turn(partial(Telling.opening, following[0])) if following else self._recap()
+            if following:
+                self._turn(partial(Telling.opening, following[0]))
+            else:
+                self._recap()
 
     def _recap(self) -> None:
         self.app.replace(Recap(self.app))

@@ -101,7 +101,8 @@ def _card(canvas: Canvas, box: Box, lines: Sequence[Line]) -> None:
         canvas.text(lines[0].text, box.inset(5).at_most(box.w, 40), 28, NIGHT, "bold", CENTRE)
         return
     places = box.inset(min(box.w * 0.05, 8), 6).rows(len(lines))
-    size = min(places[0].h * 0.68, box.w * 0.165, 18)
+    longest = max(len(line.text) for line in lines)
+    size = min(places[0].h * 0.68, places[0].w / (0.66 * longest + 1.5), 18)
     for line, place in zip(lines, places, strict=True):
         if line.wrong or line.lit:
             canvas.plate(place.inset(0, 1), flat(_LIT if line.lit else _MISTAKE), 4)
