@@ -32,6 +32,15 @@ def test_transcripts_are_what_the_commands_print(page, cli):
         assert [line.rstrip() for line in printed.splitlines()] == expected
 
 
+def test_the_lecturers_commands_run(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = ROOT / "docs/recipes.md"
+    (table,), (commands,) = blocks(page, "csv pets.csv"), blocks(page, "sh tested")
+    Path("pets.csv").write_text(table)
+    assert [cli(*shlex.split(command)[1:]).status for command in commands.splitlines()] == [0, 0, 0]
+    assert Path("otter.gif").is_file()
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
