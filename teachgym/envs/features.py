@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import NONE, ONE, Bits, bit, has, lowest, popcount
+from teachgym.compiled.bits import ALL, NONE, ONE, Bits, bit, has, lowest, popcount
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts.version_space import cost_of
 from teachgym.rules.board import Tables, class_index
@@ -28,8 +28,9 @@ def action_features(tables: Tables, alive: Bits, shown: Bits, truths: Bits) -> N
     """(games, actions, features)"""
     features = np.empty((len(alive), tables.by_example.shape[1] + 1, len(FEATURES)), np.float32)
     planes = np.empty((alive.shape[1], int(tables.total_units.max()).bit_length()), np.uint64)
-    scratch = planes, np.zeros(6 * _LANES, np.uint64), np.zeros(5 * _LANES)
-    _describe(tables, alive, shown, truths, *scratch, features)
+    lanes = np.zeros(12 * _LANES, np.uint64)
+    lanes = lanes[-lanes.ctypes.data % 64 // 8 :]  # a vector that straddles two cache lines takes twice as long
+    _describe(tables, alive, shown, truths, planes, lanes[: 6 * _LANES], lanes[6 * _LANES :].view(np.float64), features)
     return features
 
 
@@ -52,30 +53,33 @@ def _fill_planes(table: Bits, subset_sums: Any, truth: Bits, alive: Bits, planes
 
 
 @subroutine
-def _tally(planes: Bits, word: Bits, whole: NDArray[np.float64]) -> None:
-    """Add one word of members to the whole, given those of them that each action keeps."""
-    for lane in range(_LANES):
-        word[_COSTLIEST + lane] = word[_CHEAPEST + lane] = word[_KEPT + lane]
-        word[_HIGHEST + lane] = word[_LOWEST + lane] = word[_SUMMED + lane] = NONE
+def _tally(planes: Bits, word: Bits, whole: NDArray[np.float64], adding: bool) -> None:
+    """Start the whole with one word of members, or add them to it, given those that each action keeps."""
+    # The first pass sets what later ones change. Loops that only cleared the lanes would not become vector code.
     for plane in range(len(planes) - 1, -1, -1):
-        ones, value = planes[plane], bit(plane)
+        ones, value, earlier = planes[plane], bit(plane), ALL if plane < len(planes) - 1 else NONE
         for lane in range(_LANES):
-            costliest, cheapest = word[_COSTLIEST + lane], word[_CHEAPEST + lane]
+            kept = word[_KEPT + lane]
+            costliest, cheapest = (
+                kept & (word[_COSTLIEST + lane] | ~earlier),
+                kept & (word[_CHEAPEST + lane] | ~earlier),
+            )
             higher, lower = costliest & ones, cheapest & ~ones
             word[_COSTLIEST + lane] = higher if higher else costliest
             word[_CHEAPEST + lane] = lower if lower else cheapest
-            word[_HIGHEST + lane] |= value if higher else NONE
-            word[_LOWEST + lane] |= NONE if lower else value
-            word[_SUMMED + lane] += np.uint64(popcount(word[_KEPT + lane] & ones)) << np.uint64(plane)
+            word[_HIGHEST + lane] = word[_HIGHEST + lane] & earlier | (value if higher else NONE)
+            word[_LOWEST + lane] = word[_LOWEST + lane] & earlier | (NONE if lower else value)
+            word[_SUMMED + lane] = (word[_SUMMED + lane] & earlier) + np.uint64(popcount(kept & ones)) * value
+    before = np.float64(adding)
     for lane in range(_LANES):
-        worst, highest = whole[_WORST + lane], np.float64(word[_HIGHEST + lane])
-        least, smallest = whole[_LEAST + lane], np.float64(word[_LOWEST + lane])
-        at_worst = (worst >= highest) * whole[_AT_WORST + lane] + (highest >= worst) * popcount(word[_COSTLIEST + lane])
-        whole[_AT_WORST + lane] = at_worst
+        worst, highest = whole[_WORST + lane] * before, np.float64(word[_HIGHEST + lane])
+        least, smallest = whole[_LEAST + lane] + (1 - before) * 2.0**63, np.float64(word[_LOWEST + lane])
+        at_worst = (worst >= highest) * before * whole[_AT_WORST + lane]
+        whole[_AT_WORST + lane] = at_worst + (highest >= worst) * popcount(word[_COSTLIEST + lane])
         whole[_WORST + lane] = highest if highest > worst else worst
         whole[_LEAST + lane] = smallest if smallest < least else least
-        whole[_COUNT + lane] += popcount(word[_KEPT + lane])
-        whole[_TOTAL + lane] += word[_SUMMED + lane]
+        whole[_COUNT + lane] = whole[_COUNT + lane] * before + popcount(word[_KEPT + lane])
+        whole[_TOTAL + lane] = whole[_TOTAL + lane] * before + word[_SUMMED + lane]
 
 
 @subroutine
@@ -85,7 +89,7 @@ def _as_shares(whole: NDArray[np.float64], members: int, total_units: int) -> No
         count, worst, mean = whole[_COUNT + lane], whole[_WORST + lane], whole[_TOTAL + lane] / whole[_COUNT + lane]
         whole[_WORST + lane] = worst * per_unit if count > 0 else 1.0
         whole[_TOTAL + lane] = mean * per_unit if count > 0 else 1.0
-        whole[_LEAST + lane] *= per_unit
+        whole[_LEAST + lane] = whole[_LEAST + lane] * per_unit if count > 0 else 1.0
         whole[_AT_WORST + lane] *= per_member
         whole[_COUNT + lane] = count * per_member
 
@@ -101,17 +105,14 @@ def _describe(
         members = _fill_planes(tables.by_concept[at], tables.subset_sums, truths[i], alive[i], planes)
         for first in range(0, stop + 1, _LANES):
             examples = min(_LANES, stop - first)
-            for lane in range(_LANES):
-                whole[_COUNT + lane] = whole[_AT_WORST + lane] = whole[_WORST + lane] = whole[_TOTAL + lane] = 0
-                whole[_LEAST + lane] = total_units
             for block in range(alive.shape[1]):
                 left = alive[i, block]
-                if left:
+                if left or not block:
                     for lane in range(examples):
                         word[_KEPT + lane] = left & by_example[np.uint64(first + lane), block]
                     if examples < _LANES:
                         word[np.uint64(_KEPT + examples)] = left  # stopping keeps them all
-                    _tally(planes[block], word, whole)
+                    _tally(planes[block], word, whole, block > 0)
             _as_shares(whole, members, total_units)
             for lane in range(min(_LANES, examples + 1)):
                 out = features[i, np.uint64(first + lane)]

@@ -60,7 +60,7 @@ def _cells_in(path: Path, columns: Mapping[str, int]) -> list[Any]:
         table = read_table(path, TableOptions()).concepts
     except InputError as error:
         # The reader goes on to advise table options, which do not apply to this file.
-        cause = re.split(r"[:;,] set ", str(error))[0]
+        cause = re.sub(r"[:;][^:;]*\(--.*", "", str(error))
         raise InputError(f"{cause}; {wanted}") from None
     # A column of words comes back as a column for each word, named like `colour=red`.
     is_column = table.n_instances == 1 and "=" not in table.instance_names[0]
