@@ -15,7 +15,7 @@ from teachgym.errors import InputError
 MAX_FILE_BYTES = 2**31
 LONGEST_LINE = 2**26
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_PIECE = 2**18
+_PIECE = 2**16
 
 
 @contextmanager
@@ -88,7 +88,7 @@ class TextFile:
 
 def _decodable_pieces(file: BinaryIO) -> Iterator[bytearray]:
     """Each ends on a pair of ASCII bytes, where neither UTF-8 nor UTF-16 can be within a character."""
-    while piece := bytearray(file.read(_PIECE)):
+    while piece := bytearray(file.read(4 * _PIECE)):
         while not piece[-2:].isascii() and (pair := file.read(2)):
             piece += pair
         yield piece

@@ -37,13 +37,13 @@ def _fault(grid: Grid, column: int, kinds: int) -> str | None:
     codes = [code for code in grid.distinct(column)[0].tolist() if not grid.kinds[code] & (GAP | MISSING)]
     worded = any(grid.kinds[code] & ANSWER and grid.texts[code].isalpha() for code in codes)
     numeric = kinds & WHOLE and (kinds & TEXT or not worded)
-    strays = np.flatnonzero(cell_kinds & (TEXT if numeric else OTHER)).tolist()
+    strays = np.flatnonzero(cell_kinds & (TEXT if numeric else OTHER))
     # Single letters are often codes, of which some happen to spell a yes or a no.
     lettered = all(len(grid.texts[code]) == 1 and grid.texts[code].isalpha() for code in codes)
     if 0 < len(strays) <= max(1, given // 50) and given > 2 and not lettered:
-        text = grid.text(strays[0], column)
+        row = int(strays[0])
         others = "numbers" if numeric else "yeses and noes"
-        return f"{grid.cell_name(strays[0], column)} holds {text!r} among {others}: mend the cell,"
+        return f"{grid.cell_name(row, column)} holds {grid.text(row, column)!r} among {others}: mend the cell,"
     if kinds & MEASURE:
         row = int((cell_kinds == MEASURE).argmax())
         return f"column {name!r} holds measurements, such as {grid.text(row, column)!r} in {grid.line_name(row)}:"

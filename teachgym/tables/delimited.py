@@ -1,6 +1,5 @@
 """CSV and its kin as a grid."""
 
-import contextlib
 import csv
 import io
 import itertools
@@ -18,7 +17,7 @@ from teachgym.errors import InputError
 from teachgym.tables.codes import Codes, Indices
 from teachgym.tables.grid import Grid, Vocabulary
 from teachgym.tables.options import option
-from teachgym.tables.splitting import IrregularQuotesError, Lines, split
+from teachgym.tables.splitting import Rows, split
 
 # On a tie the earlier wins: a comma is the likeliest to stand inside a cell.
 _DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
@@ -37,8 +36,8 @@ def check_cell_count(path: Path) -> None:
             raise InputError(f"the table has about {cells:,} cells; the limit is 2^30 = {MAX_CELLS:,}")
 
 
-def read_delimited(text: Iterable[str], delimiter: str | None, skip: int, large: bool) -> Grid:
-    """`text` gives pieces of whole lines, from the start each time. Only a `large` one is worth loading the kernel."""
+def read_delimited(text: Iterable[str], delimiter: str | None, skip: int) -> Grid:
+    """`text` gives pieces of whole lines, from the start each time."""
     if hint := _EXCEL_HINT.match(next(iter(text), "")):
         delimiter, skip = delimiter or hint[1], max(skip, 1)
     sample = list(itertools.islice(filter(str.strip, _lines(_after(text, skip))), _SAMPLE_LINES))
@@ -46,12 +45,10 @@ def read_delimited(text: Iterable[str], delimiter: str | None, skip: int, large:
         raise InputError(f"nothing is left after skipping {skip:,} lines" if skip else "the file is empty")
     delimiter = _likeliest_delimiter(sample) if delimiter is None else _checked_delimiter(delimiter)
     del sample
-    if large and delimiter != " " and delimiter.isascii():
-        with contextlib.suppress(IrregularQuotesError):
-            vocabulary = Vocabulary()
-            return _grid(split(_after(text, skip), delimiter, vocabulary), vocabulary, delimiter, skip)
     vocabulary = Vocabulary()
-    return _grid(_split_by_csv(_after(text, skip), delimiter, vocabulary, skip), vocabulary, delimiter, skip)
+    grid = _grid(split(_after(text, skip), delimiter, vocabulary, skip + 1), vocabulary)
+    _check_quotes(grid, vocabulary, delimiter)
+    return grid
 
 
 def _after(pieces: Iterable[str], skip: int) -> Iterator[str]:
@@ -97,27 +94,7 @@ def _likeliest_delimiter(sample: list[str]) -> str:
     return best if score(best) else ","
 
 
-def _split_by_csv(pieces: Iterable[str], delimiter: str, vocabulary: Vocabulary, skip: int) -> Iterator[Lines]:
-    reader = _reader(_lines(pieces), delimiter)
-    while True:
-        rows, ends, cells = [], [reader.line_num], 0
-        try:
-            for row in reader:
-                rows.append(row)
-                ends.append(reader.line_num)
-                if (cells := cells + len(row) + 1) > 2**14:
-                    break
-        except csv.Error:
-            raise InputError(
-                f"line {ends[-1] + skip + 1:,} starts a very long cell: is a quote never closed?"
-            ) from None
-        if not rows:
-            return
-        codes = vocabulary.codes(itertools.chain.from_iterable(rows), cells - len(rows))
-        yield codes, np.fromiter(map(len, rows), np.int32, len(rows)), np.array(ends[:-1]) + 1
-
-
-def _grid(batches: Iterable[Lines], vocabulary: Vocabulary, delimiter: str, skip: int) -> Grid:
+def _grid(batches: Iterable[Rows], vocabulary: Vocabulary) -> Grid:
     all_lengths, all_lines = [], []
 
     def rectangles() -> Iterator[Indices]:
@@ -125,8 +102,8 @@ def _grid(batches: Iterable[Lines], vocabulary: Vocabulary, delimiter: str, skip
         for codes, lengths, lines in batches:
             if not len(codes):
                 continue
-            all_lines.append(lines[lengths > 0] + skip)
-            all_lengths.append(lengths := lengths[lengths > 0])
+            all_lines.append(lines)
+            all_lengths.append(lengths)
             height, width = height + len(lengths), max(width, int(lengths.max()))
             # The names, the header and a title do not count towards the limit.
             check_size(height - _SAMPLE_LINES, width - 1, "the table, as far as it was read,")
@@ -138,9 +115,7 @@ def _grid(batches: Iterable[Lines], vocabulary: Vocabulary, delimiter: str, skip
             yield codes.reshape(-1, width)
 
     codes = Codes.collected(rectangles())
-    grid = Grid.of(codes, vocabulary, np.concatenate(all_lines), unit="line", lengths=np.concatenate(all_lengths))
-    _check_quotes(grid, vocabulary, delimiter)
-    return grid
+    return Grid.of(codes, vocabulary, np.concatenate(all_lines), unit="line", lengths=np.concatenate(all_lengths))
 
 
 def _check_quotes(grid: Grid, vocabulary: Vocabulary, delimiter: str) -> None:

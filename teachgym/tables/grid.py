@@ -1,6 +1,7 @@
 """A table's cells before they have a meaning, whichever format they came from."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -20,15 +21,11 @@ Kinds = NDArray[np.uint16]
 CHARACTERS = ("", *map(chr, range(1, 128)))
 
 
-class Vocabulary(dict[str, int]):
+class Vocabulary(defaultdict[str, int]):
     """Numbers each text the first time that it is looked up."""
 
     def __init__(self) -> None:
-        super().__init__(zip(CHARACTERS, range(128), strict=True))
-
-    def __missing__(self, text: str) -> int:
-        self[text] = code = len(self)
-        return code
+        super().__init__(itertools.count(128).__next__, zip(CHARACTERS, range(128), strict=True))
 
     def codes(self, texts: Iterable[str], count: int) -> Indices:
         return np.fromiter(map(self.__getitem__, texts), np.int32, count)

@@ -26,8 +26,6 @@ from teachgym.tables.workbook import read_workbook
 
 # At eight bytes a cell, this holds the largest table spelt as `FALSE`, and its names.
 MAX_TABLE_BYTES = 2**33
-# Below this many bytes a kernel is not worth loading.
-LARGE = 2**19
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NPY_START = b"\x93NUMPY"
 
@@ -76,9 +74,7 @@ def _file_grid(path: Path, start: bytes, options: TableOptions) -> Grid:
     text = TextFile(path, options.encoding, MAX_TABLE_BYTES)
     if path.suffix.lower() == ".cxt" or is_context(text):
         return read_context(text)
-    return table_within(
-        read_delimited(text, options.delimiter, options.skip or 0, path.stat().st_size > LARGE), options
-    )
+    return table_within(read_delimited(text, options.delimiter, options.skip or 0), options)
 
 
 def _read_object(source: Any, options: TableOptions) -> Table:

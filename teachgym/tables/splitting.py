@@ -1,109 +1,77 @@
-"""Cutting a large delimited text into cells, several times faster than the `csv` module and with the same result.
+"""Delimited text as cells, cut by `numpy.loadtxt`.
 
-The kernel numbers equal cells alike, so that Python sees each different one once. It takes regular quoting only.
+`loadtxt` takes only rows of one length, which titles and footnotes are not. So it gets each piece of a file as one
+long row, in which a cell marks each line's end. That also makes a wide file as quick as a tall one.
 """
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from teachgym.compiled.jit import kernel, subroutine
+from teachgym.errors import InputError
 from teachgym.tables.codes import Indices
-from teachgym.tables.grid import CHARACTERS, Vocabulary
+from teachgym.tables.grid import Vocabulary
 
-#: Some lines: the codes of all their cells in a row, how many cells each has, and its number.
-Lines = tuple[Indices, Indices, Indices]
+#: Some rows: the codes of all their cells in order, how many cells each has, and the number of its first line.
+Rows = tuple[Indices, Indices, Indices]
 
-_QUOTED = re.compile(r' *"((?:[^"]|"")*)"')
-_QUOTE, _NEWLINE, _FIRST_CODE = ord('"'), ord("\n"), len(CHARACTERS)
-
-
-class IrregularQuotesError(Exception):
-    """A quote stands inside a cell, or a quoted cell is cut by the end of a piece."""
+# No UTF-8 text holds these bytes. One marks the end of a line, and one stands for a delimiter of several bytes.
+_END, _STAND_IN = b"\xff", b"\xfe"
+_LONGEST_OPEN_ROW = 2**22
 
 
-def split(pieces: Iterable[str], delimiter: str, vocabulary: Vocabulary) -> Iterator[Lines]:
-    """Each piece holds whole lines."""
-    before = 0
-    for piece in pieces:
-        encoded = (piece if piece.endswith("\n") else piece + "\n").encode()
-        data = np.frombuffer(encoded, np.uint8)
-        codes, lengths, lines = np.empty((3, len(data)), np.int32)
-        spans = np.empty((len(data), 2), np.int32)
-        slots = np.zeros(1 << (len(data) // 2).bit_length(), np.int32)
-        cells, rows, texts, quoted = _split(data, ord(delimiter), codes, lengths, lines, spans, slots)
-        if quoted:
-            raise IrregularQuotesError
-        found: Iterable[str] = [encoded[start:stop].decode() for start, stop in spans[:texts].tolist()]
-        known = vocabulary.codes(map(_unquoted, found) if '"' in piece else found, texts)
-        yield (
-            np.append(np.arange(_FIRST_CODE, dtype=np.int32), known).take(codes[:cells]),
-            lengths[:rows],
-            lines[:rows] + before,
-        )
-        before += piece.count("\n")
+def split(pieces: Iterable[str], delimiter: str, vocabulary: Vocabulary, line: int) -> Iterator[Rows]:
+    """Each piece holds whole lines, and the first line has the number `line`. An empty line gives no row."""
+    separator = delimiter.encode() if delimiter.isascii() else _STAND_IN
+    line_end, open_row = separator + _END + separator, ""
+    for piece in itertools.chain(pieces, [""]):
+        # A row that stops within quotes is read again with the next piece. The end of the file closes the quote.
+        text = _without_padding(open_row + (piece or '"' * bool(open_row)), delimiter)
+        data = text.encode().replace(delimiter.encode(), separator) if separator == _STAND_IN else text.encode()
+        lines = data.split(b"\n")
+        cells, which = _distinct_cells(line_end.join([b"", *filter(None, lines), b""]), separator)
+        is_end = which == cells.index(_END)
+        ends = np.flatnonzero(is_end)
+        starts = np.append(np.flatnonzero(list(map(len, lines))), len(lines) - 1)
+        if len(ends) < len(starts):  # some lines end within quotes
+            starts = starts[np.take([cell.count(_END) for cell in cells], which).cumsum()[ends] - 1]
+        open_row = text.split("\n", starts[-1])[-1] if cells[which[-1]] else ""
+        which = which[1 : ends[-1]][~is_end[1 : ends[-1]]]
+        used = b"\0".join(cells[: which.max(initial=0) + 1]).replace(line_end, b"\n").replace(_END, b"")
+        texts = re.split("\0 *", used.replace(separator, delimiter.encode()).decode())
+        yield vocabulary.codes(texts, len(texts)).take(which), np.diff(ends) - 1, line + starts[:-1]
+        line += int(starts[-1])
+        if len(open_row) > _LONGEST_OPEN_ROW:
+            raise InputError(f"line {line:,} opens a quote that it does not close")
 
 
-def _unquoted(cell: str) -> str:
-    if '"' not in cell:
-        return cell
-    if not (match := _QUOTED.fullmatch(cell)):
-        raise IrregularQuotesError
-    return match[1].replace('""', '"')
+def _without_padding(text: str, delimiter: str) -> str:
+    """`loadtxt` would take each of several spaces for a delimiter, and would not see a quote after a space."""
+    if delimiter == " ":
+        return re.sub(r"\t[ \t]*| [ \t]+", " ", "\n".join(map(str.strip, text.split("\n"))))
+    if '"' in text and ' "' in text:
+        return re.sub(rf'(?<![^{re.escape(delimiter)}\n]) *("[^"]*(?:""[^"]*)*"?)', r"\1", text)
+    return text
 
 
-@kernel
-def _split(
-    data: NDArray[np.uint8],
-    delimiter: int,
-    codes: Indices,
-    lengths: Indices,
-    lines: Indices,
-    spans: Indices,
-    slots: Indices,
-) -> tuple[int, int, int, bool]:
-    """Returns how many cells, rows and different texts it wrote, and whether it ended inside quotes."""
-    cells = rows = texts = start = row_start = 0
-    line = row_line = 1
-    quoted = False
-    for at in range(len(data)):
-        byte = data[at]
-        quoted ^= byte == _QUOTE
-        line += byte == _NEWLINE
-        if quoted or (byte != delimiter and byte != _NEWLINE):
-            continue
-        if at - start > 1:
-            slot = _slot(data, start, at, spans, slots)
-            if not slots[slot]:
-                slots[slot], spans[texts, 0], spans[texts, 1] = _FIRST_CODE + texts, start, at
-                texts += 1
-            codes[cells] = slots[slot]
-        else:
-            codes[cells] = data[start] * (at - start)
-        empty_line = byte == _NEWLINE and at == start and cells == row_start
-        cells += not empty_line
-        start = at + 1
-        if byte == _NEWLINE:
-            lengths[rows], lines[rows] = cells - row_start, row_line
-            rows, row_start, row_line = rows + 1, cells, line
-    return cells, rows, texts, quoted
-
-
-@subroutine
-def _slot(data: NDArray[np.uint8], start: int, stop: int, spans: Indices, slots: Indices) -> int:
-    """Where a hash table holds that cell's code, or else would. A cell here takes three bytes, so it never fills."""
-    mixed = 0
-    for at in range(start, stop):
-        mixed = (mixed + data[at]) * 0x2545F4914F6CDD1D
-    slot = (mixed >> 32) & (len(slots) - 1)
-    while slots[slot]:
-        other = spans[slots[slot] - _FIRST_CODE, 0]
-        differ = spans[slots[slot] - _FIRST_CODE, 1] - other != stop - start
-        for offset in range(0 if differ else stop - start):
-            differ |= data[other + offset] != data[start + offset]
-        if not differ:
-            break
-        slot = (slot + 1) & (len(slots) - 1)
-    return slot
+def _distinct_cells(row: bytes, separator: bytes) -> tuple[list[bytes], Indices]:
+    """The cells in the order met, without most repeats, and which of them stands at each place in the row."""
+    parse = partial(np.loadtxt, [row], delimiter=separator, quotechar='"', comments=None, encoding="latin-1", ndmin=1)
+    cells = parse(dtype="S32")
+    # Each cell is compared, as a few numbers, with the first that has its hash. Python then sees only the new ones.
+    numbers = list(itertools.takewhile(np.any, map(np.copy, cells.view("<u8").reshape(-1, 4).T)))
+    hashes = (sum(numbers) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(48)).view(np.int64)
+    places, firsts = np.arange(len(cells)), np.full(2**16, len(cells))
+    np.minimum.at(firsts, hashes, places)
+    first = firsts.take(hashes)
+    cut_short = cells.view(np.uint8)[31::32] != 0
+    unlike = np.logical_or.reduce([cut_short, *(number.take(first) != number for number in numbers)])
+    np.copyto(first, places, where=unlike)
+    new = np.flatnonzero(first == places)
+    places[new] = range(len(new))
+    if cut_short.any():
+        return [cell.encode("latin-1") for cell in parse(dtype=object, usecols=new.tolist())], places.take(first)
+    return cells[new].tolist(), places.take(first)

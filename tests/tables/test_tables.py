@@ -1,3 +1,4 @@
+import csv
 import io
 import pickle
 import random
@@ -16,8 +17,10 @@ import scipy.sparse
 from teachgym.concepts import concept_class as concepts_module
 from teachgym.errors import InputError
 from teachgym.scenario import load_class, load_scenario
-from teachgym.tables import delimited, reader
+from teachgym.tables import delimited
 from teachgym.tables.codes import Codes
+from teachgym.tables.grid import Vocabulary
+from teachgym.tables.splitting import split
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "tables"
 PETS = (SAMPLES / "pets.csv").read_text(encoding="utf-8")
@@ -259,26 +262,40 @@ def test_a_context_may_have_a_name(read, start):
     assert read(start + "1\n2\n3\nx\n.\n", name="context.txt") == "3 | 1:1 2:0"
 
 
-def test_the_kernel_splits_as_the_csv_module_does():
-    def outcome(text, large):
-        try:
-            grid = delimited.read_delimited(re.findall(r"(?s).{1,30}[^\n]*\n?", text), ",", 0, large)
-        except InputError as error:
-            return str(error)
-        return [grid.row_texts(row) for row in range(len(grid))], grid.lines.tolist(), grid.lengths.tolist()
-
-    cells = ["", "1", "0", "yes", "yet", " no ", "é", '"a,b"', ' "a ""b"""', '""', '"two\nlines"'] * 8 + ['5"', '"a" ']
-    for seed in range(300):
+@pytest.mark.parametrize("delimiter", [",", "\t", "§", "^"])
+def test_text_is_split_as_the_csv_module_splits_it(delimiter):
+    cells = ["", "1", "0", "yes", " no ", "é上", '"a,b"', ' "a, ""b"""', '""', '"two\n\nlines"', '5"', '"a" b', '"open']
+    cells += ["sixteen letters.", "sixteen letters.!", ".letterssixteen ", "x" * 31, "x" * 32, "x" * 32 + "é"]
+    for seed in range(200):
         rng = random.Random(seed)
-        text = "\n".join(",".join(rng.choices(cells, k=rng.randrange(6))) for _ in range(rng.randint(1, 9)))
-        assert outcome(text, True) == outcome(text, False), seed
+        lines = (",".join(rng.choices(cells, k=rng.randrange(6))) for _ in range(rng.randint(1, 9)))
+        text = "\n".join(lines).replace(",", delimiter)
+        reader, expected, line = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), [], 1
+        for row in reader:
+            expected += [(line, [cell.split() for cell in row])] * bool(row)
+            line = reader.line_num + 1
+        vocabulary, found = Vocabulary(), []
+        for codes, lengths, starts in split(re.findall(r"(?s).{1,30}[^\n]*\n?", text), delimiter, vocabulary, 1):
+            texts = iter([list(vocabulary)[code].split() for code in codes])
+            found += [(start, [next(texts) for _ in range(n)]) for start, n in zip(starts, lengths, strict=True)]
+        assert found == expected, seed
+
+
+def test_many_different_cells_are_not_confused(read):
+    names = [f"{word}{row}" for row in range(3000) for word in ("", "a name of two words ")]
+    assert read("name,a\n" + "".join(f"{name},1\n" for name in names)) == "a | " + ":1 ".join(names) + ":1"
+
+
+def test_a_quote_that_is_never_closed_stops_the_reading(read, monkeypatch):
+    monkeypatch.setattr("teachgym.tables.splitting._LONGEST_OPEN_ROW", 100)
+    with pytest.raises(InputError, match="line 3 opens a quote"):
+        read('name,a\np,1\n"q,0\n' + "r,1\n" * 100_000 + "\0")
 
 
 def test_a_large_file(tmp_path):
     matrix = np.random.default_rng(0).random((8000, 40)) < 0.5
     frame = pd.DataFrame(np.where(matrix, "yes", "no"), index=[f"h{row}" for row in range(8000)])
     frame.to_csv(tmp_path / "large.csv")
-    assert (tmp_path / "large.csv").stat().st_size > reader.LARGE
     concepts = load_class(tmp_path / "large.csv")
     assert (concepts.matrix == matrix).all()
     assert concepts.names == tuple(frame.index)
