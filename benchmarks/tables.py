@@ -1,4 +1,4 @@
-"""Loading tables as concept classes, against pandas merely parsing the same files."""
+"""Loading tables as concept classes, against the reader's own parser, and pandas, merely parsing the same files."""
 
 import tempfile
 from collections.abc import Iterator
@@ -28,8 +28,12 @@ def measure() -> Iterator[Row]:
         path = Path(folder, "table.csv")
         for case, frame in frames():
             frame.add_prefix("x").to_csv(path)
-            ours, theirs = partial(tg.load_class, path), partial(pd.read_csv, path)
-            yield race(f"CSV, {case}", ours, "pandas.read_csv", theirs, rounds=3)
+            peers = {
+                "numpy.loadtxt": partial(np.loadtxt, path, str, delimiter=",", quotechar='"'),
+                "pandas.read_csv": partial(pd.read_csv, path),
+            }
+            for peer, parse in peers.items():
+                yield race(f"CSV, {case}", partial(tg.load_class, path), peer, parse, rounds=3)
 
 
 if __name__ == "__main__":

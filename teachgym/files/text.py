@@ -1,10 +1,12 @@
 """Users' files as text."""
 
 import io
+import itertools
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -70,6 +72,14 @@ class TextFile:
             if len(piece) - piece.rfind("\n") > LONGEST_LINE:
                 raise InputError(f"a line has more than the limit of {LONGEST_LINE:,} characters")
             yield piece
+
+    @cached_property
+    def start(self) -> str:
+        """The first piece, by which to tell a format."""
+        return next(iter(self), "")
+
+    def lines(self) -> Iterator[str]:
+        return itertools.chain.from_iterable(map(io.StringIO, self))
 
     def read(self) -> str:
         return "".join(self._pieces())

@@ -13,8 +13,7 @@ from teachgym.concepts import check_size
 from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
 from teachgym.tables.cells import tidy
-from teachgym.tables.codes import Codes, Indices
-from teachgym.tables.grid import Grid, Vocabulary
+from teachgym.tables.grid import Grid, Indices, Vocabulary
 
 
 def read_npy(path: Path) -> NDArray[Any]:
@@ -38,14 +37,12 @@ def read_object(source: Any) -> Grid:
         return _read_columns(source)
     vocabulary = Vocabulary()
     if isinstance(source, list | tuple):
-        codes = Codes.collected([_row_codes(source, vocabulary)])
-    else:
-        array = np.asanyarray(source)
-        if array.ndim != 2:
-            found = f"shape {array.shape}" if array.ndim else f"type {type(source).__name__}"
-            raise InputError(f"a table is a file, a 2-D array, a list of rows or a data frame, but this has {found}")
-        codes = Codes.collected(_codes(array[block], vocabulary) for block in blocks(*array.shape))
-    return Grid.of(codes, vocabulary, codes.rows)
+        return Grid.of([_row_codes(source, vocabulary)], vocabulary, 0)
+    array = np.asanyarray(source)
+    if array.ndim != 2:
+        found = f"shape {array.shape}" if array.ndim else f"type {type(source).__name__}"
+        raise InputError(f"a table is a file, a 2-D array, a list of rows or a data frame, but this has {found}")
+    return Grid.of((_codes(array[block], vocabulary) for block in blocks(*array.shape)), vocabulary, 0)
 
 
 def _row_codes(rows: Any, vocabulary: Vocabulary) -> Indices:
@@ -56,9 +53,7 @@ def _row_codes(rows: Any, vocabulary: Vocabulary) -> Indices:
             raise InputError(f"the table is ragged: row {index} has {len(row)} cells but row 0 has {len(rows[0])}")
         if not index:
             check_size(len(rows), len(row))
-    width = len(rows[0]) if rows else 0
-    texts = map(_text, itertools.chain.from_iterable(rows))
-    return vocabulary.codes(texts, len(rows) * width).reshape(len(rows), width)
+    return vocabulary.codes(map(_text, itertools.chain.from_iterable(rows))).reshape(len(rows), -1 if rows else 0)
 
 
 def _read_columns(frame: Any) -> Grid:
@@ -77,13 +72,12 @@ def _read_columns(frame: Any) -> Grid:
         columns.append(array)
     # Each block costs a step for each column, so these are longer than usual.
     parts = blocks(len(columns[0]) if columns else 0, len(columns) // 64)
-    codes = Codes.collected(np.array([_codes(column[part], vocabulary) for column in columns]).T for part in parts)
+    batches = (np.array([_codes(column[part], vocabulary) for column in columns]).T for part in parts)
     index = getattr(frame, "index", None) if hasattr(frame, "iloc") else None
     # What pandas makes up itself, or leaves behind after a selection, is whole numbers under no name.
     labelled = index is not None and (index.dtype.kind not in "iu" or index.name is not None)
     names = list(map(_label, frame.index)) if labelled else None
-    header = [_label(name) for name, _ in named]
-    return Grid.of(codes, vocabulary, codes.rows, header=header, names=names)
+    return Grid.of(batches, vocabulary, 0, header=[_label(name) for name, _ in named], names=names)
 
 
 def _label(label: object) -> str:
@@ -93,11 +87,11 @@ def _label(label: object) -> str:
 
 def _codes(cells: NDArray[Any], vocabulary: Vocabulary) -> Indices:
     if cells.dtype.kind not in "biuf" or np.ma.is_masked(cells):
-        return vocabulary.codes(map(_text, cells.ravel().tolist()), cells.size).reshape(cells.shape)
+        return vocabulary.codes(map(_text, cells.ravel().tolist())).reshape(cells.shape)
     if ((yes := cells == 1) | (cells == 0)).all():
         return np.asarray(yes).view(np.uint8) + np.uint8(vocabulary["0"])
     values, which = np.unique(np.asarray(cells), return_inverse=True)
-    return vocabulary.codes(map(_text, values.tolist()), len(values))[which].reshape(cells.shape)
+    return vocabulary.codes(map(_text, values.tolist()))[which].reshape(cells.shape)
 
 
 def _text(cell: object) -> str:

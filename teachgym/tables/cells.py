@@ -10,6 +10,8 @@ GAP = BLANK | DASH
 ANSWER = YES | NO | CROSS | TICK
 OTHER = WHOLE | MEASURE | TEXT
 
+# Stands in for a workbook's formula that was saved with no value. It is spelt as a formula's error is.
+UNSAVED = "#UNSAVED!"
 CROSSES = "x\u00d7✗✘✕✖❌"
 # The spellings that go together: yeses, then noes.
 _PAIRS = [

@@ -8,8 +8,7 @@ from teachgym.errors import InputError
 from teachgym.messages import listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, CROSS, GAP, MEASURE, MISSING, NO, OTHER, TEXT, WHOLE, YES
-from teachgym.tables.codes import ALL, Flags, Indices
-from teachgym.tables.grid import Grid, Kinds
+from teachgym.tables.grid import ALL, Flags, Grid, Indices, Kinds
 from teachgym.tables.layout import TOTAL
 from teachgym.tables.options import option
 
@@ -26,7 +25,11 @@ def refuse_non_categories(grid: Grid, columns: Indices, kinds: Kinds) -> None:
         raise InputError(
             f"{faults[0][1]} leave the column out with {option('drop', name)}, "
             f"or make an instance of each value with {option('categories', name)}"
-            + (f"; likewise {listing(others)}" if others else "")
+            + (
+                f"; likewise {listing(others)} (both options take a range such as 2-9, and categories takes all)"
+                if others
+                else ""
+            )
         )
 
 
@@ -34,19 +37,19 @@ def _fault(grid: Grid, column: int, kinds: int) -> str | None:
     """The start of a message, if the column is no category."""
     name, cell_kinds = grid.column_name(column), grid.kinds_at(ALL, column)
     given = int(np.count_nonzero(cell_kinds & (GAP | MISSING) == 0))
-    codes = [code for code in grid.distinct(column)[0].tolist() if not grid.kinds[code] & (GAP | MISSING)]
+    codes = [code for code in grid.distinct(column) if not grid.kinds[code] & (GAP | MISSING)]
     worded = any(grid.kinds[code] & ANSWER and grid.texts[code].isalpha() for code in codes)
     numeric = kinds & WHOLE and (kinds & TEXT or not worded)
     strays = np.flatnonzero(cell_kinds & (TEXT if numeric else OTHER))
     # Single letters are often codes, of which some happen to spell a yes or a no.
     lettered = all(len(grid.texts[code]) == 1 and grid.texts[code].isalpha() for code in codes)
     if 0 < len(strays) <= max(1, given // 50) and given > 2 and not lettered:
-        row = int(strays[0])
         others = "numbers" if numeric else "yeses and noes"
-        return f"{grid.cell_name(row, column)} holds {grid.text(row, column)!r} among {others}: mend the cell,"
+        return f"{grid.cell_name(int(strays[0]), column)} among {others}: mend the cell,"
     if kinds & MEASURE:
         row = int((cell_kinds == MEASURE).argmax())
-        return f"column {name!r} holds measurements, such as {grid.text(row, column)!r} in {grid.line_name(row)}:"
+        example = grid.texts_at(row, column)[0]
+        return f"column {name!r} holds measurements, such as {example!r} in {grid.line_name(row)}:"
     if all(re.fullmatch("[01]{3,}", grid.texts[code]) for code in codes):
         return f"column {name!r} holds strings of bits: put a comma between them,"
     if not kinds & TEXT and TOTAL.fullmatch(name):
@@ -78,7 +81,7 @@ def refuse_stray_row(grid: Grid, expanded: Flags) -> None:
     part = grid.columns(expanded)
     strays = part.kinds_along(1) & OTHER != 0
     if np.count_nonzero(strays) == 1 and (part.rows(~strays).kinds_along(0) & (YES | NO) == YES | NO).all():
-        names = ",".join(part.column_name(column) for column in range(min(3, part.width)))
+        names = ",".join(part.column_names(slice(3)))
         raise InputError(
             f"{grid.line_name(int(strays.argmax()))} holds other values where every other row has yeses and noes: "
             "if they are weights or counts, take the row out (a scenario file can give weights); "
@@ -92,7 +95,7 @@ def refuse_unpaired_answers(grid: Grid, kinds: Kinds, plain: Flags) -> None:
     paired = [sum(1 << _LETTERS.index(letter) for letter in pair) for pair in ("yn", "tf", "x")]
     unpaired = np.all([seen & ~np.uint16(pair) != 0 for pair in paired], axis=0)
     for column in np.flatnonzero(plain & (unpaired | (kinds == YES | CROSS))).tolist():
-        name, codes = grid.column_name(column), grid.distinct(column)[0].tolist()
+        name, codes = grid.column_name(column), grid.distinct(column)
         found = sorted({cells.value(grid.texts[code]) for code in codes if grid.kinds[code] & ANSWER})
         raise InputError(
             f"column {name!r} holds {' and '.join(found)}, which could be yeses and noes or a category's values: "

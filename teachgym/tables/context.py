@@ -3,33 +3,24 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from teachgym.concepts import check_size
 from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
+from teachgym.files.text import TextFile
 from teachgym.tables.cells import tidy
-from teachgym.tables.codes import Codes, Indices
-from teachgym.tables.grid import CHARACTERS, Grid
+from teachgym.tables.grid import Grid, Indices, Vocabulary
 
 # A `B`, a line that may name the context, and the numbers of objects and attributes.
-_START = re.compile(r"\s*[Bb][ \t]*\n(?:[^\n]*\n)?\s*?(\d{1,18})[ \t]*\n\s*(\d{1,18})[ \t]*\n", re.ASCII)
+CONTEXT_START = re.compile(r"\s*[Bb][ \t]*\n(?:[^\n]*\n)?\s*?(\d{1,18})[ \t]*\n\s*(\d{1,18})[ \t]*\n", re.ASCII)
 _UNNAMED_START = re.compile(r"\s*[Bb]\s*\n[ \t]*(\d{1,18})[ \t]*\n\s*(\d{1,18})[ \t]*\n", re.ASCII)
 
 
-def _head(text: Iterable[str]) -> str:
-    return next(iter(text), "")[:4096]
-
-
-def is_context(text: Iterable[str]) -> bool:
-    return bool(_START.match(_head(text)))
-
-
-def read_context(text: Iterable[str]) -> Grid:
-    """`text` gives pieces of whole lines, from the start each time."""
-    head = _head(text)
-    starts = [start for pattern in (_UNNAMED_START, _START) if (start := pattern.match(head))]
+def read_context(text: TextFile) -> Grid:
+    starts = [start for pattern in (_UNNAMED_START, CONTEXT_START) if (start := pattern.match(text.start[:4096]))]
     if not starts:
         raise InputError("a .cxt file starts with a line `B`, then the numbers of objects and of attributes")
     # Where a number could be the context's name, the count of lines decides.
@@ -47,16 +38,15 @@ def read_context(text: Iterable[str]) -> Grid:
     lines = _lines(text, skip)
     names = [tidy(line) for _, line in itertools.islice(lines, rows + width)]
     batches = (_cells(itertools.islice(lines, block.stop - block.start), width) for block in blocks(rows, width))
-    codes = Codes.collected(batches)
-    texts = [{"X": "1", "x": "1", ".": "0"}.get(text, text) for text in CHARACTERS]
-    return Grid.of(codes, texts, numbers[rows + width :], unit="line", names=names[:rows], header=names[rows:])
+    texts = [{"X": "1", "x": "1", ".": "0"}.get(text, text) for text in Vocabulary()]
+    grid = Grid.of(batches, texts, unit="line", names=names[:rows], header=names[rows:])
+    return replace(grid, lines=numbers[rows + width :])
 
 
-def _lines(text: Iterable[str], skip: int) -> Iterator[tuple[int, str]]:
+def _lines(text: TextFile, skip: int) -> Iterator[tuple[int, str]]:
     """Those that are not blank, with their numbers."""
-    lines = itertools.chain.from_iterable(piece.removesuffix("\n").split("\n") for piece in text)
-    for number, line in itertools.islice(enumerate(lines, 1), skip, None):
-        if stripped := line.strip(" \t\x1a\xa0"):
+    for number, line in itertools.islice(enumerate(text.lines(), 1), skip, None):
+        if stripped := line.strip(" \t\n\x1a\xa0"):
             yield number, stripped
 
 

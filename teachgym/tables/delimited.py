@@ -1,21 +1,19 @@
 """CSV and its kin as a grid."""
 
 import csv
-import io
 import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from teachgym.concepts import MAX_CELLS, check_size
 from teachgym.errors import InputError
-from teachgym.tables.codes import Codes, Indices
-from teachgym.tables.grid import Grid, Vocabulary
+from teachgym.files.text import TextFile
+from teachgym.tables.grid import Grid, Indices, Vocabulary
 from teachgym.tables.options import option
 from teachgym.tables.splitting import Rows, split
 
@@ -36,18 +34,21 @@ def check_cell_count(path: Path) -> None:
             raise InputError(f"the table has about {cells:,} cells; the limit is 2^30 = {MAX_CELLS:,}")
 
 
-def read_delimited(text: Iterable[str], delimiter: str | None, skip: int) -> Grid:
-    """`text` gives pieces of whole lines, from the start each time."""
-    if hint := _EXCEL_HINT.match(next(iter(text), "")):
+def read_delimited(text: TextFile, delimiter: str | None, skip: int) -> Grid:
+    if hint := _EXCEL_HINT.match(text.start):
         delimiter, skip = delimiter or hint[1], max(skip, 1)
-    sample = list(itertools.islice(filter(str.strip, _lines(_after(text, skip))), _SAMPLE_LINES))
+    sample = list(itertools.islice(filter(str.strip, itertools.islice(text.lines(), skip, None)), _SAMPLE_LINES))
     if not sample:
         raise InputError(f"nothing is left after skipping {skip:,} lines" if skip else "the file is empty")
     delimiter = _likeliest_delimiter(sample) if delimiter is None else _checked_delimiter(delimiter)
     del sample
     vocabulary = Vocabulary()
     grid = _grid(split(_after(text, skip), delimiter, vocabulary, skip + 1), vocabulary)
-    _check_quotes(grid, vocabulary, delimiter)
+    # A stray quote makes one cell of all the lines up to the next quote.
+    delimiters = max(1, int(np.median(np.asarray(grid.lengths))) - 1)
+    for cell, code in vocabulary.items():
+        if "\n" in cell and delimiter != " " and cell.count(delimiter) >= delimiters:
+            raise InputError(f"{grid.line_name(grid.rows_holding(code)[0])} opens a quote that it does not close")
     return grid
 
 
@@ -57,16 +58,6 @@ def _after(pieces: Iterable[str], skip: int) -> Iterator[str]:
         *passed, rest = piece.split("\n", min(skip, len(piece)))
         if not (skip := skip - len(passed)) and rest:
             yield rest
-
-
-def _lines(pieces: Iterable[str]) -> Iterator[str]:
-    return itertools.chain.from_iterable(map(io.StringIO, pieces))
-
-
-def _reader(lines: Iterable[str], delimiter: str) -> Any:
-    if delimiter == " ":
-        lines = (line.strip().replace("\t", " ") + "\n" for line in lines)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def _checked_delimiter(given: str) -> str:
@@ -80,10 +71,12 @@ def _likeliest_delimiter(sample: list[str]) -> str:
     """The one that cuts the most lines, and cuts them most evenly. Spaces count for half, as names hold them too."""
 
     def score(delimiter: str) -> int:
+        lines = (line.strip().replace("\t", " ") + "\n" for line in sample) if delimiter == " " else sample
         try:
-            counts = Counter(len(row) for row in _reader(sample, delimiter) if len(row) > 1)
+            counts = Counter(map(len, csv.reader(lines, delimiter=delimiter, skipinitialspace=True)))
         except csv.Error:
             return 0
+        counts[0] = counts[1] = 0
         even = max(counts.values(), default=0)
         return even + counts.total() if delimiter != " " else even if 2 * even > len(sample) else 0
 
@@ -114,16 +107,5 @@ def _grid(batches: Iterable[Rows], vocabulary: Vocabulary) -> Grid:
                 codes[(np.arange(width) < lengths[:, None]).ravel()] = ragged
             yield codes.reshape(-1, width)
 
-    codes = Codes.collected(rectangles())
-    return Grid.of(codes, vocabulary, np.concatenate(all_lines), unit="line", lengths=np.concatenate(all_lengths))
-
-
-def _check_quotes(grid: Grid, vocabulary: Vocabulary, delimiter: str) -> None:
-    """A stray quote makes one cell of all the lines up to the next quote."""
-    assert grid.lengths is not None
-    delimiters = max(1, int(np.median(grid.lengths)) - 1)
-    for text in vocabulary:
-        if "\n" in text and delimiter != " " and text.count(delimiter) >= delimiters:
-            holds = (np.arange(len(vocabulary)) == vocabulary[text]).astype(np.uint16)
-            row = int(replace(grid, kinds=holds).kinds_along(1).argmax())
-            raise InputError(f"{grid.line_name(row)} opens a quote that it does not close")
+    grid = Grid.of(rectangles(), vocabulary, unit="line")
+    return replace(grid, lines=np.concatenate(all_lines), lengths=np.concatenate(all_lengths))

@@ -4,38 +4,35 @@ import logging
 import re
 from collections import Counter
 from dataclasses import replace
-from typing import Literal, NamedTuple
 
 import numpy as np
 
 from teachgym.errors import InputError
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, GAP, MEASURE, MISSING, NO, OTHER, TEXT, WHOLE, YES
-from teachgym.tables.codes import ALL
-from teachgym.tables.grid import Grid
+from teachgym.tables.grid import ALL, Grid
 from teachgym.tables.options import option
 
 _LOG = logging.getLogger("teachgym")
-SAMPLE_CELLS = 2**18
 NAME_HEADING = re.compile(r"(.*[ _.-])?names?|concepts?|hypothes[ie]s|objects?|rules?|nom|nombre", re.IGNORECASE)
 _INDEX_HEADING = re.compile(r"|#|(.*[ _.-])?id|index|row|no\.|nr\.?|unnamed: 0", re.IGNORECASE)
 
 
 def has_header(grid: Grid) -> bool:
     """Judged by how the cells of the first row compare with the columns below them."""
-    first = grid.row_texts(0)
-    body = grid.rows(slice(1, max(20, SAMPLE_CELLS // grid.width)))
-    body = body.rows((body.codes.read() != grid.codes.read(0)).any(axis=1))
+    first = grid.texts_at(0)
+    body = grid.head().rows(slice(1, None))
+    body = body.rows((body.codes() != grid.codes(0)).any(axis=1))
     if not len(body):
         return bool((grid.kinds_at(0)[1:] == TEXT).any())
     kinds = body.kinds_along(0)
-    named = int(grid.width > 1 and kinds[0] & (TEXT | WHOLE) != 0 and 2 * body.count_distinct(0) > len(body))
+    named = int(grid.width > 1 and kinds[0] & (TEXT | WHOLE) != 0 and 2 * len(body.distinct(0)) > len(body))
     if named and (NAME_HEADING.fullmatch(first[0]) or not first[0]) and all(first[1:]):
         return True
-    present = np.flatnonzero(np.bincount(body.codes.read(ALL, kinds & TEXT == 0).ravel()))
+    present = np.flatnonzero(np.bincount(body.codes(ALL, kinds & TEXT == 0).ravel()))
     answers = {grid.texts[code] for code in present.tolist() if grid.kinds[code] & (ANSWER | GAP)}
-    spelt = _Spellings({*map(cells.style, answers)}, {text.isupper() for text in answers if text.isalpha()})
-    seen = Counter(_compared(first[c], body, c, int(kinds[c]), spelt) for c in range(named, grid.width))
+    spelt = {*map(cells.style, answers)}, {text.isupper() for text in answers if text.isalpha()}
+    seen = Counter(_compared(first[c], body, c, int(kinds[c]), *spelt) for c in range(named, grid.width))
     headings = first[named:]
     distinct = len(set(map(cells.value, headings))) == len(headings)
     alike, odd = seen["alike"] + seen["letter"], seen["new"] + seen["number"]
@@ -58,66 +55,54 @@ def has_header(grid: Grid) -> bool:
     )
 
 
-class _Spellings(NamedTuple):
-    """How a table writes its answers and gaps."""
+def _compared(text: str, body: Grid, column: int, below: int, styles: set[str], capitals: set[bool]) -> str:
+    """How a cell of the first row fits its column, in a table whose answers have these `styles` and `capitals`.
 
-    styles: set[str]
-    #: Whether in capitals, or not, or both.
-    capitals: set[bool]
-
-
-def _compared(
-    text: str, body: Grid, column: int, below: int, spelt: _Spellings
-) -> Literal["alike", "letter", "recased", "unlike", "number", "new", "blank"]:
-    """A `letter` is alike, and a `recased` one only but for its case.
-
-    A `number` stands over yeses and noes, and a `new` word over other words. Either may be a rare value.
+    It is `alike`, `unlike` or `blank`, or leaves a doubt. A `letter` is alike, and a `recased` one but for its case.
+    A `number` stands over yeses and noes, and a `new` word over other words: either may be a rare value.
     """
     kind = WHOLE if re.fullmatch("0[01]+", text) else cells.kind(text)
     letter = len(text) == 1 and text.isalpha()
     if kind & (GAP | MISSING):
-        return "alike" if kind != BLANK or "" in spelt.styles else "blank"
+        return "alike" if kind != BLANK or "" in styles else "blank"
     if kind & ANSWER and not below & TEXT:
         # A column may well be named `x` or `n`, but hardly `false`.
-        if not (cells.style(text) in spelt.styles or len(text) > 1 or (text.isdecimal() and below & WHOLE)):
-            return "unlike" if spelt.styles - {""} else "new"
-        return "alike" if not letter else "letter" if text.isupper() in spelt.capitals else "recased"
+        if not (cells.style(text) in styles or len(text) > 1 or (text.isdecimal() and below & WHOLE)):
+            return "unlike" if styles - {""} else "new"
+        return "alike" if not letter else "letter" if text.isupper() in capitals else "recased"
     if kind == WHOLE:
         return "alike" if below & OTHER else "number"
     if not below & (TEXT | kind):
         return "unlike"
     # Case is all that tells the headings A, B, C from the codes a, b, c.
     meaning = str if len(text) == 1 else cells.value
-    if kind != MEASURE and meaning(text) not in map(meaning, set(body.column_texts(column))):
+    if kind != MEASURE and meaning(text) not in map(meaning, set(body.texts_at(ALL, column))):
         return "new"
     return "letter" if letter else "alike"
 
 
-def with_names(grid: Grid, choice: bool | str | int | None, categories: set[int]) -> Grid:
-    """The grid with its column of names set apart, if it has one. `categories` are positions that are not it."""
+def with_names(grid: Grid, choice: bool | str | int | None) -> Grid:
+    """The grid with its column of names set apart, if it has one."""
     if isinstance(choice, str) and choice.casefold() in ("none", "false") and choice not in (grid.header or ()):
         choice = False
-    if choice is False:
-        return replace(grid, names=None)
+    if isinstance(choice, bool):
+        return _naming(grid, 0) if choice else replace(grid, names=None)
     if choice is None and grid.names is not None:
         return grid
-    if grid.width > 1 and choice is not True and grid.positions[0] not in categories and _numbers_rows(grid):
-        rest = grid.columns(slice(1, None))
+    chosen = None if choice is None else grid.find(choice, option("names"))[0]
+    if chosen != 0 and grid.width > 1 and grid.positions[0] not in grid.categories and _numbers_rows(grid):
+        rest = grid.columns(slice(1, None)).noting(f"skipped the row numbers in column {grid.positions[0]}")
         # pandas and R put their own row numbers before a column of ids.
         if choice is None and grid.header and not grid.header[0] and rest.width > 1 and _numbers_rows(rest):
-            return with_names(rest.noting(f"skipped the row numbers in column {grid.positions[0]}"), None, categories)
-        column = _likely_names(rest, categories) if choice is None else grid.find(choice, option("names"))[0] - 1
-        if column is not None and column >= 0:
-            return _naming(rest.noting(f"skipped the row numbers in column {grid.positions[0]}"), column)
-        return _naming(grid, 0)
-    if choice is None:
-        column = _likely_names(grid, categories)
-        return grid if column is None else _naming(grid, column)
-    return _naming(grid, 0 if choice is True else grid.find(choice, option("names"))[0])
+            return with_names(rest, None)
+        column = _likely_names(rest) if chosen is None else chosen - 1
+        return _naming(grid, 0) if column is None else _naming(rest, column)
+    column = _likely_names(grid) if chosen is None else chosen
+    return grid if column is None else _naming(grid, column)
 
 
 def _naming(grid: Grid, column: int) -> Grid:
-    named = replace(grid.columns(np.arange(grid.width) != column), names=grid.column_texts(column))
+    named = replace(grid.columns(np.arange(grid.width) != column), names=grid.texts_at(ALL, column))
     return named.noting(f"names from column {grid.column_name(column)!r}")
 
 
@@ -126,37 +111,47 @@ def _numbers_rows(grid: Grid) -> bool:
     kinds = grid.kinds_at(ALL, 0)
     # Frames that pandas has joined or sampled repeat their numbers.
     from_pandas = grid.header and grid.header[0] in ("", "Unnamed: 0") and (kinds == WHOLE).any()
-    if (kinds & ~np.uint16(WHOLE | YES | NO)).any() or (grid.count_distinct(0) < len(grid) and not from_pandas):
+    if (kinds & ~np.uint16(WHOLE | YES | NO)).any() or (len(grid.distinct(0)) < len(grid) and not from_pandas):
         return False
-    numbers = grid.column_texts(0)
+    numbers = grid.texts_at(ALL, 0)
     if grid.header and _INDEX_HEADING.fullmatch(grid.header[0]):
         return all(map(str.isdecimal, numbers))
     return len(grid) > 3 and any(numbers == list(map(str, range(start, start + len(grid)))) for start in (0, 1))
 
 
-def _likely_names(grid: Grid, categories: set[int]) -> int | None:
-    kinds = grid.rows(slice(max(20, SAMPLE_CELLS // grid.width))).kinds_along(0)
+def _likely_names(grid: Grid) -> int | None:
+    """A column headed `name`, or else the first if its cells mostly differ, or else the one other that is all names."""
+    kinds = grid.head().kinds_along(0)
+    others_binary = not (kinds[1:] & (WHOLE | TEXT)).any()
+    kinds[np.isin(grid.positions, list(grid.categories))] = 0
     for column, heading in enumerate(grid.header or ()):
-        if NAME_HEADING.fullmatch(heading) and grid.positions[column] not in categories:
-            distinct = grid.count_distinct(column)
-            if (kinds[column] & OTHER or kinds[column] == BLANK or distinct == len(grid) > 1) and (
-                not column or 2 * distinct > len(grid)
-            ):
+        if kinds[column] and NAME_HEADING.fullmatch(heading):
+            distinct = len(grid.distinct(column))
+            can_name = kinds[column] & OTHER or kinds[column] == BLANK or distinct == len(grid) > 1
+            if can_name and (not column or 2 * distinct > len(grid)):
                 return column
-    if grid.positions[0] in categories:
-        return None
-    different = {grid.texts[code].casefold().rstrip(".") for code in grid.distinct(0)[0].tolist()} - {""}
-    share = len(different) / max(1, int(np.count_nonzero(grid.kinds_at(ALL, 0) != BLANK)))
     if kinds[0] & TEXT and grid.header and _INDEX_HEADING.fullmatch(grid.header[0]):
         return 0
-    if share <= 0.5 or not kinds[0] & (TEXT | WHOLE):
-        return None
-    others_binary = not (kinds[1:] & (WHOLE | TEXT)).any()
-    if kinds[0] & TEXT and (share >= 0.8 or (others_binary and grid.header)):
+    share = len(_different(grid, 0)) / max(1, int(np.count_nonzero(grid.kinds_at(ALL, 0) != BLANK)))
+    if kinds[0] & TEXT and (share >= 0.8 or (share > 0.5 and others_binary and grid.header)):
         return 0
-    if not kinds[0] & TEXT and (share < 1 or len(grid) < 3 or not others_binary):
-        return None
-    raise InputError(
-        f"column {grid.column_name(0)!r} could hold the rows' names or a category: "
-        f"set {option('names', int(grid.positions[0]))} or {option('names', 'none')}"
+    if len(later := [column for column in np.flatnonzero(kinds & TEXT).tolist() if _all_names(grid, column)]) == 1:
+        return int(later[0])
+    like_ids = kinds[0] & WHOLE and share == 1 and len(grid) > 2 and others_binary
+    if like_ids or (kinds[0] & TEXT and share > 0.5):
+        raise InputError(
+            f"column {grid.column_name(0)!r} could hold the rows' names or a category: "
+            f"set {option('names', int(grid.positions[0]))} or {option('names', 'none')}"
+        )
+    return None
+
+
+def _different(grid: Grid, column: int) -> set[str]:
+    return {grid.texts[code].casefold().rstrip(".") for code in grid.distinct(column)} - {""}
+
+
+def _all_names(grid: Grid, column: int) -> bool:
+    """Whether it has too many different words to be a category. Single letters are likelier to be grades or codes."""
+    return sum(len(text) > 1 and cells.kind(text) == TEXT for text in _different(grid, column)) > max(
+        4, 0.8 * len(grid)
     )

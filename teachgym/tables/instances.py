@@ -11,9 +11,8 @@ from teachgym.errors import InputError
 from teachgym.messages import counted, listing
 from teachgym.tables import cells
 from teachgym.tables.cells import ANSWER, BLANK, CROSS, DASH, GAP, MISSING, NO, OTHER, TICK, WHOLE, YES
-from teachgym.tables.codes import Flags, Indices
 from teachgym.tables.column_checks import refuse_non_categories, refuse_stray_row, refuse_unpaired_answers
-from teachgym.tables.grid import Grid, Kinds
+from teachgym.tables.grid import ALL, Flags, Grid, Indices, Kinds
 from teachgym.tables.options import Missing, option
 
 
@@ -35,10 +34,9 @@ class _Category:
     which: Indices
 
 
-def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instances:
-    """`categories` are the positions of columns to expand whatever they hold."""
+def instances_of(grid: Grid, missing: Missing) -> Instances:
     kinds = grid.kinds_along(0)
-    forced = np.isin(grid.positions, list(categories))
+    forced = np.isin(grid.positions, list(grid.categories))
     expanded = forced | (kinds & OTHER != 0)
     refuse_non_categories(grid, np.flatnonzero(expanded & ~forced), kinds)
     refuse_stray_row(grid, expanded & ~forced)
@@ -46,22 +44,23 @@ def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instance
         grid = _with_crosses_as_noes(grid, kinds, ~expanded)
         kinds = grid.kinds_along(0)
     refuse_unpaired_answers(grid, kinds, ~expanded)
+    signed = (expanded | (kinds & NO != 0)) & _holds_minus(grid, kinds)
+    expanded |= signed
     absent = _absent_kinds(kinds, expanded)
-    unspelt = np.flatnonzero(kinds & BLANK & ~absent).tolist()
+    absent[signed] = MISSING | BLANK
+    unspelt = grid.column_names(kinds & BLANK & ~absent != 0)
     if unspelt and (kinds[~expanded] & NO).any():
-        grid = grid.noting(f"read blanks as no in {listing([grid.column_name(column) for column in unspelt], 6)}")
+        grid = grid.noting(f"read blanks as no in {listing(unspelt, 6)}")
     incomplete = kinds & absent != 0
     if incomplete.any():
         grid, kept = _with_missing_settled(grid, absent, incomplete, missing)
         expanded = (expanded | (incomplete & (missing == "category")))[kept]
         kinds, absent = kinds[kept], absent[kept]
-    by_column = {
-        column: _category(grid, column, int(absent[column]), missing) for column in np.flatnonzero(expanded).tolist()
-    }
+    by_column = {at: _category(grid, at, int(absent[at]), missing) for at in np.flatnonzero(expanded).tolist()}
     names: list[str] = []
     starts = np.empty(grid.width, np.intp)
-    for column in range(grid.width):
-        name, starts[column] = grid.column_name(column), len(names)
+    for column, name in enumerate(grid.column_names()):
+        starts[column] = len(names)
         names += [f"{name}={value}" for value in by_column[column].values] if column in by_column else [name]
     check_size(len(grid), len(names), "with its categories expanded, the table")
     yes = np.uint16(YES | TICK | CROSS) | absent * (missing == "yes")
@@ -71,6 +70,16 @@ def instances_of(grid: Grid, categories: set[int], missing: Missing) -> Instance
     notes = grid.notes + ("no header",) * (grid.header is None) + ("no names",) * (grid.names is None)
     row_names = None if grid.names is None else [name or str(row) for row, name in enumerate(grid.names)]
     return Instances(_packed(grid, yes, by_column, starts, len(names)), names, row_names, notes)
+
+
+def _holds_minus(grid: Grid, kinds: Kinds) -> Flags:
+    """(columns,): whether a dash there is a sign: beside `+`, or among zeros alone where another column has `+`."""
+    if not (kinds & DASH).any():
+        return np.zeros(grid.width, bool)
+    seen = grid.spellings_by_column("+-\u2013")
+    plus, minus = seen & 1 != 0, seen > 1
+    among_zeros = (kinds & (ANSWER | OTHER) == NO) & (grid.spellings_by_column("0") != 0)
+    return np.asarray(minus & (plus | (among_zeros & plus.any())))
 
 
 def _with_crosses_as_noes(grid: Grid, kinds: Kinds, plain: Flags) -> Grid:
@@ -120,26 +129,22 @@ def _with_missing_settled(grid: Grid, absent: Kinds, incomplete: Flags, missing:
     if missing == "error":
         row = int(np.flatnonzero(gaps)[0])
         column = int(np.flatnonzero(grid.kinds_at(row) & absent)[0])
-        text = grid.text(row, column)
-        raise InputError(
-            f"{grid.cell_name(row, column)} {f'holds {text!r}' if text else 'is blank'}, and the table has {count}: "
-            f"set {option('missing')} to no, yes, category, drop-rows or drop-columns"
-        )
+        advice = f"set {option('missing')} to no, yes, category, drop-rows or drop-columns"
+        raise InputError(f"{grid.cell_name(row, column)}, and the table has {count}: {advice}")
     kept = ~incomplete | (missing != "drop-columns")
     if missing == "drop-rows":
         grid = grid.rows(gaps == 0).noting(f"dropped {np.count_nonzero(gaps):,} of {len(grid):,} rows for {count}")
     elif missing == "drop-columns":
-        names = listing([grid.column_name(column) for column in np.flatnonzero(incomplete).tolist()], 6)
-        grid = grid.columns(kept).noting(f"dropped {names} for {count}")
+        grid = grid.columns(kept).noting(f"dropped {listing(grid.column_names(incomplete), 6)} for {count}")
     else:
         grid = grid.noting(f"read {count} as {'a category' if missing == 'category' else missing}")
-    if not grid.size:
+    if not (len(grid) and grid.width):
         raise InputError(f"{option('missing', missing)} leaves nothing: every {missing[5:-1]} has a missing value")
     return grid, kept
 
 
 def _category(grid: Grid, column: int, absent: int, missing: Missing) -> _Category:
-    codes, which = grid.distinct(column)
+    codes = grid.distinct(column)
     keys = [None if grid.kinds[code] & absent else _order(grid.texts[code], grid.kinds[code]) for code in codes]
     # Texts are numbered in the order met, so the first spelling of a value names it.
     spellings: dict[tuple[float, str], str] = {}
@@ -149,15 +154,14 @@ def _category(grid: Grid, column: int, absent: int, missing: Missing) -> _Catego
     places: dict[tuple[float, str] | None, int] = {key: place for place, key in enumerate(sorted(spellings))}
     values = [spellings[key] or "blank" for key in sorted(spellings)]
     if None in keys and missing == "yes":
-        raise InputError(
-            f"{option('missing', 'yes')} cannot choose a value for the category {grid.column_name(column)!r}"
-        )
+        name = grid.column_name(column)
+        raise InputError(f"{option('missing', 'yes')} cannot choose a value for the category {name!r}")
     if None in keys and missing == "category":
         places[None] = len(values)
         values.append("?")
-    return _Category(
-        values, np.array([places.get(key, -1) for key in keys], np.min_scalar_type(-len(values) - 1))[which]
-    )
+    by_code = np.zeros(len(grid.texts), np.min_scalar_type(-len(values) - 1))
+    by_code[codes] = [places.get(key, -1) for key in keys]
+    return _Category(values, grid.codes(ALL, column, by_code))
 
 
 def _order(text: str, kind: int) -> tuple[float, str]:

@@ -14,15 +14,16 @@ from teachgym.errors import InputError
 from teachgym.files.text import TextFile, UndecodableError, read_bytes
 from teachgym.messages import counted, listing
 from teachgym.tables.arrays import read_npy, read_object
-from teachgym.tables.cells import NO, TEXT, YES
-from teachgym.tables.context import is_context, read_context
+from teachgym.tables.cells import NO, TEXT, UNSAVED, YES
+from teachgym.tables.context import CONTEXT_START, read_context
 from teachgym.tables.delimited import check_cell_count, read_delimited
-from teachgym.tables.grid import Grid
+from teachgym.tables.grid import Flags, Grid
 from teachgym.tables.header import with_names
 from teachgym.tables.instances import Instances, instances_of
 from teachgym.tables.layout import table_within
 from teachgym.tables.options import Columns, TableOptions, option
-from teachgym.tables.workbook import read_workbook
+from teachgym.tables.weka import ARFF_START, read_arff
+from teachgym.tables.workbook import read_workbook, refuse_unsaved_formulas
 
 # At eight bytes a cell, this holds the largest table spelt as `FALSE`, and its names.
 MAX_TABLE_BYTES = 2**33
@@ -72,8 +73,10 @@ def _file_grid(path: Path, start: bytes, options: TableOptions) -> Grid:
         return table_within(read_workbook(path, options.sheet, options.skip or 0), options)
     check_cell_count(path)
     text = TextFile(path, options.encoding, MAX_TABLE_BYTES)
-    if path.suffix.lower() == ".cxt" or is_context(text):
+    if path.suffix.lower() == ".cxt" or CONTEXT_START.match(text.start[:4096]):
         return read_context(text)
+    if ARFF_START.match(text.start) and not options.skip:
+        return read_arff(text.lines())
     return table_within(read_delimited(text, options.delimiter, options.skip or 0), options)
 
 
@@ -82,12 +85,12 @@ def _read_object(source: Any, options: TableOptions) -> Table:
         return Table(ConceptClass(source), ())
     grid = read_object(source).rows(slice(options.skip, None))
     # Without text there is no title or header to find, and no row is blank.
-    if grid.header is None and grid.size:
+    if grid.header is None and len(grid) and grid.width:
         kinds = grid.kinds_along(0)
         if options.header or (kinds & TEXT).any():
             grid = table_within(grid, options)
         elif not options.stated() and (kinds & ~np.uint16(YES | NO) == 0).all():
-            return Table(ConceptClass(grid.codes.read(meaning=grid.kinds == YES)), ())
+            return Table(ConceptClass(grid.codes(meaning=grid.kinds == YES)), ())
         elif options.names is None:
             options = replace(options, names=False)
     instances = _instances(grid, options)
@@ -104,18 +107,22 @@ def _is_binary(array: NDArray[Any]) -> bool:
 
 
 def _instances(grid: Grid, options: TableOptions) -> Instances:
-    if not grid.size:
+    if not (len(grid) and grid.width):
         raise InputError("a table needs at least one row and one instance")
-    categories, dropped = _positions(grid, options.categories, "categories"), _positions(grid, options.drop, "drop")
-    if dropped:
-        gone = np.isin(grid.positions, list(dropped))
-        names = [grid.column_name(column) for column in np.flatnonzero(gone).tolist()]
-        grid = grid.columns(~gone).noting(f"dropped {listing(names, 6)}")
+    every = options.categories in ("all", ("all",)) and "all" not in map(str.casefold, grid.header or ())
+    listed = grid.positions[_chosen(grid, () if every else options.categories, "categories")]
+    grid = replace(grid, categories=grid.categories.union(listed.tolist()))
+    if (dropped := _chosen(grid, options.drop, "drop")).any():
+        grid = grid.columns(~dropped).noting(f"dropped {listing(grid.column_names(dropped), 6)}")
+    if UNSAVED in grid.texts and not options.missing.startswith("drop"):
+        refuse_unsaved_formulas(grid)
     if grid.width:
-        grid = with_names(grid, options.names, categories)
+        grid = with_names(grid, options.names)
     if not grid.width:
         raise InputError(f"no column is left for the instances; if the cells were not split, set {option('delimiter')}")
-    return instances_of(grid, categories, options.missing)
+    if every:
+        grid = replace(grid, categories=frozenset(grid.positions.tolist()))
+    return instances_of(grid, options.missing)
 
 
 def _as_table(instances: Instances, transpose: bool) -> Table:
@@ -126,6 +133,6 @@ def _as_table(instances: Instances, transpose: bool) -> Table:
     return Table(ConceptClass(unpack(rows, width), names=names[0], instance_names=names[1]), instances.notes)
 
 
-def _positions(grid: Grid, wanted: Columns, name: str) -> set[int]:
+def _chosen(grid: Grid, wanted: Columns, name: str) -> Flags:
     each = (wanted,) if isinstance(wanted, str | int) else wanted
-    return {int(grid.positions[column]) for one in each for column in grid.find(one, option(name))}
+    return np.isin(np.arange(grid.width), [column for one in each for column in grid.find(one, option(name))])

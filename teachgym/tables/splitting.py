@@ -12,8 +12,7 @@ from functools import partial
 import numpy as np
 
 from teachgym.errors import InputError
-from teachgym.tables.codes import Indices
-from teachgym.tables.grid import Vocabulary
+from teachgym.tables.grid import Indices, Vocabulary
 
 #: Some rows: the codes of all their cells in order, how many cells each has, and the number of its first line.
 Rows = tuple[Indices, Indices, Indices]
@@ -41,8 +40,9 @@ def split(pieces: Iterable[str], delimiter: str, vocabulary: Vocabulary, line: i
         open_row = text.split("\n", starts[-1])[-1] if cells[which[-1]] else ""
         which = which[1 : ends[-1]][~is_end[1 : ends[-1]]]
         used = b"\0".join(cells[: which.max(initial=0) + 1]).replace(line_end, b"\n").replace(_END, b"")
-        texts = re.split("\0 *", used.replace(separator, delimiter.encode()).decode())
-        yield vocabulary.codes(texts, len(texts)).take(which), np.diff(ends) - 1, line + starts[:-1]
+        padding = "" if '" ' in text else " *"  # a space within quotes is no padding, and the others are gone
+        texts = re.split("\0" + padding, used.replace(separator, delimiter.encode()).decode())
+        yield vocabulary.codes(texts).take(which), np.diff(ends) - 1, line + starts[:-1]
         line += int(starts[-1])
         if len(open_row) > _LONGEST_OPEN_ROW:
             raise InputError(f"line {line:,} opens a quote that it does not close")
@@ -52,8 +52,8 @@ def _without_padding(text: str, delimiter: str) -> str:
     """`loadtxt` would take each of several spaces for a delimiter, and would not see a quote after a space."""
     if delimiter == " ":
         return re.sub(r"\t[ \t]*| [ \t]+", " ", "\n".join(map(str.strip, text.split("\n"))))
-    if '"' in text and ' "' in text:
-        return re.sub(rf'(?<![^{re.escape(delimiter)}\n]) *("[^"]*(?:""[^"]*)*"?)', r"\1", text)
+    if '"' in text and (' "' in text or '" ' in text):
+        return re.sub(rf'(?<![^{re.escape(delimiter)}\n])(?: *("[^"]*(?:""[^"]*)*"?)| +)', r"\1", text)
     return text
 
 

@@ -5,20 +5,29 @@ import zipfile
 import zlib
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
 
 from teachgym.errors import InputError
 from teachgym.files.text import MAX_FILE_BYTES
 from teachgym.messages import listing, suggestion
-from teachgym.tables.cells import ANSWER, kind, tidy
-from teachgym.tables.codes import Codes, Indices
-from teachgym.tables.grid import Grid, Vocabulary
+from teachgym.tables.cells import ANSWER, UNSAVED, kind, tidy
+from teachgym.tables.grid import Grid, Indices, Vocabulary
 from teachgym.tables.options import option
 
 # The reader holds every cell between a sheet's corners, at 32 bytes each, and aborts if it cannot.
 MAX_SHEET_CELLS = 2**25
 
+_UNSAVED_FAULT = "holds a formula with no saved value: open the workbook in a spreadsheet program and save it"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ElementTree.ParseError, KeyError)
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
 _DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
+# A cell's column, row and other attributes, then its formula, then any value that was saved with it.
+_FORMULA = re.compile(
+    rb'c r="([A-Z]{1,3})(\d{1,7})"([^>]*)>\s*<(?:\w+:)?f\b(?:[^>]*/>|[^<]*<[^>]*>)\s*(<(?:\w+:)?v\b[^<]*)?'
+)
+_BARE_ODS_FORMULA = re.compile(rb'<table:table-cell(?![^>]*office:value)[^>]*table:formula="(?:\w+:)?([^"]*)"[^>]*/>')
 
 
 def read_workbook(path: Path, wanted: str | int | None, skip: int) -> Grid:
@@ -39,16 +48,54 @@ def read_workbook(path: Path, wanted: str | int | None, skip: int) -> Grid:
         except calamine.MergedCellsNotSupported:
             sheet, merged = _only_table([book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]), []
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError) as error:
+        unsaved = _unsaved_formulas(path, sheet.name) if zipfile.is_zipfile(path) else []
+    except (calamine.CalamineError, *_DAMAGE) as error:
         raise InputError(f"this is not a workbook that can be read: {error}") from None
     vocabulary = Vocabulary()
     texts = ("#N/A" if isinstance(cell, calamine.CellError) else _text(cell) for row in rows for cell in row)
-    codes = vocabulary.codes(texts, len(rows) * len(rows[0])).reshape(len(rows), -1)
+    codes = vocabulary.codes(texts).reshape(len(rows), -1)
+    if unsaved:
+        codes = np.pad(codes, [(0, more) for more in (np.max(unsaved, axis=0) + 1 - codes.shape).clip(0)])
+        codes[tuple(np.transpose(unsaved))] = vocabulary[UNSAVED]
     notes = (f"read the sheet {sheet.name!r}",) if len(book.sheet_names) > 1 else ()
     spellings = list(vocabulary)
     for (top, left), (bottom, right) in merged:
         _spread(codes[top : bottom + 1, left : right + 1], spellings)
-    return Grid.of(Codes.collected([codes]), spellings, notes=notes).rows(slice(skip, None))
+    return Grid.of([codes], spellings, notes=notes).rows(slice(skip, None))
+
+
+def refuse_unsaved_formulas(grid: Grid) -> None:
+    """Only those in the table itself matter, and not one in a title, a row of totals or a dropped column."""
+    for row in grid.rows_holding(grid.texts.index(UNSAVED))[:1]:
+        position, letters = int(grid.positions[grid.texts_at(row).index(UNSAVED)]), ""
+        while position:
+            position, letters = (position - 1) // 26, chr(ord("A") + (position - 1) % 26) + letters
+        raise InputError(f"cell {letters}{grid.lines[row]} {_UNSAVED_FAULT}")
+    if UNSAVED in (grid.header or ()):
+        raise InputError(f"the header {_UNSAVED_FAULT}")
+
+
+def _unsaved_formulas(path: Path, sheet: str) -> list[tuple[int, int]]:
+    """Their rows and columns, from 0. Programs write formulas without working them out, and the reader sees blanks."""
+    with zipfile.ZipFile(path) as archive:
+        if "content.xml" in archive.namelist() and (bare := _BARE_ODS_FORMULA.search(archive.read("content.xml"))):
+            raise InputError(f"the cell with {bare[1].decode()!r} {_UNSAVED_FAULT}")
+        if "xl/workbook.xml" not in archive.namelist():
+            return []
+        book, links = (
+            ElementTree.XML(archive.read(f"xl/{name}")) for name in ("workbook.xml", "_rels/workbook.xml.rels")
+        )
+        entry = {entry.get("name"): entry.attrib for entry in book.findall(".//{*}sheet")}[sheet]
+        link = next(value for key, value in entry.items() if key.endswith("}id"))
+        target = {link.get("Id"): link.attrib["Target"] for link in links}[link]
+        formulas = _FORMULA.findall(archive.read(target[1:] if target.startswith("/") else f"xl/{target}"))
+    # XlsxWriter, which pandas uses, saves 0 with every formula and asks that they be worked out on opening.
+    stand_ins = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None and all(f[3] == b"<v>0" for f in formulas)
+    return [
+        (int(row) - 1, _column(letters) - 1)
+        for letters, row, attributes, value in formulas
+        if stand_ins or not value or (value.rstrip().endswith(b">") and b't="str"' not in attributes)
+    ]
 
 
 def _spread(merged: Indices, texts: list[str]) -> None:
@@ -106,5 +153,8 @@ def _check_size(path: Path) -> None:
 def _span(references: list[tuple[bytes, bytes]]) -> int:
     """How many cells lie between A1 and the furthest of `references`."""
     letters = max({letters for letters, _ in references}, key=lambda letters: (len(letters), letters), default=b"")
-    columns = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-    return int(columns * max((int(row) for _, row in references), default=0))
+    return _column(letters) * max((int(row) for _, row in references), default=0)
+
+
+def _column(letters: bytes) -> int:
+    return int(sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))))

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tracemalloc
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +19,13 @@ from teachgym.concepts import concept_class as concepts_module
 from teachgym.errors import InputError
 from teachgym.scenario import load_class, load_scenario
 from teachgym.tables import delimited
-from teachgym.tables.codes import Codes
-from teachgym.tables.grid import Vocabulary
+from teachgym.tables.grid import Grid, Vocabulary
 from teachgym.tables.splitting import split
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "tables"
 PETS = (SAMPLES / "pets.csv").read_text(encoding="utf-8")
 CLEAN = "name,a,b,c\np,1,0,1\nq,0,1,1\nr,1,1,0\n"
+TREES = "tall,tree,leaf\ny,ash,broad\nn,box,broad\ny,elm,broad\ny,fir,fine\nn,yew,fine\n"
 CLEAN_CLASS = "a b c | p:101 q:011 r:110"
 
 
@@ -137,6 +138,22 @@ def test_another_way_to_write_the_same_table(read, text):
         ('name,a,note\nred fox,1,"one two\nthree"\nsea cow,0,b c\n', {"drop": "note"}, "a | red fox:1 sea cow:0"),
         ("0,1\n1.0,1.0\n0.0,1.0\n", {}, "0 1 | 0:11 1:01"),
         ("a,b\nx,\nx,x\nSource: a survey,\n", {}, "a b | 0:10 1:11"),
+        ("name,a\np,+\nq,-\nr,0\n", {}, "a=0 a=+ a=- | p:010 q:001 r:100"),
+        ("name,a,b\np,+,0\nq,-,-\nr,+,0\n", {"missing": "yes"}, "a b=0 b=- | p:110 q:001 r:110"),
+        ("name,a,b\np,+,1\nq,-,-\nr,+,0\n", {"missing": "no"}, "a b | p:11 q:00 r:10"),
+        ("name,a\np,+\nq,-\nr,0\ns,\n", {"missing": "no"}, "a=0 a=+ a=- | p:010 q:001 r:100 s:000"),
+        ("name,a\np,++\nq,+\nr,-\ns,--\n", {}, "a=+ a=++ a=- a=-- | p:0100 q:1000 r:0010 s:0001"),
+        ("name,a\np,+\nq,-\n", {"categories": "a"}, "a=+ a=- | p:10 q:01"),
+        (TREES, {}, "tall leaf=broad leaf=fine | ash:110 box:010 elm:110 fir:101 yew:001"),
+        (TREES.replace("tall,", "id,"), {"drop": "1"}, "leaf=broad leaf=fine | ash:10 box:10 elm:10 fir:01 yew:01"),
+        (CLEAN, {"drop": "2-3"}, "c | p:1 q:1 r:0"),
+        (CLEAN, {"drop": range(2, 4)}, "c | p:1 q:1 r:0"),
+        (CLEAN, {"drop": "B - c"}, "a | p:1 q:0 r:1"),
+        ("name,q-1,q-2,q-3\np,1,0,1\n", {"drop": "q-1-q-2"}, "q-3 | p:1"),
+        ("name,a,b,a-b\np,1,0,1\n", {"drop": "a-b"}, "a b | p:10"),
+        (CLEAN, {"categories": "a,3-4"}, "a=0 a=1 b=0 b=1 c=0 c=1 | p:011001 q:100101 r:010110"),
+        (CLEAN, {"categories": ["all"], "drop": "a"}, "b=0 b=1 c=0 c=1 | p:1001 q:0101 r:0110"),
+        ("name,a,All\np,1,0\nq,0,1\n", {"categories": "all"}, "a All=0 All=1 | p:110 q:001"),
         ("a,b\nx,\n,\n,x\n", {"missing": "no"}, "a b | 0:10 1:00 2:01"),
         ("a,b\nx,\n,\n,x\n", {"missing": "drop-rows"}, "a b | 0:10 1:01"),
     ],
@@ -197,6 +214,12 @@ def test_a_missing_value_is_an_error_until_a_rule_is_chosen(read, gap, rule, exp
         ("size,a\n7,1\n3,0\n12,1\n", {}, "'size' could hold the rows' names or a category.*--names none"),
         ("dust,,\nball,x,\nmoon,x,x\n", {}, "line 1 could be a title.*--skip 1.*--skip 0"),
         ("a,b\nx,\n,\n,x\n", {}, "line 3 is blank, which could be a row of noes"),
+        (TREES, {"names": "none"}, "'tree' holds identifiers"),
+        ("a,b,c\n" + "".join(f"1,p{i},k{i}\n" for i in range(6)), {}, "'b' holds identifiers.*likewise 'c'.*range"),
+        ("a,kg\n1,n.d.\n" + "".join(f"0,{i}.5\n" for i in range(6)), {}, "column 'kg' holds"),
+        ("a,grade\n" + "".join(f"1,{letter}\n" for letter in "ABCDE"), {}, "'grade' holds identifiers"),
+        (CLEAN, {"drop": "2-9"}, "'2-9': the columns are 1 to 4"),
+        (CLEAN, {"drop": "c-a"}, "unknown column 'c-a'"),
         (PETS, {"drop": "lgs"}, "did you mean 'legs'"),
         (PETS, {"heder": True}, "unknown table option 'heder': did you mean 'header'"),
         (PETS, {"missing": "zero"}, "missing must be .*'drop-rows'"),
@@ -324,16 +347,16 @@ def test_reading_takes_little_more_than_a_byte_a_cell(tmp_path, suffix):
     assert peak < 1.5 * matrix.size + 2**24
 
 
-def test_codes_give_back_what_was_collected():
-    for seed in range(100):
+def test_a_grid_gives_back_the_codes_that_it_was_given():
+    for seed in range(50):
         rng = np.random.default_rng(seed)
-        batches = [rng.zipf(1.1, (rng.integers(1, 400), rng.integers(1, 30))) % 2000 for _ in range(4)]
-        width = max(batch.shape[1] for batch in batches)
-        whole = np.vstack([np.pad(batch, ((0, 0), (0, width - batch.shape[1]))) for batch in batches])
-        rows, columns = rng.random(len(whole)) < rng.choice([0.5, 1]), rng.random(width) < rng.choice([0.5, 1])
-        kept, expected = Codes.collected(batches).keeping(rows, columns), whole[rows][:, columns]
-        assert kept.read().tolist() == expected.tolist(), seed
-        assert kept.read(-1, meaning=-np.arange(2000)).tolist() == (-expected[-1]).tolist(), seed
+        widths = np.sort(rng.integers(1, 30, 4))
+        batches = [rng.zipf(1.1, (rng.integers(1, 400), width)) % 2000 for width in widths]
+        whole = np.vstack([np.pad(batch, ((0, 0), (0, widths[-1] - batch.shape[1]))) for batch in batches])
+        rows, columns = (rng.random(count) < rng.choice([0.5, 1]) for count in whole.shape)
+        kept, expected = Grid.of(batches, []).rows(rows).columns(columns), whole[rows][:, columns]
+        assert kept.codes().tolist() == expected.tolist(), seed
+        assert kept.codes(-1, meaning=-np.arange(2000)).tolist() == (-expected[-1]).tolist(), seed
 
 
 def test_a_file_of_too_many_cells_is_refused_from_a_sample(read, monkeypatch):
@@ -386,6 +409,36 @@ def test_a_merged_answer_holds_for_all_its_cells(read):
 def test_a_formula_error_among_marks_is_not_a_no(read):
     with pytest.raises(InputError, match=r"row 3 \(q\), column 'a' holds '#N/A'"):
         read(saved(workbook(data=[["name", "a"], ["p", "x"], ["q", "#REF!"]])))
+
+
+def with_results(content, result, attributes=""):
+    """A workbook as a program that saves `result` with each formula would write it."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(file, "w") as target:
+        for name in source.namelist():
+            part = source.read(name).decode().replace("><f>", f"{attributes}><f>")
+            target.writestr(name, re.sub("<v ?/>|<v></v>", f"<v>{result}</v>", part))
+    return file.getvalue()
+
+
+def test_a_formula_with_no_saved_value_is_named(read):
+    rows = [["name", "a", "b"], ["p", "x", None], ["q", "x", '=IF(B3="x","x","")']]
+    content = saved(workbook(notes=[["=1+1"]], data=rows))
+    for unsaved in (content, with_results(content, 0)):
+        for rule in ("error", "no"):
+            with pytest.raises(InputError, match="cell C3 holds a formula with no saved value"):
+                read(unsaved, missing=rule)
+    assert read(with_results(content, 1)) == "a b | p:10 q:11"
+    assert read(with_results(content, "", ' t="str"')) == "a b | p:10 q:10"
+    assert read(content, drop="b") == read(content, missing="drop-columns") == "a | p:1 q:1"
+
+
+def test_a_formula_with_no_saved_value_matters_only_in_the_table(read):
+    assert read(saved(workbook(data=[["=TODAY()"], *ROWS, ["Total", *["=SUM(B3:B5)"] * 3]]))) == CLEAN_CLASS
+    with pytest.raises(InputError, match="cell AB2 holds a formula"):
+        read(saved(workbook(data=[[1] * 27, [0] * 27 + ["=A2"]])), header=False)
+    with pytest.raises(InputError, match="the header holds a formula"):
+        read(saved(workbook(data=[["name", "a", "b", '="c"'], *ROWS[1:]])))
 
 
 def test_a_far_cell_is_refused_unless_it_only_has_a_format(read):

@@ -88,7 +88,7 @@ def test_a_table_that_leaves_things_out_is_read_rightly_or_refused_with_an_optio
     assert read > 1300
 
 
-@pytest.mark.parametrize("sample", ["pets.csv", "marks.csv", "bits.csv", "pets.cxt"])
+@pytest.mark.parametrize("sample", ["pets.csv", "marks.csv", "bits.csv", "pets.cxt", "boats.arff"])
 def test_a_damaged_file_gives_a_class_or_a_message(tmp_path, sample):
     original = (SAMPLES / sample).read_bytes()
     pieces = [*b'",;\t\n\r #?-.01xX9\x00\xff\x1b', *original]
