@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import members, pack, transposed
+from teachgym.compiled.bits import members, transposed
 from teachgym.solver.descent import EXHAUSTED, FOUND, descend
-from teachgym.solver.orbits import NO_GROUP, group_of
+from teachgym.solver.orbits import NO_GROUP, Group, group_of
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.symmetry import MOST_INSTANCES
-from teachgym.solver.tree import LANES, LISTED, Tree, new_path, new_tree
+from teachgym.solver.tree import LANES, LISTED, Path, Tree, new_path, new_tree
 
 # Budgets count work, not seconds, so that every machine finds the same examples. A unit is about half a nanosecond.
 SLICE = 2**26
@@ -79,27 +79,30 @@ class Search:
             return None
         self._whole = False
         rest = copy.copy(self)
-        rest._path, rest._group = copy.deepcopy((self._path, self._group))
+        rest._path = Path._make(array.copy() for array in self._path)
+        rest._group = Group._make(array.copy() for array in self._group)
         rest._depth, rest._skip, rest._tree = self.base + 1, True, None
         rest._find_path()
-        if len(kept := rest._give_up_half()):
-            self._path.share[:] = pack(np.isin(np.arange(64 * self._words), kept))
+        if kept := rest._give_up_half():
+            self._path.share[: len(self.ranking.truth)] = self.ranking.as_set(kept)
             self._path.nodes["shared"][self.base], self.breadth = True, len(kept)
         else:
             self.base, self.breadth = self.base + 1, 0
         return rest
 
-    def _give_up_half(self) -> NDArray[np.intp]:
+    def _give_up_half(self) -> list[int]:
         """Disallow the first half of the base's branches, and return them. The path must end just below the base."""
         self.breadth = 0
         # Where there is symmetry, most branches will never be searched.
         if self.exhausted or self._path.nodes["symmetric"][self.base]:
-            return np.empty(0, np.intp)
+            return []
         assert self._tree is not None
-        allowed, words = self._path.allowed[self.base], len(self.ranking.truth)
-        branches = members(self._tree.branches[:words] & allowed[:words])
-        first = branches[np.argsort(-self._tree.gains[branches], kind="stable")[: len(branches) // 2]]
-        allowed &= ~pack(np.isin(np.arange(64 * self._words), first))
+        allowed = self._path.allowed[self.base, : len(self.ranking.truth)]
+        branches = members(self._tree.branches[: len(allowed)] & allowed)
+        first: list[int] = branches[
+            np.argsort(-self._tree.gains[branches], kind="stable")[: len(branches) // 2]
+        ].tolist()
+        allowed &= ~self.ranking.as_set(first)
         self._depth, self.breadth = self.base, len(branches) - len(first)
         self._find_path()
         return first

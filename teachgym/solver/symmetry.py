@@ -52,13 +52,13 @@ class Symmetry:
         """(MEMBERS or 0, examples): random symmetries."""
         return self._found[0]
 
-    @property
+    @cached_property
     def leaders(self) -> NDArray[np.intp]:
         """The position of the first row of each orbit, ascending."""
-        return self._found[1]
+        return _leaders(self._found[1], len(self._costs))
 
     @cached_property
-    def _found(self) -> tuple[Permutations, NDArray[np.intp]]:
+    def _found(self) -> tuple[Permutations, list[NDArray[np.intp]]]:
         """A few classes of alike rows usually pin the group down. What they suggest is checked against all the rows."""
         true, examples = self._true, len(self._columns)
         for sample in self._samples:
@@ -69,8 +69,8 @@ class Symmetry:
             if (images := _row_images(mixed, self._columns[self._rare], self._marks, self._costs)) is not None:
                 moved = np.tile(np.arange(examples, dtype=np.uint32), (MEMBERS, 1))
                 moved[:, true], moved[:, true ^ 1] = true[mixed], true[mixed] ^ 1
-                return moved, _leaders(images)
-        return np.empty((0, examples), np.uint32), np.arange(len(self._costs))
+                return moved, images
+        return np.empty((0, examples), np.uint32), []
 
 
 @kernel
@@ -146,9 +146,9 @@ def _row_images(
     return images
 
 
-def _leaders(images: list[NDArray[np.intp]]) -> NDArray[np.intp]:
+def _leaders(images: list[NDArray[np.intp]], count: int) -> NDArray[np.intp]:
     """The rows from which no chain of images leads to an earlier row."""
-    first = rows = np.arange(len(images[0]))
+    first = rows = np.arange(count)
     while True:
         earlier = np.minimum.reduce([first[first], *(first[image] for image in images)])
         if np.array_equal(earlier, first):

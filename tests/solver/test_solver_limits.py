@@ -8,7 +8,7 @@ from numba.core import event
 import reference
 import teachgym as tg
 from teachgym.compiled import deadline
-from teachgym.solver import parallel, search
+from teachgym.solver import optimum, parallel, search
 
 
 def random_class(rows, instances, density=0.5, seed=0):
@@ -19,11 +19,14 @@ def test_the_lesson_is_the_same_on_any_number_of_threads_and_with_a_time_limit(m
     monkeypatch.setattr(parallel, "SHORTEST_ROUND", 2**12)
     monkeypatch.setattr(parallel, "RESUMES_A_ROUND", 0)
     monkeypatch.setattr(search, "SYMMETRY_AFTER", -(2**30))
-    classes = [random_class(1500, 32, seed=seed) for seed in range(4)]
+    monkeypatch.setattr(optimum, "HEAD_START", 0)
+    questions = [(random_class(1500, 32, seed=seed), 0, 5) for seed in range(4)]
+    sparse = np.random.default_rng(0).random((200, 80)) < 0.04
+    questions += [(tg.families.rectangles(12, 12), 3000, 4), (tg.ConceptClass(sparse), [False] * 80, 24, 0)]
     found = []
     for threads, time_limit in ((1, None), (2, None), (7, None), (2, 1000)):
         monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
-        found.append([tg.solve(concepts, 0, 5, time_limit=time_limit) for concepts in classes])
+        found.append([tg.solve(*question, time_limit=time_limit) for question in questions])
     assert found[1:] == found[:1] * 3
 
 
