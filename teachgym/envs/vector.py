@@ -29,6 +29,7 @@ from teachgym.rules.model_batch import ModelBatch
 from teachgym.scenario.setting import Source, turns
 
 MAX_ENVS = 2**20
+_DISABLED, _SAME_STEP = AutoresetMode.DISABLED, AutoresetMode.SAME_STEP  # an enum is slow to look in
 
 Flags = NDArray[np.bool_]
 
@@ -105,17 +106,18 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, Info]:
         commands = self._accept(actions)
-        if not self._started or (
-            self.autoreset_mode is AutoresetMode.DISABLED and self.batch.games.status["over"].any()
-        ):
+        mode = self.autoreset_mode
+        if not self._started or (mode is _DISABLED and self.batch.games.status["over"].any()):
             raise ResetNeeded("an environment has no episode under way: call reset()")
         report = self._advance(commands, self.batch.starts)
         rewards, over = report.scores[0], report.flags[0]
-        final: Info = {}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
+        if mode is _SAME_STEP and over.any():
             final = self._final(report, over)
             report = self._advance(np.where(over, RESTART, WAIT), self.batch.starts)
-        return self._observation(report), rewards, over, np.zeros(self.num_envs, bool), self._info(report) | final
+            info = self._info(report) | final
+        else:
+            info = self._info(report)
+        return self._observation(report), rewards, over, np.zeros(self.num_envs, bool), info
 
     def action_masks(self) -> Flags:
         """(environments, actions): which actions do not forfeit."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from teachgym.compiled.alignment import aligned
 from teachgym.compiled.binding import compiled_for
 from teachgym.compiled.bits import NONE, Bits, store_32_labels, store_64_cells, unpack
 from teachgym.compiled.draws import draw
@@ -110,6 +111,7 @@ class Batch:
 
     def _bind(self) -> None:
         self.tables, shortcuts = self._boards()
+        self.games = Game._make(map(aligned, self.games))
         fixed = self.tables, shortcuts, self.terms, self.games, self._legal, np.empty(2 * self.size + 2, np.uint32)
         code = compiled_for(_advance, *fixed, np.empty(0, np.int64), self.starts, self.new_report())
         self._advance = partial(code, *fixed)

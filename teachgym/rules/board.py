@@ -41,6 +41,7 @@ class Shortcuts(NamedTuple):
     rival_costs: Costs  # (rows, rivals)
     rivals_by_example: Bits  # (rows, examples): which of the target's rivals agree with the example
     unions: Bits  # (example words, row bytes * 256): the examples of any of the rows in one byte of a version space
+    any_row: Bits  # (example words,): the examples of any row at all
     # For the targets that those leave out. Kernels write to these, so each batch has its own.
     shortlists: Rows  # (slots, rivals + 1): the rivals of a target that has come up, and then that target + 1
     scratch: Costs
@@ -58,7 +59,7 @@ class Board(NamedTuple):
     shortcuts: Shortcuts
 
 
-_look_up_tables: weakref.WeakKeyDictionary[ConceptClass, tuple[Costs, Bits, Bits]] = weakref.WeakKeyDictionary()
+_look_up_tables: weakref.WeakKeyDictionary[ConceptClass, tuple[Costs, Bits, Bits, Bits]] = weakref.WeakKeyDictionary()
 
 
 def tables_of(concepts: ConceptClass, allowed: Allowed = None) -> Tables:
@@ -71,13 +72,14 @@ def shortcuts_of(concepts: ConceptClass) -> Shortcuts:
     if concepts.n_rows > _MOST_ROWS or concepts.n_rows * concepts.n_instances > _MOST_CELLS:
         return no_shortcuts(slots=min(concepts.n_rows, _MOST_SHORTLISTS))
     if concepts not in _look_up_tables:
-        _look_up_tables[concepts] = (*_rival_tables(concepts), _unions(concepts))
+        any_row = frozen(np.bitwise_or.reduce(concepts.by_concept))
+        _look_up_tables[concepts] = (*_rival_tables(concepts), _unions(concepts), any_row)
     return Shortcuts(*_look_up_tables[concepts], *_shortlists(slots=1))
 
 
 def no_shortcuts(slots: int = 0) -> Shortcuts:
     nothing = frozen(np.empty((0, 0), np.uint64))
-    return Shortcuts(nothing.view(np.int64), nothing, nothing, *_shortlists(slots))
+    return Shortcuts(nothing.view(np.int64), nothing, nothing, nothing.ravel(), *_shortlists(slots))
 
 
 def _shortlists(slots: int) -> tuple[Rows, Costs]:

@@ -12,6 +12,7 @@ from teachgym.concepts.version_space import narrow
 from teachgym.rules.board import Board, all_rivals, supported, worst_cost
 
 SEED_STEP = np.uint64(0xD1342543DE82EF95)  # from one episode's seed to the next: odd, with well-mixed bits
+# It fills one cache line.
 STATUS = np.dtype(
     [
         ("target", np.uint32),  # its row or, for labels that are no row, a number past the last row
@@ -103,9 +104,11 @@ def score_worst_case(board: Board, game: Game) -> None:
 @subroutine
 def pay(dense: bool, status: Any, total_units: int) -> tuple[float, float]:
     """The reward and the error, once `status.cost` is up to date."""
-    charged = status.charged
+    charged, error = status.charged, status.cost / total_units
     status.charged = status.cost if status.over | (dense & (status.moves > 0)) else charged
-    return (charged - status.charged) / total_units, status.cost / total_units
+    if dense:
+        return (charged - status.charged) / total_units, error
+    return 0.0 - error * (status.charged != charged), error  # the same, without a second division
 
 
 @kernel
@@ -118,6 +121,8 @@ def draw_guess(seed: Word, move: Any, chance: float) -> bool:
 def legal_examples(board: Board, terms: Terms, game: Game, word: int) -> Word:
     """One word of the examples that do not forfeit, in a game with turns left. Stopping never does."""
     legal = board.allowed[word] if game.status.lies_left else board.allowed[word] & game.truth[word]
-    if terms.needs_version_space:
-        return supported(board, game.alive, word, legal & ~opposites(game.shown[word]))
-    return legal
+    if not terms.needs_version_space:
+        return legal
+    if game.status.moves == 0 and len(board.shortcuts.any_row):
+        return legal & board.shortcuts.any_row[word]
+    return supported(board, game.alive, word, legal & ~opposites(game.shown[word]))
