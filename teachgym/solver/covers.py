@@ -26,7 +26,7 @@ CORE_ROWS, _CORE_CELLS = 4096, 2**24  # how much a core takes in at once, at mos
 FIRST_SWAPS = 2**23  # the local search goes on alone until this much work brings nothing
 # CP-SAT cannot pause, so each try starts anew with more work. The first is long if its bound promises to be tight.
 FIRST_TRY, FIRST_TIGHT_TRY = 2**27, 2**34
-_TIGHT = 0.73
+_TIGHT = 0.73  # the least share of the best cover that a tight bound is estimated to reach
 SETTING_UP = 2**17  # what a step in Python costs beside its kernels
 
 
@@ -35,6 +35,15 @@ def _growing_steps() -> Iterator[int]:
     while True:
         yield work
         work = min(2 * work, SLICE)
+
+
+def _shared_out(sets: NDArray[np.bool_]) -> int:
+    """A lower bound on the cover of sets that are not empty, whose instances come rarest first.
+
+    Give each set a share of 1 / the count of its commonest instance. No instance hits more than 1 in shares.
+    """
+    commonest = sets.shape[1] - 1 - sets[:, ::-1].argmax(axis=1)
+    return math.ceil(float((1 / sets.sum(axis=0)[commonest]).sum()) - 1e-6)
 
 
 class Cover:
@@ -127,7 +136,7 @@ class _Core:
             self._bound(0)
             self._offer([])
         else:
-            self._bound(1 if sets.any(axis=1).all() else self._most + 1)
+            self._bound(_shared_out(self._sets) if sets.any(axis=1).all() else self._most + 1)
 
     @property
     def _most(self) -> int:

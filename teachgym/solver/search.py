@@ -13,7 +13,7 @@ from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.symmetry import MOST_INSTANCES
 from teachgym.solver.tree import LANES, LISTED, Path, Tree, new_path, new_tree
 
-# Budgets count work, not seconds, so that every machine finds the same examples. A unit is about half a nanosecond.
+# These count work, as `turns.py` does.
 SLICE = 2**26
 RESTART_BELOW = 2**22
 SYMMETRY_AFTER = 2**22
@@ -25,10 +25,8 @@ _MOST_MISSED = 64
 
 def symmetry_work(ranking: Ranking) -> int:
     """About what it costs to find out whether there may be symmetry."""
-    return (
-        32 * len(ranking.rows) * max(len(ranking.truth), 4)
-        + 16 * min(ranking.concepts.n_instances, MOST_INSTANCES) ** 2
-    )
+    words, instances = max(len(ranking.truth), LANES), min(ranking.concepts.n_instances, MOST_INSTANCES)
+    return 32 * len(ranking.rows) * words + 16 * instances**2
 
 
 class Search:
@@ -99,9 +97,8 @@ class Search:
         assert self._tree is not None
         allowed = self._path.allowed[self.base, : len(self.ranking.truth)]
         branches = members(self._tree.branches[: len(allowed)] & allowed)
-        first: list[int] = branches[
-            np.argsort(-self._tree.gains[branches], kind="stable")[: len(branches) // 2]
-        ].tolist()
+        best_first = branches[np.argsort(-self._tree.gains[branches], kind="stable")]
+        first: list[int] = best_first[: len(branches) // 2].tolist()
         allowed &= ~self.ranking.as_set(first)
         self._depth, self.breadth = self.base, len(branches) - len(first)
         self._find_path()
@@ -117,7 +114,7 @@ class Search:
 
     def shorten(self, k: int) -> None:
         """Allow fewer examples."""
-        self._k, self._depth, self._skip = k, 0, False
+        self._k, self._depth, self._skip = min(k, self._k), 0, False
 
     def run(self, work: int = SLICE) -> Actions | None:
         """The next lesson, or None if the search is exhausted or has done this much more work."""

@@ -78,6 +78,7 @@ def _refute(
     Return how many, and whether the next one withstood that much work on its own.
     """
     tree = Tree(*arrays[:TREE_FIELDS])
+    # `root` is 0 and `root > 0` is False. numba would compile `descend` anew for each literal.
     k, root, pause = len(tree.nodes) - 1, int(np.int64(0)), tree.work[0] + work
     for index in range(len(witnesses)):
         if tree.work[0] >= pause:

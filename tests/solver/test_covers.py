@@ -8,6 +8,7 @@ import pytest
 import reference
 import teachgym as tg
 from teachgym.solver import covers
+from teachgym.solver.dimension import narrow_teaching_set
 from teachgym.solver.omissions import Omissions
 from teachgym.solver.swaps import Swaps
 from teachgym.solver.turns import until
@@ -100,3 +101,12 @@ def test_long_lessons_agree_with_the_teaching_dimension(max_lies):
     enough, one_short = (tg.solve(concepts, 0, k, max_lies) for k in (size, size - 1))
     assert size > covers.LARGEST_SEARCHED + 1
     assert (enough.error, enough.optimal, one_short.error, one_short.optimal) == (0, True, 2 / 80, True)
+
+
+def test_the_bounds_on_a_teaching_set_close_in_and_each_set_teaches():
+    concepts = cover_class(affine_lines(3))
+    steps = list(narrow_teaching_set(concepts, 0))
+    lowers, sizes = [step.lower for step in steps], [len(step.examples) for step in steps]
+    assert (lowers, sizes) == (sorted(lowers), sorted(sizes, reverse=True))
+    assert lowers[0] < lowers[-1] == sizes[-1] == 18
+    assert all(reference.consistent(concepts, step.examples) == [0] for step in steps)
