@@ -43,8 +43,12 @@ class SourceOptions:
     held_out: Annotated[str | None, _listed("Instances that are never shown, and alone are scored.")] = None
     header: Annotated[bool | None, _reading("Whether the first row names the columns.")] = None
     names: Annotated[str | None, _reading("The column that names the rows, or none.", "COLUMN")] = None
-    drop: Annotated[list[str] | None, _reading("Columns to leave out, by name or position from 1.", "COLUMNS")] = None
-    categories: Annotated[list[str] | None, _reading("Columns to expand, an instance a value.", "COLUMNS")] = None
+    drop: Annotated[
+        list[str] | None, _reading("Columns to leave out, by name or position from 1: A,B or a range, 2-9.", "COLUMNS")
+    ] = None
+    categories: Annotated[
+        list[str] | None, _reading("Columns to expand, an instance a value: A,B, a range, or all.", "COLUMNS")
+    ] = None
     missing: Annotated[str | None, _reading(f"For missing values: {', '.join(get_args(Missing))}.", "RULE")] = None
     skip: Annotated[int | None, _reading("How many lines to pass over at the top.", "LINES")] = None
     transpose: Annotated[bool | None, _reading("The columns are the hypotheses.")] = None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
 
 
 def compiled_for(kernel: Any, *arguments: Any) -> Callable[..., Any]:
@@ -13,3 +14,14 @@ def compiled_for(kernel: Any, *arguments: Any) -> Callable[..., Any]:
     """
     code: Callable[..., Any] = kernel.compile(tuple(map(numba.typeof, arguments)))
     return code
+
+
+def with_own_arrays(state: dict[str, Any]) -> dict[str, Any]:
+    """Unpickled attributes with their arrays copied, as those may lie in read-only or shared memory."""
+    return {name: _own(value) for name, value in state.items()}
+
+
+def _own(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return np.array(value, order="C")
+    return value._make(map(_own, value)) if hasattr(value, "_make") else value

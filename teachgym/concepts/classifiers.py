@@ -21,8 +21,12 @@ def predictions(classifiers: Collection[Any], points: Any, positive: Any) -> NDA
         if said.shape != matrix.shape[1:]:
             raise InputError(f"classifier {row} must predict one class for each point, not shape {said.shape}")
         matrix[row] = said == (1 if positive is None else positive)
-        if positive is None and not (matrix[row] | (said == 0)).all():
-            raise InputError(f"classifier {row} predicts {_classes(said)}: say with positive= which class is yes")
+        # It may know a class that it predicts for none of these points.
+        for classes in (said, np.asarray(getattr(classifier, "classes_", ()))) if positive is None else ():
+            if not ((classes == 0) | (classes == 1)).all():
+                raise InputError(
+                    f"classifier {row} predicts {_classes(classes)}: say with positive= which class is yes"
+                )
     if positive is not None and not matrix.any():
         raise InputError(f"no classifier predicts positive={positive!r} for any point: the last has {_classes(said)}")
     return matrix

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.alignment import aligned
 from teachgym.compiled.bits import ALL, NONE, ONE, Bits, bit, has, lowest, popcount
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts.version_space import cost_of
@@ -29,7 +28,8 @@ def action_features(tables: Tables, alive: Bits, shown: Bits, truths: Bits) -> N
     """(games, actions, features)"""
     features = np.empty((len(alive), tables.by_example.shape[1] + 1, len(FEATURES)), np.float32)
     planes = np.empty((alive.shape[1], int(tables.total_units.max()).bit_length()), np.uint64)
-    lanes = aligned(np.zeros(11 * _LANES, np.uint64))
+    lanes = np.zeros(12 * _LANES, np.uint64)
+    lanes = lanes[-lanes.ctypes.data % 64 // 8 :]  # vectors that straddle two cache lines are slower
     _describe(tables, alive, shown, truths, planes, lanes[: 6 * _LANES], lanes[6 * _LANES :].view(np.float64), features)
     return features
 

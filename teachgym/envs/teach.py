@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import example_of
+from teachgym.compiled.binding import with_own_arrays
 from teachgym.concepts import FixedTarget, Target
 from teachgym.concepts.allowed import Allowed
 from teachgym.envs.arguments import check_memory, new_batch, reset_starts, teach_setting
@@ -137,7 +138,7 @@ class TeachEnv(GameEnv):
         return {name: value for name, value in vars(self).items() if name != "_numbers"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update(with_own_arrays(state))
         self._bind()
 
     def _observe(self) -> Step:

@@ -10,6 +10,7 @@ from gymnasium.vector import VectorEnv, VectorWrapper
 from numpy.typing import NDArray
 
 from teachgym.agent import TOLERANCE
+from teachgym.compiled.binding import with_own_arrays
 from teachgym.envs.base import Info
 from teachgym.envs.teach import TeachEnv, teach_env
 from teachgym.envs.vector import TeachVectorEnv
@@ -100,6 +101,9 @@ class _Judge:
         # A search that was cut short would be cut short again, and take its whole time limit once more.
         self._by_target: dict[Any, tuple[Floats, Position | None]] = {}
         self._verdicts: dict[Any, Info] = {}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(with_own_arrays(state))
 
     @property
     def status(self) -> NDArray[Any]:

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.alignment import aligned
-from teachgym.compiled.binding import compiled_for
+from teachgym.compiled.binding import compiled_for, with_own_arrays
 from teachgym.compiled.bits import NONE, Bits, store_32_labels, store_64_cells, unpack
 from teachgym.compiled.draws import draw
 from teachgym.compiled.jit import kernel, subroutine
@@ -111,7 +110,6 @@ class Batch:
 
     def _bind(self) -> None:
         self.tables, shortcuts = self._boards()
-        self.games = Game._make(map(aligned, self.games))
         fixed = self.tables, shortcuts, self.terms, self.games, self._legal, np.empty(2 * self.size + 2, np.uint32)
         code = compiled_for(_advance, *fixed, np.empty(0, np.int64), self.starts, self.new_report())
         self._advance = partial(code, *fixed)
@@ -120,7 +118,7 @@ class Batch:
         return {name: value for name, value in vars(self).items() if name not in ("tables", "_advance")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update(with_own_arrays(state))
         self._bind()
 
 

@@ -53,7 +53,7 @@ def checked_deal(generator: TaskGenerator, seeds: Bits, shape: tuple[int, int]) 
     deal, count = Deal(*generator.deal(seeds)), len(seeds)
     tables = np.asarray(deal.tables)
     if tables.shape != (count, *shape) or tables.dtype != bool:
-        raise InputError(f"the generator must deal bools of shape {count, *shape}, not {tables.shape}")
+        raise InputError(f"the generator must deal bools of shape {count, *shape}, not {tables.dtype} {tables.shape}")
 
     def numbers(given: Any, what: str, least: int, most: Any) -> Numbers:
         if given is None:

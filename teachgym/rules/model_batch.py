@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.compiled.binding import compiled_for
+from teachgym.compiled.binding import compiled_for, with_own_arrays
 from teachgym.compiled.bits import Bits, has, readable
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.models import Model, Task
@@ -45,7 +45,7 @@ class ModelBatch:
         return {name: value for name, value in vars(self).items() if not isinstance(value, partial)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update(with_own_arrays(state))
         self._bind()
 
 

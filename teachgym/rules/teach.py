@@ -12,7 +12,6 @@ from teachgym.concepts.version_space import narrow
 from teachgym.rules.board import Board, all_rivals, supported, worst_cost
 
 SEED_STEP = np.uint64(0xD1342543DE82EF95)  # from one episode's seed to the next: odd, with well-mixed bits
-# It fills one cache line.
 STATUS = np.dtype(
     [
         ("target", np.uint32),  # its row or, for labels that are no row, a number past the last row

@@ -54,19 +54,27 @@ def read_flags(field: str, given: list[Any] | Path, concepts: ConceptClass) -> N
 
 
 def _cells_in(path: Path, columns: Mapping[str, int]) -> list[Any]:
-    """In the file's order, unless the file names exactly the class's instances."""
+    """In the file's order if it names none of the class's instances. Otherwise it must name each one once."""
     wanted = "it must hold one row or one column of yeses and noes, such as 1 and 0"
     try:
-        table = read_table(path, TableOptions()).concepts
+        reading = read_table(path, TableOptions())
     except InputError as error:
         # The reader goes on to advise table options, which do not apply to this file.
         cause = re.sub(r"[:;][^:;]*\(--.*", "", str(error))
         raise InputError(f"{cause}; {wanted}") from None
+    table, notes = reading.concepts, reading.notes
     # A column of words comes back as a column for each word, named like `colour=red`.
     is_column = table.n_instances == 1 and "=" not in table.instance_names[0]
     if not is_column and table.n_rows > 1:
         raise InputError(f"{path} reads as the columns {listing(table.instance_names, 4)}; {wanted}")
     names, cells = table.names if is_column else table.instance_names, table.matrix.ravel().tolist()
-    if sorted(names) == sorted(columns) and not isinstance(names, Names):
-        return list(map(dict(zip(names, cells, strict=True)).get, columns))
-    return cells
+    folded = {name.casefold() for name in columns}
+    unnamed = isinstance(names, Names) or ("no names" if is_column else "no header") in notes
+    if unnamed or not any(name.casefold() in folded for name in names):
+        return cells
+    check_known(f"instance in {path},", names, columns)
+    by_name = dict(zip(names, cells, strict=True))
+    if not len(names) == len(by_name) == len(columns):
+        absent = listing([name for name in columns if name not in by_name])
+        raise InputError(f"{path} " + (f"has nothing for {absent}" if absent else "names an instance twice"))
+    return [by_name[name] for name in columns]

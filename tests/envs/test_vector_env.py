@@ -126,7 +126,23 @@ def test_seed_lists_targets_and_partial_resets_equal_the_loop():
     assert plain(outputs[0]) == plain(outputs[1])
 
 
-@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda envs: pickle.loads(pickle.dumps(envs))])
+def through_read_only_buffers(envs):
+    buffers = []
+    pickled = pickle.dumps(envs, 5, buffer_callback=buffers.append)
+    return pickle.loads(pickled, buffers=[bytes(buffer.raw()) for buffer in buffers])
+
+
+@pytest.mark.parametrize("setting", ["wide", "mixture"])
+def test_a_single_environment_goes_on_from_read_only_buffers(setting):
+    env = tg.RecordRegret(gym.make(ID, **SETTINGS[setting]))
+    env.reset(seed=0)
+    twin = through_read_only_buffers(env)
+    assert plain((twin.step(0), twin.reset())) == plain((env.step(0), env.reset()))
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.deepcopy, lambda envs: pickle.loads(pickle.dumps(envs)), through_read_only_buffers]
+)
 @pytest.mark.parametrize("setting", ["wide", "large", "generated", "mixture"])
 def test_a_copy_continues_identically(setting, duplicate):
     envs, rng = gym.make_vec(ID, 4, **SETTINGS[setting]), np.random.default_rng(0)

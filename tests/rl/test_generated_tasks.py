@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from itertools import permutations
+from types import SimpleNamespace
 
 import gymnasium as gym
 import numpy as np
@@ -94,6 +95,9 @@ def test_a_users_own_generator():
     for broken, message in ((Singletons(target=3), "a target from 0 to 2"), (Singletons(wider_after=1), "shape")):
         with pytest.raises(tg.InputError, match=message):
             TeachEnv(tasks=broken).reset()
+    numbers = SimpleNamespace(k=1, deal=lambda seeds: (np.eye(3, dtype=np.int64)[None], np.zeros(1, int)))
+    with pytest.raises(tg.InputError, match=r"bools of shape .* not int64"):
+        TeachEnv(tasks=numbers).reset()
 
 
 @pytest.mark.parametrize(

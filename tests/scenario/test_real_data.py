@@ -35,6 +35,7 @@ def test_labels_that_a_row_has_are_that_row(tmp_path):
         "1\n0\n0\n1\n",
         "label\r\n1.0\r\n0.0\r\n0.0\r\n1.0\r\n",
         "1;0;0;1",
+        "id,y\nw,1\nx,0\ny,0\nz,1\n",
         "id,y\nD,yes\nB,no\nA,yes\nC,no\n",
         "B,A,D,C\n0,1,1,0",
     ],
@@ -76,6 +77,16 @@ def test_bad_labels_and_masks_are_refused_by_name(tmp_path, fields, message):
     (tmp_path / "words.csv").write_text("id,y\nA,sick\nB,well\nC,well\nD,sick\n")
     with pytest.raises(tg.InputError, match=message):
         scenario_with(tmp_path, fields)
+
+
+@pytest.mark.parametrize(
+    ("ids", "message"),
+    [("D C B AA", "unknown instance in .* 'AA'"), ("d c b a", "'d': did you mean 'D'"), ("D C B", "has nothing for A")],
+)
+def test_a_file_that_names_some_instances_is_never_read_by_position(tmp_path, ids, message):
+    (tmp_path / "truth.csv").write_text("id,y\n" + "".join(f"{name},{i % 2}\n" for i, name in enumerate(ids.split())))
+    with pytest.raises(tg.InputError, match=message):
+        scenario_with(tmp_path, 'target = { file = "truth.csv" }')
 
 
 def test_the_command_lines_options(tmp_path):
@@ -142,6 +153,7 @@ def test_a_class_from_classifiers():
     assert (concepts.features.tolist(), concepts.total_units) == (points.tolist(), 2)
     for arguments, named, message in [
         (([tree], points), {}, "classifier 0 predicts 'low', 'high': say with positive="),
+        (([DecisionTreeClassifier().fit(points, [-1, 1, 1, 1])], points[1:]), {}, "predicts -1, 1"),
         (([tree], points), {"positive": "hihg"}, "no classifier predicts positive='hihg'"),
         ((tree, points), {}, "a list of at least one"),
         (([tree, 3], points), {"positive": "low"}, "classifier 1 has no predict"),
