@@ -1,5 +1,7 @@
 """The least cost that k examples leave, approached from above and from below."""
 
+import math
+
 import numpy as np
 
 from teachgym.solver import covers
@@ -70,7 +72,7 @@ class Optimum:
         yield from until(lambda: self.cost <= ceiling, steps)
         if cover.best is not None:
             self.offer(cover.best)
-        yield len(self._ranking.rows) * (32 + len(self._ranking.truth)) + covers.SETTING_UP
+        yield len(self._ranking.rows) * (32 + len(self._ranking.truth)) + 8 * covers.SETTING_UP
 
     def _guess(self) -> Steps:
         """Lower the cost by local search among the examples of the nearest row."""
@@ -101,7 +103,7 @@ class Optimum:
         self.floor = min(int(costs[position]), self.cost) if position < len(costs) else self.cost
 
     def _sweep(self, long: bool) -> Steps:
-        """Raise the floor by refuting witnesses. This gets most of the work only while it promises to finish first."""
+        """Raise the floor by refuting witnesses. Its share is the tree search's work so far over its own to go."""
         ranking, spent = self._ranking, 0
         yield symmetry_work(ranking)
         yield ranking.symmetry.work
@@ -109,13 +111,10 @@ class Optimum:
         for work in self._refute_witnesses(sweep):
             spent += work
             done = sweep.share_done(ranking.count_within(self.cost - 1))
-            if spent * (1 - done) < 3 * self._searched * done:
-                yield work // 4
-            elif long:
-                yield work
-            else:
-                # Until the first witness falls, there is no lower bound at all.
-                yield work * (2 if self.floor == ranking.costs[0] else 8)
+            to_go = spent * (1 - done) / done if done else math.inf
+            # Until the first witness falls, there is no lower bound at all.
+            slowest = 1 if long else 2 if self.floor == ranking.costs[0] else 8
+            yield math.ceil(work * min(to_go / max(self._searched, 1), slowest))
 
     def _refute_witnesses(self, sweep: Sweep) -> Steps:
         while True:
