@@ -1,4 +1,4 @@
-"""Loading tables as concept classes, against the reader's own parser, and pandas, merely parsing the same files."""
+"""Loading tables as concept classes, against pandas, and the reader's own parser, merely parsing the same files."""
 
 import tempfile
 from collections.abc import Iterator
@@ -28,10 +28,10 @@ def measure() -> Iterator[Row]:
         path = Path(folder, "table.csv")
         for case, frame in frames():
             frame.add_prefix("x").to_csv(path)
-            peers = {
-                "numpy.loadtxt": partial(np.loadtxt, path, str, delimiter=",", quotechar='"'),
-                "pandas.read_csv": partial(pd.read_csv, path),
-            }
+            peers = {"pandas.read_csv": partial(pd.read_csv, path)}
+            if case in ("100,000 x 100, 1 and 0", "100,000 x 20 categories"):
+                for kind in (str, object):
+                    peers[f"numpy.loadtxt, as {kind.__name__}"] = partial(np.loadtxt, path, kind, delimiter=",")
             for peer, parse in peers.items():
                 yield race(f"CSV, {case}", partial(tg.load_class, path), peer, parse, rounds=3)
 

@@ -152,6 +152,5 @@ def _different(grid: Grid, column: int) -> set[str]:
 
 def _all_names(grid: Grid, column: int) -> bool:
     """Whether it has too many different words to be a category. Single letters are likelier to be grades or codes."""
-    return sum(len(text) > 1 and cells.kind(text) == TEXT for text in _different(grid, column)) > max(
-        4, 0.8 * len(grid)
-    )
+    words = sum(len(text) > 1 and cells.kind(text) == TEXT for text in _different(grid, column))
+    return words > max(4, 0.8 * len(grid))

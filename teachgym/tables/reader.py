@@ -121,7 +121,9 @@ def _instances(grid: Grid, options: TableOptions) -> Instances:
     if not grid.width:
         raise InputError(f"no column is left for the instances; if the cells were not split, set {option('delimiter')}")
     if every:
-        grid = replace(grid, categories=frozenset(grid.positions.tolist()))
+        # A first column that never repeats may be ids, so it is still checked.
+        in_doubt = options.names is None and grid.names is None and len(grid.distinct(0)) == len(grid)
+        grid = replace(grid, categories=frozenset(grid.positions[int(in_doubt) :].tolist()))
     return instances_of(grid, options.missing)
 
 

@@ -39,6 +39,7 @@ def split(pieces: Iterable[str], delimiter: str, vocabulary: Vocabulary, line: i
             starts = starts[np.take([cell.count(_END) for cell in cells], which).cumsum()[ends] - 1]
         open_row = text.split("\n", starts[-1])[-1] if cells[which[-1]] else ""
         which = which[1 : ends[-1]][~is_end[1 : ends[-1]]]
+        # The cells of the whole rows are decoded at once, with the marks within quotes undone.
         used = b"\0".join(cells[: which.max(initial=0) + 1]).replace(line_end, b"\n").replace(_END, b"")
         padding = "" if '" ' in text else " *"  # a space within quotes is no padding, and the others are gone
         texts = re.split("\0" + padding, used.replace(separator, delimiter.encode()).decode())
@@ -71,7 +72,7 @@ def _distinct_cells(row: bytes, separator: bytes) -> tuple[list[bytes], Indices]
     unlike = np.logical_or.reduce([cut_short, *(number.take(first) != number for number in numbers)])
     np.copyto(first, places, where=unlike)
     new = np.flatnonzero(first == places)
-    places[new] = range(len(new))
+    places[new] = np.arange(len(new))
     if cut_short.any():
         return [cell.encode("latin-1") for cell in parse(dtype=object, usecols=new.tolist())], places.take(first)
     return cells[new].tolist(), places.take(first)

@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import arff
-
 from teachgym.concepts import check_size
 from teachgym.errors import InputError
 from teachgym.tables import cells
@@ -18,6 +16,8 @@ _ATTRIBUTE = re.compile(rf"\s*@attribute\s+({_WORD})\s*(\{{\s*{_WORD}(?:\s*,\s*{
 
 
 def read_arff(lines: Iterable[str]) -> Grid:
+    import arff
+
     vocabulary, numbers = Vocabulary(), itertools.count()
     try:
         content = arff.load((_plain(line) for line, _ in zip(lines, numbers, strict=False)), return_type=arff.DENSE_GEN)

@@ -5,7 +5,6 @@ import zipfile
 import zlib
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from teachgym.tables.options import option
 MAX_SHEET_CELLS = 2**25
 
 _UNSAVED_FAULT = "holds a formula with no saved value: open the workbook in a spreadsheet program and save it"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ElementTree.ParseError, KeyError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, SyntaxError, KeyError)
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
 _DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 # A cell's column, row and other attributes, then its formula, then any value that was saved with it.
@@ -77,16 +76,16 @@ def refuse_unsaved_formulas(grid: Grid) -> None:
 
 def _unsaved_formulas(path: Path, sheet: str) -> list[tuple[int, int]]:
     """Their rows and columns, from 0. Programs write formulas without working them out, and the reader sees blanks."""
+    from xml.etree.ElementTree import XML
+
     with zipfile.ZipFile(path) as archive:
         if "content.xml" in archive.namelist() and (bare := _BARE_ODS_FORMULA.search(archive.read("content.xml"))):
             raise InputError(f"the cell with {bare[1].decode()!r} {_UNSAVED_FAULT}")
         if "xl/workbook.xml" not in archive.namelist():
             return []
-        book, links = (
-            ElementTree.XML(archive.read(f"xl/{name}")) for name in ("workbook.xml", "_rels/workbook.xml.rels")
-        )
+        book, links = (XML(archive.read(f"xl/{name}")) for name in ("workbook.xml", "_rels/workbook.xml.rels"))
         entry = {entry.get("name"): entry.attrib for entry in book.findall(".//{*}sheet")}[sheet]
-        link = next(value for key, value in entry.items() if key.endswith("}id"))
+        link = next((value for key, value in entry.items() if key.endswith("}id")), None)
         target = {link.get("Id"): link.attrib["Target"] for link in links}[link]
         formulas = _FORMULA.findall(archive.read(target[1:] if target.startswith("/") else f"xl/{target}"))
     # XlsxWriter, which pandas uses, saves 0 with every formula and asks that they be worked out on opening.

@@ -218,6 +218,7 @@ def test_a_missing_value_is_an_error_until_a_rule_is_chosen(read, gap, rule, exp
         ("a,b,c\n" + "".join(f"1,p{i},k{i}\n" for i in range(6)), {}, "'b' holds identifiers.*likewise 'c'.*range"),
         ("a,kg\n1,n.d.\n" + "".join(f"0,{i}.5\n" for i in range(6)), {}, "column 'kg' holds"),
         ("a,grade\n" + "".join(f"1,{letter}\n" for letter in "ABCDE"), {}, "'grade' holds identifiers"),
+        ("pupil,a,b\n701,A,T\n733,B,N\n712,A,N\n", {"categories": "all"}, "--names pupil"),
         (CLEAN, {"drop": "2-9"}, "'2-9': the columns are 1 to 4"),
         (CLEAN, {"drop": "c-a"}, "unknown column 'c-a'"),
         (PETS, {"drop": "lgs"}, "did you mean 'legs'"),
