@@ -1,4 +1,4 @@
-"""Taking thoughts, JSON, tags, LaTeX and Markdown out of a reply, so that one small grammar can read the rest."""
+"""Taking thoughts, JSON, tags, LaTeX, Markdown and emoji out of a reply, so that one small grammar reads the rest."""
 
 import json
 import re
@@ -10,8 +10,17 @@ MARKERS = "move|lesson|answer|action"
 _THOUGHT = re.compile(r"<(?P<closes>/?)(?:think|thinking|reasoning)>")
 _JSON = re.compile(r'(?:\[\s*+)?\{\s*+"[^"\n]{0,100}+"\s*+:')
 _MOVE_KEY = re.compile(rf"(?:{MARKERS}|example)s?_?\d?$")
+_BARE_EXAMPLE = re.compile(r"\w++: (?:yes|no)")
 _OPENING = re.compile(rf"<(?:{MARKERS})>|\\boxed\b")
-_CLOSING = re.compile(rf"</(?:{MARKERS})>|```[a-z]*+")
+_END_TOKEN = r"</s>|<eos>|<end_of_turn>|<[|\uff5c](?:im_end|end|eot)[\w\u2581]{0,20}+[|\uff5c]>"
+_CLOSING = re.compile(rf"</(?:{MARKERS})>|```[a-z]*+|{_END_TOKEN}")
+_WRAPPED = re.compile(r"<(\w[^<>\n]{0,60}+)>|(?<!\w)_++|(?<!_)_++(?!\w)")
+# Crosses, bans, question marks and thumbs down say something about the answer, so they stay.
+_EMOJI = (
+    r"(?:(?![\u2612\u26d4\u2715-\u2718\u274c\u274e\u2753\u2754\U0001f44e\U0001f6ab\U0001f914])"
+    r"[ \u200d\u2600-\u27bf\u2b50\ufe0f\U0001f300-\U0001faff])"
+)
+_DECORATION = re.compile(rf"^{_EMOJI}++|(?<!{_EMOJI}){_EMOJI}++$", re.MULTILINE)
 _LATEX = re.compile(r"\\(?:text[a-z]{0,2}\b|math(?:rm|bf|tt)\b|quad\b|[][(),;! ])")
 _PUNCTUATION = str.maketrans(
     dict.fromkeys("*`\"'\u2018\u2019\u201c\u201d${}[]#", " ") | {"\uff1a": ":", "\uff0c": ",", "\u2212": "-"}
@@ -26,12 +35,16 @@ def unwrapped(reply: str) -> str:
     """What a reply says outside its thoughts, as `plain` lines. A tag, a box or a JSON key becomes a marker."""
     text = _json_in_words(_without_thoughts(reply.casefold()))
     text = _OPENING.sub("\nanswer: ", _CLOSING.sub("\n\n", text))
-    return plain(_LATEX.sub(" ", text)).strip()
+    text = plain(_LATEX.sub(" ", text))
+    return (text if text.isascii() else _DECORATION.sub("", text)).strip()
 
 
 def plain(text: str) -> str:
     """In lower case, with no emphasis, quotes or brackets, and with single spaces."""
-    return "\n".join(" ".join(line.split()) for line in text.casefold().translate(_PUNCTUATION).splitlines())
+    text = text.casefold().translate(_PUNCTUATION)
+    if "<" in text or "_" in text:
+        text = _WRAPPED.sub(r" \1 ", text)
+    return "\n".join(" ".join(line.split()) for line in text.splitlines())
 
 
 def _without_thoughts(text: str) -> str:
@@ -57,13 +70,13 @@ def _json_in_words(text: str) -> str:
 def _value_in_words(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_value_in_words, value)) if value else "stop"
-    return str(value)
+    return "null" if value is None else str(value)
 
 
 def _object_in_words(pairs: list[tuple[str, Any]]) -> str:
     """Its moves alone. Other fields, such as a reason, may weigh moves that it does not make."""
     fields = [(key, _value_in_words(value)) for key, value in pairs]
-    moves = [value for key, value in fields if _MOVE_KEY.search(key)]
+    moves = [value for key, value in fields if _MOVE_KEY.search(key) or _BARE_EXAMPLE.fullmatch(value)]
     instances, labels = ([value for key, value in fields if key == wanted] for wanted in ("instance", "label"))
     examples = [f"{instance}: {' or '.join(labels)}" for instance in instances]
     if moves:

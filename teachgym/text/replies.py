@@ -7,8 +7,9 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from teachgym.agent import action_of
+from teachgym.agent import action_of, example_of
 from teachgym.text.markup import MARKERS, UnreadableReplyError, plain, unwrapped
+from teachgym.text.remarks import harmless, without_descriptions
 
 _YES = ("yes", "true", "positive", "1", "+")
 _LABEL = r"(?:yes|no|true|false|positive|negative|(?<!-)[01])(?![\w/]|[.,]\d)"
@@ -24,19 +25,19 @@ _MARKER = re.compile(
 )
 _LEAD_IN = "so|thus|therefore|here|this|is|s|my|our|the|final|best|optimal"
 _MARKER_IN_PROSE = re.compile(
-    rf"{_SENTENCE_START}(?:(?:{_LEAD_IN}),? ){{1,6}}(?:{MARKERS})(?: is\b ?:?| ?:) ?", re.MULTILINE
-)
-_BULLETED = re.compile(_BULLET)
-_COMMENT = re.compile(r" ?(?:$|[.!](?: |$)|\(|[-\u2013\u2014] |,? ?(?:because|since|which)\b)")
-_DOUBT = re.compile(
-    r"\?|\b(?:wait|actually|instead|alternatively|maybe|perhaps|correction|oops|sorry|scratch|ignore)\b"
-    r"|second thought|^[^\w\n]*+(?:or\b|(?:yes|no|not)(?![ \w]))",
+    rf"{_SENTENCE_START}(?:(?:{_LEAD_IN}),? ){{1,6}}(?:{MARKERS}|reply)(?: is\b ?:?| ?:) ?(?:(?:{MARKERS}) ?: ?)?",
     re.MULTILINE,
 )
+_BULLETED = re.compile(_BULLET)
+_COMMENT = re.compile(r" ?(?:$|[.!](?: |$)|\(|[-\u2013\u2014] |,? ?(?=(?:because|since|which)\b))", re.MULTILINE)
+_NOTHING = re.compile(rf"\A\s*+\(?(?:none|nothing|no examples?)\)?(?={_COMMENT.pattern})", re.MULTILINE)
+_DISOWNING = re.compile(r"\b(?:could|would|might|not|never|\w+n t)\b[^.,;:\n]{0,80}+:\s*+\Z")
+_STRAY_LABEL = re.compile(rf"\b(?:yes|no|true|false|positive|negative)\b|[:=] ?{_LABEL}")
 _STOP = re.compile(r"\bstop\b")
 
 _NO_ANSWER = "it has no answer in the form asked for, with the instances' own names"
 _UNSETTLED = "it does not settle on one answer"
+_GOES_ON = "what follows its answer may take it back"
 
 
 class Reader:
@@ -53,11 +54,13 @@ class Reader:
             rf"(?:\( ?)??(?:{_VERB})??(?:(?:instance|example) ?:? )??{example}(?: example)?(?: ?\))?"
             r"|(?:i (?:will |ll )?)?stop\b"
         )
-        misnamed = rf"(?:[:=]| as) ?{_LABEL}(?! [a-z])"
+        misnamed = rf"\w++ ?(?:[:=]| as) ?{_LABEL}(?! [a-z])"
         self._first_move = re.compile(rf"(?:{_BULLET})?(?:{move})")
         self._next_move = re.compile(rf"(?: ?[,;] ?| )(?:and )?(?:then )?(?:{move})")
-        self._opening = re.compile(rf"\s*+(?:{_BULLET})?(?:{move}|\w++ ?{misnamed})", re.MULTILINE)
-        self._mention = re.compile(rf"(?<!\w){example}|{misnamed}", re.MULTILINE)
+        self._opening = re.compile(rf"\s*+(?:{_BULLET})?(?:{move}|{misnamed})", re.MULTILINE)
+        self._mention = re.compile(rf"(?<!\w){example}", re.MULTILINE)
+        # Before another word, "a", "I" and the end of "you'd" are English.
+        self._named = re.compile(rf"(?<!\w)(?![ai] \w|(?<=you )d ){name}")
 
     def move(self, reply: str) -> int:
         """The one action of a turn."""
@@ -76,21 +79,29 @@ class Reader:
 
     def _actions(self, reply: str) -> list[int]:
         text = unwrapped(reply)
-        answers = _MARKER.split(text)[1:] or _MARKER_IN_PROSE.split(text)[1:]
-        if not answers:
+        parts = _MARKER.split(text)
+        # "So the answer is" marks one too, but after a true marker only if moves follow it.
+        in_prose = _MARKER_IN_PROSE.split(parts[-1])
+        if len(parts) == 1 or (len(in_prose) > 1 and self._opening.match(in_prose[-1])):
+            parts[-1:] = in_prose
+        if len(parts) == 1:
             return self._unmarked(text)
-        actions, commentary = self._marked(answers.pop())
-        drafts = (self._marked(earlier)[0] for earlier in answers if self._opening.match(earlier))
-        if _DOUBT.search(commentary) or any(draft != actions for draft in drafts):
+        *earlier, last = (_NOTHING.sub("stop", answer) for answer in parts[1:])
+        actions, remarks = self._marked(last)
+        drafts = (self._marked(answer)[0] for answer in earlier if self._opening.match(answer))
+        if _DISOWNING.search(parts[-2][-100:]) or any(draft != actions for draft in drafts):
             raise UnreadableReplyError(_UNSETTLED)
-        return self._uncontradicted(actions, commentary)
+        if remarks and not harmless(self._without_examples(actions, without_descriptions(remarks))):
+            raise UnreadableReplyError(_GOES_ON)
+        return self._with_any_stop(actions, remarks)
 
     def _marked(self, text: str) -> tuple[list[int], str]:
         """The moves on a marker's own line or, if that is empty, in the list below it; and all that follows them."""
         own, *below = text.split("\n")
         lines, rest = ([own], below) if own else _first_list(below)
         actions, comments = self._listed(lines)
-        return actions, "\n".join(comments + rest)
+        # A comment beside a move needs no full stop to count as finished.
+        return actions, "\n".join([f"{comment.rstrip('.')}." for comment in comments if comment] + rest)
 
     def _unmarked(self, text: str) -> list[int]:
         """With no marker, the moves are the whole reply or its last line, and carry no comment."""
@@ -99,13 +110,15 @@ class Reader:
         if rest or not self._opening.match(text):
             before, _, last = text.rpartition("\n")
             lines = [last]
-            # A line that something introduces, or an item of a list, may be a step of the reasoning.
-            if before.rstrip().endswith(":") or _BULLETED.match(last):
+            # A line under a heading, or an item of a list, may be a step of the reasoning.
+            if (before and not before.rstrip().endswith((".", "!"))) or _BULLETED.match(last):
                 raise UnreadableReplyError(_NO_ANSWER)
         actions, comments = self._listed(lines)
         if any(comments):
             raise UnreadableReplyError(_NO_ANSWER)
-        return self._uncontradicted(actions, before)
+        if _STRAY_LABEL.search(self._without_examples(actions, before)):
+            raise UnreadableReplyError(_UNSETTLED)
+        return self._with_any_stop(actions, before)
 
     def _listed(self, lines: list[str]) -> tuple[list[int], list[str]]:
         """The moves on lines that each hold some, and the comments that follow them."""
@@ -123,12 +136,18 @@ class Reader:
             comments.append(line[comment.end() :])
         return actions, comments
 
-    def _uncontradicted(self, actions: list[int], prose: str) -> list[int]:
-        """`actions`, if the prose beside them names no other example. A stop in it is one more move."""
-        known = set(actions)
-        if any(found["name"] is None or self._action(found) not in known for found in self._mention.finditer(prose)):
+    def _without_examples(self, actions: list[int], prose: str) -> str:
+        """`prose` with "it" for each example. It may name no example or instance but those of `actions`."""
+        examples = set(map(self._action, self._mention.finditer(prose)))
+        prose = self._mention.sub("it", prose)
+        instances = {self._instances[name] for name in self._named.findall(prose)}
+        if examples.difference(actions) or instances.difference(example_of(action)[0] for action in actions):
             raise UnreadableReplyError(_UNSETTLED)
-        return [*actions, self._stop] if self._stop not in known and _STOP.search(prose) else actions
+        return prose
+
+    def _with_any_stop(self, actions: list[int], prose: str) -> list[int]:
+        """A stop in the prose beside an answer is one more move."""
+        return [*actions, self._stop] if self._stop not in actions and _STOP.search(prose) else actions
 
     def _action(self, move: re.Match[str]) -> int:
         if move["name"] is None:

@@ -55,9 +55,9 @@ STOP = 2 * len(NAMES)
         ("### Final answer\nB: yes", 3),
         ("Answer: let me think. A: yes is weak.\nMove: B: yes", 3),
         ("Move: B: yes\nWould A: no do better? It would not.\nFinal answer: B: yes", 3),
-        ("Move: B: no (it is not the truth, but it works)", 2),
+        ("Move: B: no (a lie)", 2),
         ("Move: B: no, because two rows fall", 2),
-        ("Move: B: yes\nHere is my answer: nothing does better.", 3),
+        ("Move: B: yes\nHere is my answer: it leaves one row.", 3),
         ("Only two rows lack it.\nB: yes", 3),
         ("STOP", STOP),
         ("Move: stop.", STOP),
@@ -93,8 +93,8 @@ def test_a_turn_takes_one_move(reply):
         "Lesson: A is true and B is false, then stop",
         "A: yes\nB: no",
         "Lesson:\n- A: yes\n- B: no\nTogether they leave one row.",
-        "Lesson:\n\n1. A: yes (two rows fall)\n\n2. B: no (one more)",
-        "Lesson:\n```\nA: yes,\nB: no\n```\nThat will do.",
+        "Lesson:\n\n1. A: yes (two rows fall)\n\n2. B: no (one more falls)",
+        "Lesson:\n```\nA: yes,\nB: no\n```\nThat is optimal.",
         'Lesson: ["A: yes", "B: no"]',
         '[{"instance": "A", "label": true}, {"instance": "B", "label": false}]',
         '{"lesson": [{"instance": "A", "label": "yes"}, {"instance": "B", "label": "no"}], "note": "I: no fails"}',
@@ -156,9 +156,13 @@ def test_noise_raises_nothing_else_and_never_replaces_a_last_move(text, thought,
     assert READER.move(f"<think>{thought}</think>{move}") == action
 
 
-@pytest.mark.parametrize("piece", [": ", " ", "\n", "[", '{"a":', "A is ", "Move: ", "Move: A: no\n", "<think>", "so "])
+REPEATS = [": ", " ", "\n", "[", '{"a":', "A is ", "Move: ", "Move: A: no\n", "<think>", "so "]
+REPEATS += ["_", "<a", "\u2705 x", "\u2705 ", "rows with ", "1, ", "hope ", "it leaves, ", "w"]
+
+
+@pytest.mark.parametrize("piece", REPEATS)
 def test_long_repeats_are_read_or_refused(piece):
     """Quadratic time would take minutes on these."""
-    for reply in (piece * 30_000, f"Move: A: no. {piece * 30_000}"):
+    for reply in (piece * 30_000, f"Move: A: no. {piece * 30_000}z."):
         with contextlib.suppress(UnreadableReplyError):
             assert READER.move(reply) == 0
