@@ -10,6 +10,7 @@ REGISTRY = {
     "random": "teachgym.agents.random_teacher:RandomTeacher",
     "pac": "teachgym.agents.pac:Pac",
     "pac-noisy": "teachgym.agents.pac_noisy:PacNoisy",
+    "learned": "teachgym.agents.learned:Learned",
     "policy": "teachgym.agents.policy:Policy",
     "adversary": "teachgym.agents.adversary:LittlestoneAdversary",
     "worst-case": "teachgym.agents.worst_case:WorstCase",

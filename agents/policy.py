@@ -9,9 +9,9 @@ from teachgym.rl.training import load_model
 
 
 class Policy(ModelTeacher):
-    """Plays the Stable-Baselines3 model saved at `path`.
+    """Plays the trained model saved at `path`.
 
-    A model file is code: load only those that you trust.
+    That is a TablePolicy's .npz, or a Stable-Baselines3 file. The latter is code: load only those that you trust.
     """
 
     deterministic = True

@@ -8,7 +8,7 @@ import argparse
 import teachgym as tg
 
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-parser.add_argument("model", help="a file that train_ppo.py saved; loading it runs its code")
+parser.add_argument("model", help="a .npz of train_policy.py, or a file of train_ppo.py, whose code will run")
 parser.add_argument("task", help="a suite task, a scenario or a table")
 parser.add_argument("-k", type=int, help="the turns in an episode, for a table or a scenario")
 given = parser.parse_args()

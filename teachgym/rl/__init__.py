@@ -4,7 +4,9 @@ from typing import Any
 
 from teachgym.rl.evaluation import Evaluation, evaluate
 from teachgym.rl.generators import LieTasks, MixedTasks, PlantedTasks, RandomTasks
+from teachgym.rl.hard_generators import LargestFirstTasks, LookalikeTasks
 from teachgym.rl.regret import RecordRegret
+from teachgym.rl.table_policy import TablePolicy
 from teachgym.rl.tasks import Task, suite, suite_task
 from teachgym.rl.training import require_training
 from teachgym.rl.values import ExactValues
@@ -12,11 +14,14 @@ from teachgym.rl.values import ExactValues
 __all__ = [
     "Evaluation",
     "ExactValues",
+    "LargestFirstTasks",
     "LieTasks",
+    "LookalikeTasks",
     "MixedTasks",
     "PlantedTasks",
     "RandomTasks",
     "RecordRegret",
+    "TablePolicy",
     "Task",
     "duel_env",
     "evaluate",

@@ -24,7 +24,8 @@ from teachgym.play.statistics import mean_interval
 from teachgym.registry import AgentSpec, Seat
 from teachgym.rl.model_teacher import ModelTeacher
 from teachgym.rl.regret import RecordRegret
-from teachgym.rl.tasks import Task, suite
+from teachgym.rl.table_policy import TablePolicy
+from teachgym.rl.tasks import Task, suite, suite_task
 from teachgym.rules.generated_batch import TaskGenerator
 from teachgym.scenario import Scenario, builtin_scenarios
 
@@ -85,9 +86,9 @@ def evaluate(
 ) -> Evaluation:
     """Play `episodes` of each task. With one seed, every policy meets the same classes and targets.
 
-    `policy` is a function from observation to action, an SB3 model, or a teacher: built, or named as for `make_agent`.
+    `policy` is a function from observation to action, a trained model, or a teacher: built, or named for `make_agent`.
     `tasks` is one or several of: a suite task, which is played on its test split, or its name; a scenario or a class; a
-    generator; a Teach-v0 environment. The default is the whole suite. `k` is for scenarios and classes.
+    generator; a Teach-v0 environment. The default is the basic tier. `k` is for scenarios and classes.
     """
     episodes = whole_number("episodes", episodes, 1, MAX_EPISODES)
     seed = whole_number("seed", seed)
@@ -108,10 +109,10 @@ def _listed(tasks: Any) -> list[Any]:
 
 
 def _environment(task: Any, k: int | None) -> tuple[str, gymnasium.Env[Any, Any]]:
-    if isinstance(task, str) and task in suite() and (k is None or task not in builtin_scenarios()):
-        task = suite()[task]
+    if isinstance(task, str) and task in suite("all") and (k is None or task not in builtin_scenarios()):
+        task = suite_task(task)
     elif isinstance(task, str) and not Path(task).exists() and task not in (scenarios := builtin_scenarios()):
-        hint = suggestion(task, [*suite(), *scenarios])
+        hint = suggestion(task, [*suite("all"), *scenarios])
         raise InputError(f"no suite task, scenario or file is named {task!r}: {hint}")
     if isinstance(task, str | Path | Scenario | ConceptClass):
         task = TeachEnv(task, k=k)
@@ -130,7 +131,7 @@ def _as_seen_by(policy: Any, env: gymnasium.Env[Any, Any]) -> gymnasium.Env[Any,
     """Teachers read Teach-v0's own observation, so they play inside wrappers that reshape it."""
     game = teach_env(env)
     reshaped = not isinstance(env.observation_space, gymnasium.spaces.Dict)
-    return game if reshaped and isinstance(policy, (*_NAMED, Teacher)) else env
+    return game if reshaped and isinstance(policy, (*_NAMED, Teacher, TablePolicy)) else env
 
 
 class _Scorer(RecordRegret):
@@ -159,11 +160,13 @@ def _seat(policy: Any, env: gymnasium.Env[Any, Any], seed: int) -> Seat:
         seat = Seat(policy, game.concepts, build_seed(seed, Side.TEACHER), opponent=game.learner_spec)
         seat.require("a teacher", "act")
         return seat
-    if hasattr(policy, "predict") and hasattr(policy, "observation_space"):
+    if isinstance(policy, TablePolicy):
+        policy = ModelTeacher(game.concepts, model=policy)
+    elif hasattr(policy, "predict") and hasattr(policy, "observation_space"):
         wrapped = env.observation_space != game.observation_space
         policy = _through_wrappers(policy, game) if wrapped else ModelTeacher(game.concepts, model=policy)
     if not (hasattr(policy, "act") or callable(policy)):
-        raise InputError(f"a policy is a function of the observation, an SB3 model or a teacher, not {policy!r}")
+        raise InputError(f"a policy is a function of the observation, a trained model or a teacher, not {policy!r}")
     return Seat.holding(policy if hasattr(policy, "act") else _Function(policy), game.concepts)
 
 

@@ -1,4 +1,4 @@
-"""A trained Stable-Baselines3 model as a teacher."""
+"""A trained model as a teacher: a TablePolicy, or one of Stable-Baselines3's."""
 
 import inspect
 from typing import Any
@@ -13,8 +13,11 @@ from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.envs.views import VIEWS, observation_space, view_of
 from teachgym.errors import InputError
+from teachgym.rl.table_policy import TablePolicy
 from teachgym.rules.board import tables_of
 from teachgym.rules.teach import Game
+
+MAX_CELLS = 2**28  # a TablePolicy holds each as a float
 
 
 class ModelTeacher(Teacher):
@@ -28,45 +31,61 @@ class ModelTeacher(Teacher):
 
     def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
         if concepts is not getattr(self, "concepts", None):
-            self._k = _turns_trained_for(self.model.observation_space, concepts)
-            self._takes_masks = "action_masks" in inspect.signature(self.model.predict).parameters
+            if isinstance(self.model, TablePolicy):
+                _check_size(concepts)
+            else:
+                self._k = _turns_trained_for(self.model.observation_space, concepts)
+                self._takes_masks = "action_masks" in inspect.signature(self.model.predict).parameters
         super().reset(concepts, seed)
         self._played: list[int] = []
 
     def act(self, observation: Observation) -> int:
-        if observation["turns_left"] > self._k:
-            raise InputError(f"the model was trained with k = {self._k}, and cannot play longer episodes")
-        model = self.model
-        missing = model.observation_space.keys() - observation.keys()
-        if "history" in model.observation_space.keys():  # noqa: SIM118  (`in` tests for a sample of the space)
-            missing.add("history")  # its length is the model's k
-        added = {}
-        if missing:
-            added = {name: self._view(name, observation) for name in missing}
-        seen = {key: added[key] if key in added else observation[key] for key in model.observation_space}
-        masks = {"action_masks": np.asarray(observation["action_mask"], bool)} if self._takes_masks else {}
-        self._played.append(int(model.predict(seen, deterministic=True, **masks)[0]))
+        ask = self._ask_table_policy if isinstance(self.model, TablePolicy) else self._ask_sb3
+        self._played.append(ask(observation))
         return self._played[-1]
 
-    def _view(self, name: str, observation: Observation) -> NDArray[Any]:
-        concepts, shown = self.concepts, np.asarray(observation["shown"])
+    def _ask_table_policy(self, observation: Observation) -> int:
+        turns = len(observation["guesses"]) if "guesses" in observation else None
+        added = {"features": self._view("features", observation), "history": self._history(observation, turns)}
+        seen = {**observation, **added, "table": self.concepts.matrix}
+        return int(self.model.actions({key: np.asarray(value)[None] for key, value in seen.items()})[0])
+
+    def _ask_sb3(self, observation: Observation) -> int:
+        if observation["turns_left"] > self._k:
+            raise InputError(f"the model was trained with k = {self._k}, and cannot play longer episodes")
+        seen = {
+            key: self._history(observation, max(self._k, 1)) if key == "history" else self._view(key, observation)
+            for key in self.model.observation_space
+        }
+        masks = {"action_masks": np.asarray(observation["action_mask"], bool)} if self._takes_masks else {}
+        return int(self.model.predict(seen, deterministic=True, **masks)[0])
+
+    def _view(self, name: str, observation: Observation) -> Any:
+        if name in observation:
+            return observation[name]
         if name == "guesses":
             raise InputError("the model observes the learner's guesses, and this game has no `guesses` view")
-        if name == "history":
-            return self._history(observation, shown)
+        concepts, shown = self.concepts, np.asarray(observation["shown"])
         alive = VersionSpace(concepts, shown_examples(observation)).bits
         truth, unread = concepts.true_examples(observation["target"]).copy(), np.empty(0, np.int32)
         game = Game(unread, alive[None], pack(shown[None]), truth[None], unread, unread.view(bool))
-        return view_of(name, tables_of(concepts), game)[0]  # type: ignore[no-any-return]
+        return view_of(name, tables_of(concepts), game)[0]
 
-    def _history(self, observation: Observation, shown: NDArray[Any]) -> NDArray[Any]:
+    def _history(self, observation: Observation, length: int | None) -> NDArray[Any]:
+        """The examples in order, filled up to `length` with the stop action."""
+        shown = np.flatnonzero(observation["shown"]).tolist()
         order = [int(action) for action in observation.get("history", self._played) if action < self.stop]
-        if set(order) != set(np.flatnonzero(shown).tolist()):
+        if set(order) != set(shown):
             # It has taken over someone else's lesson, whose order it was not told.
-            order = self._played = np.flatnonzero(shown).tolist()
-        history = np.full(max(self._k, 1), self.stop)
+            order = self._played = shown
+        history = np.full(len(order) if length is None else length, self.stop)
         history[: len(order)] = order[: len(history)]
         return history
+
+
+def _check_size(concepts: ConceptClass) -> None:
+    if (cells := concepts.n_rows * concepts.n_instances) > MAX_CELLS:
+        raise InputError(f"a TablePolicy plays tables of up to {MAX_CELLS:,} cells, and this one has {cells:,}")
 
 
 def _turns_trained_for(space: Any, concepts: ConceptClass) -> int:

@@ -1,4 +1,4 @@
-"""The way to Stable-Baselines3, which is an extra and is imported only when needed."""
+"""Loading saved models. Stable-Baselines3 is an extra, and is imported only when needed."""
 
 import os
 from functools import lru_cache
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from teachgym.errors import InputError
+from teachgym.rl.table_policy import TablePolicy, is_policy_file
 
 
 def require_training(user: str) -> None:
@@ -15,11 +16,17 @@ def require_training(user: str) -> None:
 
 
 def load_model(path: str | os.PathLike[str]) -> Any:
-    """The policy in a file that an SB3 model's `save` wrote. The file is a pickle: loading it runs its code."""
-    # `save` adds the suffix where it is left out.
-    file = next((file for file in (Path(path), Path(f"{path}.zip")) if file.is_file()), None)
+    """A TablePolicy from a .npz file, or else the policy in a file that an SB3 model's `save` wrote.
+
+    SB3's file is a pickle: loading it runs its code.
+    """
+    # SB3's `save` adds the suffix where it is left out.
+    names = [path] if is_policy_file(path) else [path, f"{path}.zip"]
+    file = next((file for file in map(Path, names) if file.is_file()), None)
     if file is None:
         raise InputError(f"there is no model file {path}")
+    if is_policy_file(file):
+        return TablePolicy.load(file)
     require_training("a saved model")
     return _load(file.resolve(), file.stat().st_mtime_ns)
 

@@ -25,6 +25,17 @@ PINS = {
     "haystack": ("86c9ccd86035", "40c69b75b2e6", "40c69b75b2e6"),
 }
 
+# A seeded episode on the training split and on the test split.
+HARD_PINS = {
+    "planted-12": ("849ecae3ad78", "7c8134acdc8a"),
+    "planted-20": ("d459bfe9ca38", "75b9c837d563"),
+    "scale-up": ("11de1e87fb1f", "62150d2b6863"),
+    "trusting": ("ec8ccf94803d", "b01a79c53d98"),
+    "doubting": ("269b95d15604", "dc16b312c6f7"),
+    "hidden-taste": ("cbf8f043cef8", "eaf1bdce4a5e"),
+    "hidden-kind": ("0928633ce65e", "6291f26f96d6"),
+}
+
 
 def digest(value):
     return hashlib.sha256(json.dumps(value, default=lambda array: array.tolist()).encode()).hexdigest()[:12]
@@ -46,6 +57,22 @@ def trace(task, split):
     return digest(outputs)
 
 
+def long_trace(task, split):
+    """The table once, and little of each step, since a hard task's observations are large."""
+    env = task.make(split, views=set(task.views) - {"features", "table"})
+    (observation, _), outputs, over = (
+        env.reset(seed=0),
+        [task.learner, task.views, env.unwrapped.concepts.digest],
+        False,
+    )
+    while not over:
+        truths = 2 * np.arange(len(observation["target"])) + observation["target"]
+        truths = truths[observation["action_mask"][truths] == 1]
+        observation, reward, over, _, _ = env.step(truths[7 * len(outputs) % len(truths)])
+        outputs.append([observation, round(reward, 9)])
+    return digest(outputs)
+
+
 def regret(teacher, task, episodes=30):
     return tg.evaluate(teacher, task, episodes).mean_regret
 
@@ -58,6 +85,13 @@ def errors(name, **limits):
 
 def test_every_task_is_pinned():
     assert list(tg.suite()) == list(PINS)
+    assert list(tg.suite("hard")) == list(HARD_PINS)
+
+
+@pytest.mark.parametrize("name", HARD_PINS)
+def test_a_hard_task_never_changes(name):
+    task = tg.suite_task(name)
+    assert (long_trace(task, "train"), long_trace(task, "test")) == HARD_PINS[name]
 
 
 @pytest.mark.parametrize("name", PINS)

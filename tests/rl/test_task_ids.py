@@ -17,7 +17,7 @@ TASKS = [spec.kwargs["task"] for spec in gym.registry.values() if spec.namespace
 
 
 def test_every_task_has_an_id():
-    assert sorted(TASKS) == sorted(tg.suite())
+    assert sorted(TASKS) == sorted(tg.suite("all"))
 
 
 @pytest.mark.parametrize("task", TASKS)

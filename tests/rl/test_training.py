@@ -175,11 +175,10 @@ def test_the_baselines_rebuild_their_table_and_curves(tmp_path, monkeypatch):
     import baselines
 
     (tmp_path / "images").mkdir()
-    (tmp_path / "suite.md").write_text((ROOT / "docs" / "suite.md").read_text("utf-8"), "utf-8")
-    baselines.publish({"white-lie": baselines.run(tg.suite_task("white-lie"), 1, 1, 3)}, tmp_path)
+    (tmp_path / "suite.md").write_text("<!-- ppo -->\n<!-- /ppo -->\n", "utf-8")
+    baselines.publish_ppo({"white-lie": baselines.run(tg.suite_task("white-lie"), 1, 1, 3)}, tmp_path)
     page = (tmp_path / "suite.md").read_text("utf-8")
     assert "| 0.000 | 0.400 | 0.000 | **0.000** |" in page
-    assert page.count("**0.") == 1
     assert (tmp_path / "images" / "learning-curves.png").read_bytes().startswith(b"\x89PNG")
     assert list(baselines.BUDGETS) == list(tg.suite())
 
