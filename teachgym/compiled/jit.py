@@ -26,11 +26,43 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _fingerprints: dict[str, int] = {}
 
 
+class _AlwaysCompile(event.Listener):  # type: ignore[misc]
+    """Suspends NUMBA_DISABLE_JIT for our kernels, which use machine instructions and addresses that Python lacks.
+
+    The variable still holds for the user's own numba code, which under it never compiles and so never gets here.
+    """
+
+    def __init__(self) -> None:
+        self._disabled, self._depth = numba.config.DISABLE_JIT, 0
+
+    def on_start(self, _: Any = None) -> None:
+        self._depth += 1
+        numba.config.DISABLE_JIT = False
+
+    def on_end(self, _: Any = None) -> None:
+        self._depth -= 1
+        numba.config.DISABLE_JIT = self._disabled and not self._depth
+
+
+_always_compile = _AlwaysCompile()
+if numba.config.DISABLE_JIT:
+    event.register("numba:compiler_lock", _always_compile)
+
+
+def njit(function: Callable[..., Any], **options: Any) -> Any:
+    """numba's own, whatever NUMBA_DISABLE_JIT says."""
+    _always_compile.on_start()
+    try:
+        return numba.njit(function, **options)
+    finally:
+        _always_compile.on_end()
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, and keep the result on disk where a folder is writable."""
     # Cache files are named after the function, so an edit to anything that it is compiled from gets a new file.
     function.__qualname__ += f"_{fingerprint(function.__module__):08x}"
-    compiled = numba.njit(function, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
+    compiled = njit(function, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
     with contextlib.suppress(RuntimeError):  # no writable folder
         compiled._cache = CheckedCache(function)
     return cast(Function, compiled)

@@ -13,7 +13,7 @@ from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
 from teachgym.compiled.bits import has
-from teachgym.compiled.jit import fingerprint, kernel, subroutine
+from teachgym.compiled.jit import fingerprint, kernel, njit, subroutine
 from teachgym.errors import InputError
 from teachgym.models.calls import CHANCE, CLEAR, COST, PREPARE, UPDATE, entry_arguments
 from teachgym.models.task import Task
@@ -134,7 +134,7 @@ def _compile(functions: tuple[Any, ...], form: type, kinds: tuple[Any, ...], cel
         entry.__qualname__ = f"{names}_{sum(fingerprint(function.__module__) for function in given):x}"
         compiled: Any = kernel(entry)
     else:
-        compiled = numba.njit(_entry(*map(_checked, functions)), nogil=True)
+        compiled = njit(_entry(*map(_checked, functions)), nogil=True)
     try:
         compiled.compile(types.float64(*arguments))
     except NumbaError as error:
@@ -151,7 +151,7 @@ def _checked(function: Function | None) -> Any:
     """A user's function, compiled so that a wrong index raises an error."""
     if function is None or _built_in(function):
         return function
-    return numba.njit(getattr(function, "py_func", function), boundscheck=True, error_model="numpy")
+    return njit(getattr(function, "py_func", function), boundscheck=True, error_model="numpy")
 
 
 def _entry(learn: Function, chance: Function, prepare: Function, cost: Function | None) -> Function:

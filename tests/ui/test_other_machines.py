@@ -42,3 +42,14 @@ def test_the_next_write_clears_away_what_a_killed_one_left(tmp_path):
     with replacing(path) as scratch:
         scratch.write_text("whole")
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_turning_numba_off_applies_to_the_users_code_alone(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import numba, teachgym as tg\n"
+        "from teachgym.compiled.jit import kernel, subroutine\n"
+        "half = subroutine(lambda x: x / 2)\n"
+        "print(kernel(lambda x: half(x))(1), tg.Match('white-lie').play().error, type(numba.njit(lambda: 0)).__name__)"
+    )
+    run = python(tmp_path / "mine.py", NUMBA_DISABLE_JIT="1")
+    assert run.stdout == "0.5 0.2 function\n", run.stderr
