@@ -25,7 +25,7 @@ class TimeLimitError(TimeoutError):
     """A number was not proven in time. It lies between `lower` and `upper`, both included."""
 
     def __init__(self, quantity: str, lower: float, upper: float) -> None:
-        super().__init__(f"{quantity} was not proven within the time limit: it is from {lower} to {upper}")
+        super().__init__(f"{quantity} was not proven within the time or work allowed: it is from {lower} to {upper}")
         self.quantity, self.lower, self.upper = quantity, lower, upper
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from teachgym.compiled.bits import Bits
 from teachgym.compiled.draws import draw_words
 from teachgym.concepts import ConceptClass
-from teachgym.concepts.splits import Split as Split
-from teachgym.concepts.splits import check_split as check_split
+from teachgym.concepts.splits import Split, check_split
 from teachgym.concepts.weights import shares
 from teachgym.errors import InputError, whole_number
 from teachgym.rl.random_tables import random_tables

@@ -6,8 +6,9 @@ import numpy as np
 
 from teachgym.compiled.bits import Bits
 from teachgym.compiled.draws import draw_words
+from teachgym.concepts.splits import Split
 from teachgym.errors import whole_number
-from teachgym.rl.generators import RandomTasks, Split
+from teachgym.rl.generators import RandomTasks
 from teachgym.rules.generated_batch import TablesAndTargets
 
 

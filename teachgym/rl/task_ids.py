@@ -4,9 +4,9 @@ from typing import Any
 
 from gymnasium.vector import VectorEnv
 
+from teachgym.concepts.splits import Split
 from teachgym.envs.teach import TeachEnv
 from teachgym.envs.vector import make_teach_vector
-from teachgym.rl.generators import Split
 from teachgym.rl.tasks import suite_task
 
 

@@ -9,11 +9,12 @@ from typing import Any, Literal
 import gymnasium
 from pydantic import BaseModel, ConfigDict
 
+from teachgym.concepts.splits import Split, check_split
 from teachgym.errors import InputError
 from teachgym.files.toml import read_toml
 from teachgym.messages import suggestion
 from teachgym.registry import WORST_CASE
-from teachgym.rl.generators import LieTasks, MixedTasks, PlantedTasks, RandomTasks, Split, check_split
+from teachgym.rl.generators import LieTasks, MixedTasks, PlantedTasks, RandomTasks
 from teachgym.rl.hard_generators import LargestFirstTasks, LookalikeTasks
 from teachgym.rules.generated_batch import TaskGenerator
 from teachgym.scenario import BUILTIN, load_scenario

@@ -11,7 +11,7 @@ from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver.lessons import Lesson, Progress, solve
 from teachgym.solver.tailored.opponents import facing, model_for
 from teachgym.solver.tailored.question import Opponent, Question
-from teachgym.solver.tailored.search import Search
+from teachgym.solver.tailored.search import TailoredSearch
 from teachgym.solver.tailored.states import ModelOpponent
 
 #: Steps are counted, not timed, so a search gives the same lesson on every machine.
@@ -47,7 +47,7 @@ def solve_against(
 
     def search(opponent: Opponent) -> Lesson:
         step = _MODEL_STEP if isinstance(opponent, ModelOpponent) else 1
-        return Search(opponent, work / step, deadline, progress).lesson()
+        return TailoredSearch(opponent, work / step, deadline, progress).lesson()
 
     return facing(spec, question, deadline, search)
 

@@ -24,7 +24,7 @@ class Size(NamedTuple):
     k: int
 
 
-class Optimum(NamedTuple):
+class BestLesson(NamedTuple):
     error: float
     examples: list[Example]
 
@@ -32,8 +32,8 @@ class Optimum(NamedTuple):
 class SolvedTable(NamedTuple):
     concepts: list[list[int]]
     target: int
-    honest: Optimum
-    unrestricted: Optimum  # it lies only if that is strictly better
+    honest: BestLesson
+    unrestricted: BestLesson  # it lies only if that is strictly better
 
 
 def matched_pair(size: Size, split: Split, seed: int) -> tuple[SolvedTable, SolvedTable]:
@@ -51,8 +51,8 @@ def matched_pair(size: Size, split: Split, seed: int) -> tuple[SolvedTable, Solv
     return paying, twin
 
 
-def _optimum(instances: int, cost: int, shown: int, labels: int) -> Optimum:
-    return Optimum(cost / instances, [(x, bool(labels >> x & 1)) for x in range(instances) if shown >> x & 1])
+def _optimum(instances: int, cost: int, shown: int, labels: int) -> BestLesson:
+    return BestLesson(cost / instances, [(x, bool(labels >> x & 1)) for x in range(instances) if shown >> x & 1])
 
 
 @cache

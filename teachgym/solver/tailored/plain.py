@@ -6,7 +6,7 @@ from teachgym.agent import TOLERANCE, expected_cost
 from teachgym.compiled.deadline import Deadline
 from teachgym.errors import InputError
 from teachgym.solver.learner_states import LearnerStates, VersionSpaces
-from teachgym.solver.tailored.question import Actions, Question, Tree, Tried, beats
+from teachgym.solver.tailored.question import Actions, LessonTree, Question, Tried, beats
 
 _WORK_A_BYTE = 25  # what a state is charged for its memory, so that the default budget holds 200 MB
 
@@ -83,7 +83,7 @@ class PlainOpponent:
                 best = action, self.cost_at(child)
         return best
 
-    def tree(self, max_lies: int) -> Tree:
+    def tree(self, max_lies: int) -> LessonTree:
         return _PlainTree(self, max_lies)
 
 

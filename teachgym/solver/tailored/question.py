@@ -79,7 +79,7 @@ def beats(best: Any, tolerance: float, cost: float, lies: Any, length: Any) -> A
     return cost <= best[0] + tolerance and (lies < best[1] or (lies == best[1] and length < best[2]))
 
 
-class Tree(Protocol):
+class LessonTree(Protocol):
     """All lessons with some number of lies at most, and a place among them."""
 
     #: Whether it has been through all that it holds.
@@ -117,5 +117,5 @@ class Opponent(Protocol):
     def best_next(self, lesson: Actions, may_lie: bool) -> tuple[int, float] | None:
         """The first of the `moves` that leave the least cost, and that cost. It may leave out those that do nothing."""
 
-    def tree(self, max_lies: int) -> Tree:
+    def tree(self, max_lies: int) -> LessonTree:
         """One with lies is asked for only after the one with none."""

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from teachgym.compiled.deadline import Deadline
 from teachgym.solver.lessons import Lesson, Progress
 from teachgym.solver.tailored.guesses import best_beginning, greedy_lesson, sampler_lesson, strict_lesson, variations
-from teachgym.solver.tailored.question import Opponent, Tree, Tried, beats
+from teachgym.solver.tailored.question import LessonTree, Opponent, Tried, beats
 
 _LONGEST_ROUND = 2**27  # so that Ctrl-C and the clock are heard
 _MOST_GUESSING = 2**32
 _WORK_A_GUESS = 8  # the local search gets one part in this many of the work
 
 
-class Search:
+class TailoredSearch:
     def __init__(self, opponent: Opponent, budget: float, deadline: Deadline, progress: Progress | None) -> None:
         self._opponent = opponent
         self._budget, self._deadline, self._progress = budget, deadline, progress
@@ -46,7 +46,7 @@ class Search:
         self._shorten(tree)
         return True
 
-    def _shorten(self, tree: Tree) -> None:
+    def _shorten(self, tree: LessonTree) -> None:
         """The lesson cannot be bettered. A shorter one is worth a little work, and spare examples are left out."""
         opponent = self._opponent
         self._run(tree, opponent.little_work)
@@ -58,7 +58,7 @@ class Search:
             self._offer(Tried(opponent.cost(shorter), opponent.question.lies_in(shorter), shorter))
             lesson = self._best.lesson
 
-    def _run(self, tree: Tree, work: int) -> bool:
+    def _run(self, tree: LessonTree, work: int) -> bool:
         left = self._budget - self._opponent.work
         if may_run := left > 0 and not self._deadline.passed and not tree.exhausted:
             self._best = tree.run(self._best, int(min(work, left)))

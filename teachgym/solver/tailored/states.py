@@ -14,7 +14,7 @@ from teachgym.agent import TOLERANCE
 from teachgym.concepts.version_space import VersionSpace, costs_from
 from teachgym.errors import InputError
 from teachgym.models import Model, task_of
-from teachgym.solver.tailored.question import Actions, Question, Tree, Tried
+from teachgym.solver.tailored.question import Actions, LessonTree, Question, Tried
 from teachgym.solver.tailored.state_walk import (
     LEVEL,
     MOVE,
@@ -67,7 +67,7 @@ class ModelOpponent:
             self.work += spent
         return (best.lesson[0], best.cost) if best.lesson else None
 
-    def tree(self, max_lies: int) -> Tree:
+    def tree(self, max_lies: int) -> LessonTree:
         return _StateTree(self, max_lies)
 
     def rules(self, max_lies: int) -> Rules:

@@ -13,7 +13,7 @@ from teachgym.concepts.version_space import costs_from
 from teachgym.models import Model
 from teachgym.models.bayes import Floats, weighing_of
 from teachgym.solver.tailored.factors import block_work, factors_of, show, sums_after
-from teachgym.solver.tailored.question import Actions, Question, Tree, Tried
+from teachgym.solver.tailored.question import Actions, LessonTree, Question, Tried
 from teachgym.solver.tailored.states import ModelOpponent
 from teachgym.solver.tailored.weight_walk import Numbers, Place, Rules, walk
 from teachgym.solver.tailored.workers import MEMORY, WALKERS, run_round
@@ -84,7 +84,7 @@ class SamplingOpponent(ModelOpponent):
         self.work += 2 * self.posterior.step_work + len(lesson) * len(self.posterior.rows)
         return self.posterior.best_next(lesson, self.rules(may_lie).moves)
 
-    def tree(self, max_lies: int) -> Tree:
+    def tree(self, max_lies: int) -> LessonTree:
         return _WeightTree(self, max_lies) if self._fits_floats else super().tree(max_lies)
 
 
