@@ -1,6 +1,7 @@
 import pytest
 from show_player import Player
 
+from teachgym.ui.show.logic import call, lessons
 from teachgym.ui.show.logic.progress import FOLDER_VARIABLE
 
 
@@ -8,6 +9,13 @@ from teachgym.ui.show.logic.progress import FOLDER_VARIABLE
 def data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture(autouse=True)
+def endless_patience(monkeypatch):
+    """On a busy machine a search must not run out of time, and change what the show says."""
+    for module in (call, lessons):
+        monkeypatch.setattr(module, "PATIENCE", 86_400.0)
 
 
 @pytest.fixture

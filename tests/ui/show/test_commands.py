@@ -87,8 +87,8 @@ def test_with_no_display_it_points_to_save(cli, monkeypatch, arguments):
 def test_the_window_opens_and_runs_until_it_is_closed(cli, monkeypatch, arguments, text):
     tick, seen = App.tick, []
 
-    def tick_then_quit(app, elapsed):
-        tick(app, elapsed)
+    def tick_then_quit(app, _):
+        tick(app, 1)  # not the real time, since text fades in
         seen.extend(written for written, _ in app.canvas.written)
         pygame.event.post(pygame.Event(pygame.QUIT))
 

@@ -38,9 +38,16 @@ def test_moves_are_heard_until_the_sound_is_muted_and_that_is_remembered(play, h
     assert Progress().kept.muted
 
 
-def test_a_cue_reaches_the_mixer(play):
+def test_a_cue_reaches_the_mixer(play, monkeypatch):
+    played = []
+
+    class Sound(pygame.mixer.Sound):
+        def play(self):
+            played.append(self.get_raw())
+
+    monkeypatch.setattr(pygame.mixer, "Sound", Sound)
     play().app.play("fanfare")
-    assert pygame.mixer.get_busy()
+    assert played == [sound.synthesise("fanfare").tobytes()]
 
 
 def test_with_no_audio_device_the_game_is_silent_and_says_nothing(play, monkeypatch, capfd):
