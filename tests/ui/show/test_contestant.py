@@ -196,3 +196,9 @@ def test_a_faulty_question_is_refused_before_the_window_opens(cli, tmp_path, old
     done = cli("play", "--questions", tmp_path / "mine.toml")
     assert done.status == 2
     assert message in done.err
+
+
+def test_a_call_counts_though_its_question_is_never_answered(play):
+    player = play()
+    player.press("c", "p", "w", "w")
+    assert "You phoned once" in player.text

@@ -36,7 +36,7 @@ def test_the_saved_text_is_all_that_the_show_says(play, cli, tmp_path):
     player = play()
     # The story, a scene, a level, the ladder and the sandbox.
     for keys in (
-        "return 1 2 return 3 return",
+        "return 1 2 return 3 space",
         "a 5 1 5 9 v escape",
         "b return return h return return escape",
         "c p v h a return w",

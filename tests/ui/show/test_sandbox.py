@@ -38,12 +38,21 @@ def test_only_the_right_card_makes_a_lie_pay(player):
     assert scores(player) == (1, 2)
     assert {"Lying pays!", "A: no", "LIE", "You did it!"} <= set(player.text.split("\n"))
     assert Progress().kept.challenges == ["lie"]
+    assert "Lying leaves 1 wrong, and the best honest call leaves 2." in player.text
+    player.click("Next challenge")
+    assert "Challenge 2" in player.text
     player.click("turns +1")
     assert scores(player) == (1, 1)
     player.press("u")
     assert scores(player) == (1, 2)
     player.click(("target", 1))
     assert scores(player) == (2, 2)
+
+
+def test_the_chosen_learner_is_described_or_the_one_under_the_pointer(player):
+    assert "Copies the worst card" in player.text
+    player.hover("doubter")
+    assert "Has 5% doubt" in player.text
 
 
 def test_the_hints_lead_through_every_challenge(player):

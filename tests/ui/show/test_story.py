@@ -14,6 +14,7 @@ from teachgym.ui.show.story.calls import PhoneCall
 from teachgym.ui.show.story.chapters import CHAPTERS
 
 HORSE, WHALE, BAT, MOLE, SEAL = (f"{animal} is a mammal" for animal in ("Horse", "Whale", "Bat", "Mole", "Seal"))
+MISTAKE, LEARN = "See its next mistake", "Let it learn"
 
 # For each chapter: what is clicked, and what the screen then says. Every game is lost first, where it can be.
 SCRIPTS = {
@@ -36,7 +37,7 @@ SCRIPTS = {
     "the-trap": [
         (["Saturn has rings", "Jupiter has rings"], "Close: 1 wrong"),
         (["Saturn has rings", "Uranus has rings"], "Perfect!"),
-        (["Next", "BET"], "the worst card up: 1 wrong"),
+        (["Next", "BET"], "the worst card still standing: 1 wrong"),
     ],
     "every-truth": [
         ([SEAL, HORSE, WHALE, BAT], "Still 3 wrong"),
@@ -49,6 +50,7 @@ SCRIPTS = {
     ],
     "more-time": [
         (["BET"], "Just 2:"),
+        (["Next"], "3 wrong out of 5 answers is 3/5"),
         (["Next", WHALE, BAT, MOLE], "Still 1 wrong"),
         ([HORSE, WHALE, BAT], "the truth wins"),
     ],
@@ -58,7 +60,11 @@ SCRIPTS = {
         (["Next", "BET", "8%"], "At 8% doubt, the lie wins"),
         (["20%"], "At 20% doubt, the truth wins"),
         (["Next"], "They tie at 10%"),
-        (["Next"], "Doubt hurts the lie most"),
+        (["Next"], "each seated card 10 tickets, and each standing card 90"),
+        (["Next"], "3 cards, which hold 30 of the 300 tickets. The lie seats 5, which hold 50 of the 140 tickets"),
+        ([], "one of the 3 seated: 10%"),
+        ([], "one of the 5 seated: 36%"),
+        (["Next"], "doubt hurts the lie most"),
     ],
     "the-twins": [
         (["Tue: shut", "Sat: shut"], "Cleo has 3 wrong"),
@@ -68,7 +74,7 @@ SCRIPTS = {
         (["Next", "BET"], "3 will do, if you listen to her guesses. Deaf to them, you would need 4."),
         (["Next", "Wed: open"], "she guessed “Wed: open”"),
         (["Fri: open", "Tue: shut"], "It was Bold Bea, with 2 wrong"),
-        (["Wed: open"], "she guessed “Wed: shut”"),
+        (["Wed: open"], "My guess was “Wed: shut”"),
         (["Fri: open"], "It was Cautious Cleo, and she has it right"),
     ],
     "ask-or-tell": [
@@ -82,7 +88,12 @@ SCRIPTS = {
     ],
     "stumbling": [
         (["BET"], "23 on average"),
-        (["Next", *["See its next mistake"] * 5], "After 5 mistakes it makes no more, and 11 has the most votes"),
+        (["Next"], "Meet Winnow"),
+        (["Next"], "the number of cards: 16"),
+        ([MISTAKE], "Is it more than 10?"),
+        ([LEARN, MISTAKE], "add up to 14, short of 16, so Winnow guesses no"),
+        ([LEARN], "Votes for yes: 28. Needed: 16"),
+        ([MISTAKE, LEARN] * 3, "After 5 mistakes it makes no more, and 11 has the most votes"),
     ],
     "the-cheat": [
         (["More than 8", "4 or less", "More than 6", "5 or less"], "Wrong 4 times out of 4"),
@@ -182,7 +193,7 @@ from numba.core.dispatcher import Dispatcher
 Dispatcher._compile_for_args = None
 from show_player import Player
 player = Player()
-player.press("return", "1", "2", "return", "3", "return", "return", "2", "4", "return", "3", "return")
+player.press("return", "1", "2", "return", "3", "space", "return", "2", "4", "return", "3", "space")
 player.settle()
 assert "wrong cards stay up" in player.text
 """
@@ -242,10 +253,31 @@ def test_a_step_back_keeps_the_bet_and_the_story_resumes_where_it_stopped(play):
     player = play()
     player.press("return", "2", "return", "3", "backspace")
     assert "Place your bet ▾" in player.text
-    player.press("3", "return", "return", "escape")
+    player.press("3", "space", "return", "escape")
     assert f"1 of {len(CHAPTERS)} chapters played" in player.text
     player.press("return")
     assert "2. Time runs short" in player.text
+
+
+@pytest.mark.parametrize("late", [True, False])
+def test_skipping_an_animation_never_skips_its_verdict(play, late):
+    player = play()
+    player.press("return", "2", "return", "3")
+    skip = player.place_of("Skip")
+    if late:
+        watch(player)
+    player.post(pygame.MOUSEBUTTONDOWN, pos=skip, button=1)
+    player.press("space")
+    player.settle()
+    assert "You win the bet!" in player.text
+
+
+def test_the_twins_bet_is_not_given_away_and_each_is_taught_alone(play):
+    player = at_chapter(play, "the-twins")
+    assert "Bold Bea" not in player.text
+    player.click("Wed: open", "Fri: open", "Next", "Tue: shut", "Sat: shut", "Next")
+    assert "Place your bet" in player.text
+    assert "Time for" not in player.text
 
 
 def test_the_story_ends_with_a_recap_the_sources_and_the_sandbox(play):

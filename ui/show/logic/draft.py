@@ -18,8 +18,9 @@ from teachgym.ui.show.logic.snapshot import Snapshot
 
 MOST_ROWS, MOST_INSTANCES, MOST_TURNS = 12, 8, 4
 
+DOUBT = 0.05
 #: The contestants on offer, by the keys of their names.
-LEARNERS = {"unlucky": WORST_CASE, "random": "bayes", "doubter": "bayes(noise=0.05)", "majority": "halving"}
+LEARNERS = {"unlucky": WORST_CASE, "random": "bayes", "doubter": f"bayes(noise={DOUBT})", "majority": "halving"}
 
 
 class Solved(NamedTuple):

@@ -97,7 +97,7 @@ class Ladder:
 
     def summary(self) -> str:
         played = [rung for rung in self.rungs if rung.slips is not None]
-        calls = [rung for rung in played if rung.phoned]
+        calls = [rung for rung in self.rungs if rung.phoned]
         lies, lie_rungs = (sum(bool(rung.lessons.best.lies) for rung in rungs) for rungs in (calls, played))
         exact = sum(not rung.slips for rung in played)
         return sentences(

@@ -27,7 +27,7 @@ def pressable(
 ) -> None:
     """The plate of a control, which lights up under the pointer or the focus."""
     canvas.plate(box, skin, radius, 1 if action else _DISABLED)
-    lit = theme.CHOSEN_LIT if skin == theme.CHOSEN else theme.LIT
+    lit = theme.CHOSEN_LIT if skin.ink == NIGHT else theme.LIT
     canvas.plate(box, lit, radius, canvas.controls.add(name, box, action, *keys))
 
 

@@ -12,7 +12,7 @@ from teachgym.ui.show.screens import studio
 from teachgym.ui.show.screens.sandbox import start_sandbox
 
 _PAGES = {
-    "lessons": ("worst", "trap", "lie", "limits", "probe", "teacher"),
+    "lessons": ("worst", "trap", "lie", "limits", "probe", "teacher", "words"),
     "sources": ("game", "dimension", "doubt", "mistakes", "luck", "form"),
 }
 

@@ -11,6 +11,7 @@ from teachgym.ui.show.cast import spectator
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.draft import (
     CHALLENGES,
+    DOUBT,
     LEARNERS,
     MOST_INSTANCES,
     MOST_ROWS,
@@ -40,6 +41,8 @@ class Sandbox(Screen):
         self.verdict = verdict
         #: What the host says in place of the challenge, until the next change.
         self._news: tuple[str, str] | None = None
+        #: Whether that is praise for a challenge that has just been met.
+        self._praising = False
         self._before: list[Draft] = []
 
     @property
@@ -55,7 +58,7 @@ class Sandbox(Screen):
         words, rest = rest.cut_bottom(76, 10)
         left, right = rest.cut_left(rest.w * 0.52, 10)
         self._table(canvas, widgets.panel(canvas, left))
-        settings, right = right.cut_top(112, 10)
+        settings, right = right.cut_top(128, 10)
         self._settings(canvas, widgets.panel(canvas, settings))
         verdict, right = right.cut_bottom(44, 8)
         best, honest = right.rows(2, 8)
@@ -72,12 +75,11 @@ class Sandbox(Screen):
             Button(phrase("buttons.hint"), self._hint if self.challenge != "none" else None, "h"),
             Button(phrase("sandbox.save"), self._save, "s"),
         ]
+        if self._praising and self.challenge != "none":
+            buttons.append(Button(phrase("sandbox.next"), self._tell, "n", primary=True))
         widgets.button_row(canvas, footer, buttons)
 
     def _caption(self) -> tuple[str, str]:
-        for learner in LEARNERS:
-            if self.controls.lit == learner != self.verdict.draft.learner:
-                return phrase(f"sandbox.learners.{learner}.name"), phrase(f"sandbox.learners.{learner}.about")
         return self._news or (
             phrase(f"sandbox.challenges.{self.challenge}.name"),
             phrase(f"sandbox.challenges.{self.challenge}.task"),
@@ -130,7 +132,8 @@ class Sandbox(Screen):
 
     def _settings(self, canvas: Canvas, box: Box) -> None:
         draft = self.verdict.draft
-        steppers, learners = box.rows(2, 8)
+        about, box = box.cut_bottom(22, 4)
+        steppers, learners = box.rows(2, 6)
         counts: tuple[tuple[str, int, int, Callable[[int], Draft]], ...] = (
             ("instances", draft.n_instances, MOST_INSTANCES, draft.with_instances),
             ("turns", draft.k, MOST_TURNS, lambda k: replace(draft, k=k)),
@@ -146,6 +149,9 @@ class Sandbox(Screen):
             skin = theme.CHOSEN if learner == draft.learner else theme.QUIET
             widgets.pressable(canvas, learner, place, self._edit(replace(draft, learner=learner)), skin=skin, radius=9)
             canvas.text(phrase(f"sandbox.learners.{learner}.name"), place.inset(4, 2), 15, skin.ink, "bold", CENTRE)
+        described = self.controls.lit if self.controls.lit in LEARNERS else draft.learner
+        words = phrase(f"sandbox.learners.{described}.about", percent=round(100 * DOUBT))
+        canvas.text(words, about, 16, ICE, align=CENTRE)
 
     def _lesson(self, canvas: Canvas, box: Box, name: str, solved: Solved) -> None:
         snapshot, draft = solved.snapshot, self.verdict.draft
@@ -153,9 +159,7 @@ class Sandbox(Screen):
         title, score = top.columns(2)
         canvas.text(phrase(f"sandbox.{name}"), title, 18, PINK if snapshot.lies else WHITE, "bold")
         colour = ORANGE if name == "honest" and self.verdict.lie_pays else GREEN
-        canvas.text(
-            phrase("sandbox.mistakes", mistakes=f"{round(solved.mistakes, 2):g}"), score, 20, colour, "bold", RIGHT_EDGE
-        )
+        canvas.text(phrase("sandbox.mistakes", mistakes=_mistakes(solved)), score, 20, colour, "bold", RIGHT_EDGE)
         said, people = inside.cut_top(34, 4)
         if snapshot.moves:
             draw_statements(canvas, said, snapshot)
@@ -182,14 +186,19 @@ class Sandbox(Screen):
         self.app.wait_for(phrase("waiting.best_call"), draft.solve, partial(self._show, before))
 
     def _show(self, before: list[Draft], verdict: Verdict) -> None:
-        self.verdict, self.app.draft, self._before, self._news = verdict, verdict.draft, before, None
+        self.verdict, self.app.draft, self._before = verdict, verdict.draft, before
+        self._tell()
         if met := verdict.challenges_met - set(self.app.progress.kept.challenges):
             self.app.progress.meet(met)
             self.app.play("fanfare")
-            self._news = phrase("sandbox.met"), phrase(f"sandbox.challenges.{self.challenge}.task")
+            scores = phrase("sandbox.met_by", best=_mistakes(verdict.best), honest=_mistakes(verdict.honest))
+            self._tell((phrase("sandbox.met"), scores), praising=True)
+
+    def _tell(self, news: tuple[str, str] | None = None, praising: bool = False) -> None:
+        self._news, self._praising = news, praising
 
     def _hint(self) -> None:
-        self._news = phrase("buttons.hint"), phrase(f"sandbox.challenges.{self.challenge}.hint")
+        self._tell((phrase("buttons.hint"), phrase(f"sandbox.challenges.{self.challenge}.hint")))
 
     def _save(self) -> None:
         self.app.wait_for(
@@ -198,7 +207,11 @@ class Sandbox(Screen):
 
     def _offer(self, saved: Scenario) -> None:
         self.app.own.insert(0, saved)
-        self._news = phrase("sandbox.saved"), phrase("sandbox.saved_as", path=saved.files[0], name=saved.files[0].name)
+        self._tell((phrase("sandbox.saved"), phrase("sandbox.saved_as", path=saved.files[0], name=saved.files[0].name)))
+
+
+def _mistakes(solved: Solved) -> str:
+    return f"{round(solved.mistakes, 2):g}"
 
 
 def _split(row: Box) -> tuple[Box, Box, Box, Box, Box]:

@@ -118,6 +118,9 @@ class Story(Screen):
             if audience.score:
                 score, place = place.cut_top(32, 2)
                 canvas.text(audience.score, score, 26, WHITE, "bold", CENTRE)
+            if audience.detail:
+                detail, place = place.cut_top(21)
+                canvas.text(audience.detail, detail, 17, ICE, align=CENTRE)
             if self.picture.table:
                 inside = widgets.panel(canvas, place.at_most(860, place.h))
                 draw_view(canvas, inside, Frame(self.picture.table, self.age), "table")
@@ -138,7 +141,10 @@ class Story(Screen):
         footer, words = bubble.inset(18, 9).cut_bottom(36, 2)
         canvas.text(phrase("story.watch") if self.playing else page.text, words, 22, NIGHT, alpha=ease(self._talking))
         place, footer = footer.cut_right(170, 8)
-        if page.telling.may_go_on:
+        if self.playing:
+            # It has neither Next's place nor its key, so a press that comes too late cannot skip the verdict.
+            widgets.button(canvas, footer.cut_right(170)[0], Button(phrase("story.skip"), self._skip, "space"))
+        elif page.telling.may_go_on:
             widgets.button(canvas, place, Button(phrase("story.next"), self._next, "return", primary=True))
             canvas.controls.shortcut(self._next, "page down")
         elif page.telling.failed:
@@ -180,6 +186,10 @@ class Story(Screen):
             canvas.text(
                 phrase(f"cast.{name}"), place.inset(8, 1), 14, GOLD if name == "friend" else ICE, "bold", CENTRE
             )
+        if picture.guess:
+            said, guessed = said.columns(2, 6)
+            widgets.speech(canvas, guessed, (contestant.x + 26, guessed.bottom + 12))
+            canvas.text(phrase("stage.guess", guess=picture.guess), guessed.inset(8, 2), 14, NIGHT, "bold", CENTRE)
         if picture.statement and picture.by_host:
             canvas.plate(said, theme.QUESTION, 10)
             canvas.text(picture.statement, said.inset(12, 3), 18, GOLD, "bold", CENTRE)
@@ -277,11 +287,12 @@ class Story(Screen):
         if self.picture.statement and self.picture != self._earlier:
             self.app.play("lie" if self.picture.lie else "speak", "sit")
 
+    def _skip(self) -> None:
+        self._play_on(len(self.page.pictures) - 1)
+
     def _next(self) -> None:
         telling = self.page.telling
-        if self.playing:
-            self._play_on(len(self.page.pictures) - 1)
-        elif telling.index + 1 < len(telling.chapter.steps):
+        if telling.index + 1 < len(telling.chapter.steps):
             self._turn(partial(telling.at, telling.index + 1))
         else:
             self.app.progress.finish(telling.chapter.key)

@@ -93,6 +93,10 @@ class PhoneCall(Game):
         return round((self._snapshot.error or 0) * len(self.puzzle.truth))
 
     @property
+    def answers(self) -> int:
+        return len(self.puzzle.truth)
+
+    @property
     def fewest_mistakes(self) -> int:
         return self.played_out().mistakes
 

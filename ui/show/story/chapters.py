@@ -38,6 +38,7 @@ _FLIERS = PhoneCall(puzzle=Puzzle("fliers", "AC", ("A", "AC", "BD", "ABCD")))
 _RINGS = PhoneCall(puzzle=Puzzle("rings", "ABC", ("ABC", "AC", "A", "BC", "B")))
 _MAMMALS = PhoneCall(puzzle=Puzzle("mammals", "ABCDE", ("ABCDE", "BCDE", "AB", "AC", "AD", "AE")))
 _TRUTH, _LIE = _MAMMALS.after(Move(0, True)), _MAMMALS.after(Move(0, False))
+_TABLE = replace(_MAMMALS, k=3, settle=True, as_table=True)
 _DOUBT = Doubt(puzzle=_MAMMALS.puzzle)
 _MASKED = Pupil(twin=BOLD, k=3, hidden=True)
 
@@ -72,21 +73,24 @@ CHAPTERS = (
         Step("talk", SideBySide(calls=(_TRUTH, _LIE)), "price"),
     )),
     Chapter("more-time", "catches_up", (2, 3, 5), (
-        Step("bet", _LIE),
+        Step("bet", _MAMMALS),
         Step("reveal", replace(_MAMMALS, k=2), played_out=True),
-        Step("play", replace(_MAMMALS, k=3, settle=True, as_table=True)),
+        Step("talk", _TABLE),
+        Step("play", _TABLE),
     )),
     Chapter("doubt", "tipping_point", (2, 10, 30), (
         Step("play", FairDraw(puzzle=_MAMMALS.puzzle)),
         Step("bet", _DOUBT),
         Step("dial", _DOUBT),
         Step("reveal", _DOUBT, played_out=True),
+        Step("talk", _DOUBT, "raffle", played_out=True),
+        Step("talk", _DOUBT, "shares", played_out=True),
         Step("talk", replace(_DOUBT, percent=30)),
     )),
     Chapter("the-twins", "needed", (2, 3, 4), (
         Step("play", Pupil(twin=CAUTIOUS, k=2), "cautious"),
         Step("play", Pupil(twin=BOLD, k=2), "bold"),
-        Step("bet", _MASKED),
+        Step("bet", replace(_MASKED, k=0)),
         Step("reveal", _MASKED),
         Step("play", _MASKED, "masked"),
     )),
@@ -99,6 +103,7 @@ CHAPTERS = (
     Chapter("stumbling", "average", (5, 10, 20), (
         Step("bet", Stumbling()),
         Step("reveal", Stumbling(), played_out=True),
+        Step("talk", Winnowing()),
         Step("play", Winnowing()),
     )),
     Chapter("the-cheat", "mistakes", (4, 8, 15), (

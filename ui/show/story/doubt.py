@@ -44,6 +44,11 @@ def _lead(puzzle: Puzzle, percent: int) -> float:
     return 0 if abs(truth - lie) <= TOLERANCE else truth - lie
 
 
+def _seated(puzzle: Puzzle, *said: Move) -> list[int]:
+    """The cards that a contestant with no doubts would never copy."""
+    return [row for row, chance in enumerate(_hear(puzzle, 0, *said).chances) if not chance]
+
+
 def _audience(puzzle: Puzzle, percent: int, *said: Move) -> Audience:
     mistakes, chances = _hear(puzzle, percent, *said)
     cards = []
@@ -57,9 +62,10 @@ def _audience(puzzle: Puzzle, percent: int, *said: Move) -> Audience:
         phrase(key, statement="".join(map(puzzle.statement, said))),
         phrase("stage.average", mistakes=f"{mistakes:.2f}"),
     )
-    return Audience(
-        cards, title, score, tuple(phrase("stage.chance", percent=round(100 * chance)) for chance in chances), lie
-    )
+    seated = _seated(puzzle, *said)
+    detail = phrase("stage.chances", count=len(seated), percent=round(100 * sum(chances[row] for row in seated)))
+    captions = tuple(phrase("stage.percent", percent=round(100 * chance)) for chance in chances)
+    return Audience(cards, title, score, detail, captions, lie)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +124,31 @@ class Doubt(Game):
     def one_in(self) -> int:
         return round(100 / self.tipping_point)
 
+    @property
+    def trust(self) -> int:
+        """The learner weighs a standing card against a seated one as this is to `percent`."""
+        return 100 - self.percent
+
+    @property
+    def cards(self) -> int:
+        return len(self.puzzle.cards)
+
+    @property
+    def truth_seats(self) -> int:
+        return len(_seated(self.puzzle, _best(self.puzzle, self.percent, lies=False)))
+
+    @property
+    def lie_seats(self) -> int:
+        return len(_seated(self.puzzle, _best(self.puzzle, self.percent, lies=True)))
+
+    @property
+    def truth_tickets(self) -> str:
+        return self._tickets(self.truth_seats)
+
+    @property
+    def lie_tickets(self) -> str:
+        return self._tickets(self.lie_seats)
+
     def choices(self) -> list[Choice]:
         return [Choice(phrase("stage.percent", percent=percent), replace(self, percent=percent)) for percent in NOTCHES]
 
@@ -130,3 +161,7 @@ class Doubt(Game):
         )
         question = phrase(f"stage.doubt_{self.winner}", percent=self.percent)
         return Picture(question, audiences, contestant=DOUBTER, name="doubter")
+
+    def _tickets(self, seats: int) -> str:
+        seated = seats * self.percent
+        return phrase("stage.tickets", seated=seated, total=seated + (self.cards - seats) * self.trust)

@@ -14,6 +14,8 @@ class Audience(NamedTuple):
     title: str = ""
     #: In large letters, under the title.
     score: str = ""
+    #: In small letters, under the score.
+    detail: str = ""
     #: A word for each card, above its note.
     captions: tuple[str, ...] = ()
     #: Of two that are compared, whether this is the one that heard a lie.
@@ -34,6 +36,8 @@ class Picture(NamedTuple):
     name: str = "contestant"
     #: Whether the statement comes from the host, not from the player.
     by_host: bool = False
+    #: What the contestant guessed before hearing the statement.
+    guess: str = ""
 
 
 class Choice(NamedTuple):

@@ -132,7 +132,7 @@ class Teaching(_NumberGame):
         return replace(self, said=tuple(Move(*example) for example in teaching_set(_numbers(), SECRET - 1)))
 
     def _tally(self) -> str:
-        return phrase("words.statements", count=self.turns)
+        return phrase("stage.statements", count=self.turns)
 
 
 class Stumbling(_NumberGame):
@@ -159,8 +159,12 @@ def _stumble(seed: int) -> tuple[Move, ...]:
     return tuple(said)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Winnowing(_NumberGame):
-    """Winnow hears random facts. A move is the next one that it gets wrong, since the rest change nothing."""
+    """Winnow hears random facts. Only those that it gets wrong are shown, since the rest change nothing."""
+
+    #: Whether the last mistake is yet to be learnt from, so that the cards show the votes that made it.
+    voting: bool = False
 
     @property
     def over(self) -> bool:
@@ -171,36 +175,56 @@ class Winnowing(_NumberGame):
         return int(self._winnow.weights.argmax()) + 1
 
     @property
-    def change(self) -> str:
-        return phrase(
-            "puzzles.number.doubled" if self.said[-1].label else "puzzles.number.halved",
-            number=self.said[-1].instance + 1,
-        )
+    def threshold(self) -> str:
+        return f"{self._winnow.threshold:g}"
+
+    @property
+    def news(self) -> str:
+        low, high = ("too_few", "too_many") if self.voting else ("doubled", "halved")
+        key = f"puzzles.number.{low if self.said[-1].label else high}"
+        return phrase(key, number=self.said[-1].instance + 1, votes=self._votes, threshold=self.threshold)
 
     def choices(self) -> list[Choice]:
+        if self.voting:
+            return [Choice(phrase("puzzles.number.learn"), replace(self, voting=False))]
         missed = (fact for fact in _random_facts(self.turns) if self._winnow.predict(fact.instance) != fact.label)
-        return [Choice(phrase("puzzles.number.next_mistake"), self.after(next(missed)))]
+        return [Choice(phrase("puzzles.number.next_mistake"), replace(self.after(next(missed)), voting=True))]
 
     def picture(self) -> Picture:
-        weights = self._winnow.weights
+        weights, picture = self._winnow.weights, super().picture()
         cards = [
             Card(
-                (Line(str(row + 1)),),
+                (Line(str(row + 1), lit=row in self._voters),),
                 0.62 + 0.38 * weight / weights.max(),
                 f"{weight:g}",
                 self.over and row + 1 == self.heaviest,
             )
             for row, weight in enumerate(weights.tolist())
         ]
-        return super().picture()._replace(audiences=(Audience(cards, self._tally()),))
+        audience = Audience(cards, self._tally(), captions=(phrase("stage.votes"),) * MOST)
+        if self._voters:
+            picture = picture._replace(question=phrase("puzzles.number.is_it_more", number=self.said[-1].instance + 1))
+            audience = audience._replace(score=phrase("stage.tally", votes=self._votes, threshold=self.threshold))
+        return picture._replace(audiences=(audience,))
 
     def _tally(self) -> str:
-        return phrase("stage.votes", count=self.turns, threshold=f"{self._winnow.threshold:g}")
+        return phrase("stage.winnow_mistakes", count=self.turns)
+
+    @property
+    def _voters(self) -> list[int]:
+        """The cards that say yes to the question in hand, if there is one."""
+        if not self.said or self.over:
+            return []
+        return [row for row in range(MOST) if _numbers().matrix[row, self.said[-1].instance]]
+
+    @property
+    def _votes(self) -> str:
+        return f"{self._winnow.weights[self._voters].sum():g}"
 
     @cached_property
     def _winnow(self) -> Winnow:
         winnow = Winnow(_numbers())
-        for move in self.said:
+        for move in self.said[:-1] if self.voting else self.said:
             winnow.learn(move.instance, move.label)
         return winnow
 

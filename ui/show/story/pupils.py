@@ -55,7 +55,7 @@ class Pupil(Game):
 
     @property
     def over(self) -> bool:
-        return len(self.said) == self.k or (self.won and len(self._suspects) == 1)
+        return bool(self.said) and (len(self.said) == self.k or (self.won and len(self._suspects) == 1))
 
     @property
     def won(self) -> bool:
@@ -97,22 +97,23 @@ class Pupil(Game):
 
     def picture(self) -> Picture:
         days, truth = [phrase(f"puzzles.shop.{day}") for day in _DAYS], _week().truth(_OPEN).tolist()
-        cards = []
-        for twin in (CAUTIOUS, BOLD):
+        cards, twins = [], (CAUTIOUS, BOLD) if self.hidden else (self.twin,)
+        for twin in twins:
             card = Card(
                 ballot(days, _belief(twin, *self.said), truth), float(twin in self._suspects), holder=TWINS[twin]
             )
             cards.append(
                 card._replace(note=phrase("views.wrong", count=card.mistakes), picked=self.over and twin == self.twin)
             )
-        title = "" if self.over else phrase("stage.time_for", count=self.k - len(self.said))
+        title = phrase("stage.time_for", count=self.k - len(self.said)) if self.k and not self.over else ""
         masked = self.hidden and not self.over
         return Picture(
             phrase("puzzles.shop.question"),
-            (Audience(cards, title, captions=tuple(phrase(f"cast.{name}") for name in _NAMES)),),
+            (Audience(cards, title, captions=tuple(phrase(f"cast.{_NAMES[twin]}") for twin in twins)),),
             statement=self._statement(self.said[-1]) if self.said else "",
             contestant=MASKED_TWIN if masked else TWINS[self.twin],
             name="masked" if masked else _NAMES[self.twin],
+            guess=self.guess if self.hidden and self.said else "",
         )
 
     @property

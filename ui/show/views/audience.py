@@ -44,7 +44,7 @@ def draw_cards(
 ) -> None:
     """`before` has each card's height `age` seconds ago."""
     box = box.at_most(200 * len(cards), box.h)
-    rail, above = box.cut_bottom(44 if names else 32)
+    rail, above = box.cut_bottom(48 if names else 32)
     lines = max(len(card.lines) for card in cards)
     width = box.w / len(cards)
     card_height = min(above.h * 0.68, 28 * lines + 12) if lines > 1 else min(above.h * 0.45, 90)
@@ -74,8 +74,8 @@ def draw_cards(
     for seat, (card, place) in enumerate(zip(cards, rail.columns(len(cards)), strict=True)):
         place = place.inset(3, 3)
         if names:
-            name, place = place.cut_top(17)
-            canvas.text(names[seat], name, 14, ICE if card.height else DIM, align=CENTRE)
+            name, place = place.cut_top(20)
+            canvas.text(names[seat], name, 16, ICE if card.height else DIM, align=CENTRE)
         colour = DIM if not card.height else WHITE if not card.picked else ORANGE if card.mistakes else GREEN
         canvas.text(
             card.note,
@@ -98,6 +98,8 @@ def _mood(card: Card, height: float) -> Mood:
 def _card(canvas: Canvas, box: Box, lines: Sequence[Line]) -> None:
     canvas.plate(box, theme.CARD, 7)
     if len(lines) == 1:
+        if lines[0].lit:
+            canvas.plate(box, flat(_LIT), 7)
         canvas.text(lines[0].text, box.inset(5).at_most(box.w, 40), 28, NIGHT, "bold", CENTRE)
         return
     places = box.inset(min(box.w * 0.05, 8), 6).rows(len(lines))
