@@ -45,7 +45,7 @@ BUDGETS = {
 
 IMITATED = "stay-honest", "weights", "plan-ahead", "teach-halving", "new-classes", "new-lies", "haystack"
 HARD_TEACHERS = {"random": "random", "greedy": "greedy", "Solver": "optimal(budget=1000000000)"}
-# A planted task's episodes take seconds each, and their errors hardly differ.
+# A planted task's episodes take seconds each.
 HARD_EPISODES, PLANTED_EPISODES = 200, 20
 
 Row = dict[str, str]
@@ -129,7 +129,7 @@ def hard_row(name: str, seeds: int, episodes: int | None = None, **changes: obje
 
 
 def train_learned() -> None:
-    """Small tables teach it lies and last moves, and planted ones teach it long lessons."""
+    """By imitation, on tables of several shapes that are small enough for exact values."""
     trainer = example("train_policy.py")
     tasks = [tg.RandomTasks(16, 10, 2), tg.LieTasks(16, 10, 2), tg.RandomTasks(12, 8, 1), tg.RandomTasks(48, 12, 3)]
     tasks += [tg.RandomTasks(32, 20, 3, density=0.2), tg.PlantedTasks(64, 24, 4, density=0.2)]

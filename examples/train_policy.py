@@ -117,10 +117,8 @@ def train(task, settings):
                     advantage = rewards[t] + ~over[t] * (ahead + s.gae_lambda * advantage) - values[t]
                     advantages[t], ahead = advantage, values[t]
                 returns, rate = (advantages + values).ravel(), max(1 / (update + 1), 0.1)
-                centre, scale = (
-                    centre + rate * (returns.mean() - centre),
-                    scale + rate * (returns.std(correction=0) - scale),
-                )
+                centre += rate * (returns.mean() - centre)
+                scale += rate * (returns.std(correction=0) - scale)
                 returns = (returns - centre) / (scale + 1e-6)
                 advantages = ((advantages - advantages.mean()) / (advantages.std(correction=0) + 1e-8)).ravel()
                 actions, old_log_probs = actions.flatten(0, 1), old_log_probs.ravel()

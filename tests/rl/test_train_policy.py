@@ -18,6 +18,15 @@ SMALL = "--width", 16, "--heads", 4, "--rounds", 1, "--envs", 64, "--minibatch",
 pytestmark = pytest.mark.training
 
 
+@pytest.fixture(autouse=True)
+def _ordinary_floats_afterwards():
+    """The trainer has the processor flush tiny floats to 0, which later tests must not inherit."""
+    import torch
+
+    yield
+    torch.set_flush_denormal(False)
+
+
 @pytest.fixture
 def train(monkeypatch, capsys):
     def run(*arguments):
