@@ -18,6 +18,12 @@ def endless_patience(monkeypatch):
         monkeypatch.setattr(module, "PATIENCE", 86_400.0)
 
 
+@pytest.fixture(autouse=True)
+def dummy_audio(monkeypatch):
+    """Importing PettingZoo, as other tests do, names a driver that SDL does not have."""
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+
+
 @pytest.fixture
 def play():
     """Opens windows, and closes them afterwards."""
