@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import gymnasium
 
-from teachgym.agent import Proof, is_builtin, offers
+from teachgym.agent import Proof
 from teachgym.concepts import Target
 from teachgym.envs.teach import TeachEnv
 from teachgym.errors import InputError
@@ -95,7 +95,7 @@ class Runner:
             return True
         if self._opponent is None:
             return not self._teaching and self._game.game == "predict"
-        scored_by_expectation = is_builtin(self._opponent.agent) and offers(self._opponent.agent, "probabilities")
+        scored_by_expectation = self._opponent.builtin and hasattr(self._opponent.agent, "probabilities")
         return not (self._opponent.deterministic or (scored_by_expectation and "guesses" not in self._game.views))
 
     @cached_property

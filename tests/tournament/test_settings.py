@@ -45,6 +45,16 @@ def test_luck_against_a_drawn_learner_is_neither_regret_nor_a_broken_proof(tmp_p
     assert not any(result.beat_optimum or result.unproven for result in results.pairings.values())
 
 
+@pytest.mark.parametrize(
+    ("learner", "exact"),
+    [("bayes(noise=0.1)", True), ("random-consistent", False), (tg.Mixture(["halving", "bayes"]), False)],
+)
+def test_an_expected_error_is_exact_and_a_drawn_one_is_not(learner, exact):
+    match = tg.Match(CONCEPTS, "greedy", learner, k=1)
+    assert match.deterministic == exact
+    assert not exact or len({match.play(seed, 0) for seed in range(9)}) == 1
+
+
 def test_a_teacher_sees_a_hidden_learners_guesses():
     episode = tg.Match(CONCEPTS, "pac", tg.Mixture(["halving", "winnow"]), k=2).play()
     assert None not in [move.prediction for move in episode.moves]
