@@ -45,7 +45,7 @@ def measure() -> Iterator[Row]:
         yield run("`solve white-lie`, the first on a machine", "solve white-lie", folder)
         yield run("`solve white-lie`, after that", "solve white-lie", folder, 5)
         yield run("`solve`, 1,000,000 x 64, k = 3", "solve big.npy --target 0 -k 3", folder, 3)
-        yield run("The same, k = 15, cut short at 10 s", "solve big.npy --target 0 -k 15 --time-limit 10", folder, 2)
+        yield run("The same, k = 15, cut short at 10 s", "solve big.npy --target 0 -k 15 --time-limit 10", folder, 3)
         yield run("`solve`, a 2 GB CSV file of 1,000,000 x 1,000, k = 2", "solve big.csv --target 0 -k 2", folder, 2)
         yield run("`analyze animals`", "analyze animals", folder, 2)
         yield run("`reproduce`", "reproduce", folder, 2)
