@@ -8,8 +8,8 @@ from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, as_label
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import whole_number
+from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
-from teachgym.solver.adaptive import MIXTURE
 from teachgym.solver.against import BUDGET, scored_by_a_draw, solve_against
 
 

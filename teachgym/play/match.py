@@ -8,12 +8,12 @@ from teachgym.envs.predict import BY_WEIGHT, PredictEnv
 from teachgym.envs.query import QueryEnv
 from teachgym.envs.teach import TeachEnv
 from teachgym.errors import InputError
+from teachgym.models.mixture import MIXTURE
 from teachgym.play.breaches import Side
 from teachgym.play.runner import Runner, build_seed
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, Seat
 from teachgym.rules.episode import GameName
 from teachgym.scenario.setting import Source, setting
-from teachgym.solver.adaptive import MIXTURE
 
 #: Each game's teacher and learner, where none is named. In Query the labels come from the target itself.
 DEFAULT_AGENTS: dict[GameName, tuple[str | None, str]] = {

@@ -17,7 +17,6 @@ from teachgym.agent import TOLERANCE, example_of
 from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, FixedTarget
 from teachgym.errors import InputError
-from teachgym.models.mixture import MIXTURE as MIXTURE
 from teachgym.registry import AgentSpec
 from teachgym.solver.against import solve_against
 from teachgym.solver.lesson_graph import Floats, LessonGraph, Pupils, TooLargeError

@@ -7,6 +7,7 @@ from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Example, Target
 from teachgym.concepts.allowed import Allowed
 from teachgym.errors import whole_number
+from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver.lessons import Lesson, Progress, solve
 from teachgym.solver.tailored.opponents import facing, model_for
@@ -55,6 +56,6 @@ def solve_against(
 def scored_by_a_draw(learner: AgentLike, concepts: ConceptClass) -> bool:
     """Whether an episode against a built-in learner can end below the least expected error, by luck."""
     spec = AgentSpec.of(learner)
-    if spec.source in (WORST_CASE, "mixture"):
-        return spec.source == "mixture"
+    if spec.source in (WORST_CASE, MIXTURE):
+        return spec.source == MIXTURE
     return (model := model_for(spec, concepts)) is not None and model.mean is not None

@@ -1,12 +1,10 @@
 """One tree on all cores, with the same outcome on any number of them."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
-import numba
-
 from teachgym.solver.tailored.question import Tried, beats
+from teachgym.solver.turns import on_threads
 
 #: A tree is shared among a fixed number of walkers, which move in rounds of fixed work. Threads only carry them.
 WALKERS = 16
@@ -26,17 +24,11 @@ class Walker(Protocol):
 def run_round(walkers: Sequence[Walker], best: Tried, work: int, tolerance: float) -> tuple[Tried, int]:
     """Share `work` among the walkers that are not done."""
     busy = [walker for walker in walkers if not walker.done]
-    threads = min(len(busy), numba.config.NUMBA_NUM_THREADS)
 
     def walk(walker: Walker, start: Tried = best) -> tuple[Tried, int]:
         return walker.walk(start, work // len(busy) + 1)
 
-    if threads == 1 or work < _WORK_WORTH_THREADS:
-        outcomes = list(map(walk, busy))
-    else:
-        # No thread outlives the round, so the process stays safe to fork.
-        with ThreadPoolExecutor(threads) as pool:
-            outcomes = list(pool.map(walk, busy))
+    outcomes = list(map(walk, busy)) if work < _WORK_WORTH_THREADS else on_threads(walk, busy)
     for found, _ in outcomes:
         best = found if beats(best.rank, tolerance, *found.rank) else best
     return best, sum(spent for _, spent in outcomes)
