@@ -38,8 +38,8 @@ def check_size(rows: int, instances: int, what: str = "the table") -> None:
 
 
 def frozen(array: _Array) -> _Array:
-    array.setflags(write=False)
-    return array
+    """A read-only view that not even `setflags` can reopen, since all agents in a process share a class's arrays."""
+    return np.asarray(array.data.toreadonly())  # type: ignore[return-value]
 
 
 def as_label(value: Any, what: str = "a label") -> bool:

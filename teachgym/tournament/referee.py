@@ -3,14 +3,13 @@
 import inspect
 import math
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
-from teachgym.concepts import ConceptClass
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.errors import InputError
 from teachgym.play.breaches import Side
@@ -29,7 +28,6 @@ from teachgym.tournament.plan import Plan
 BATCH_SECONDS = 0.25
 _SEEDED_AT_LEAST = 64
 _LOAD_SECONDS = 120.0
-_LARGEST_SEALED_MATRIX = 2**26
 
 
 class Referee:
@@ -89,7 +87,6 @@ class Referee:
             match.begin_run(seed)
             return match
         scenario, limit = replace(self._plan.stages[pairing.scenario].scenario, k=pairing.k), self._plan.time_limit
-        _seal(scenario.concepts)
         timed = {side: replace(spec, guard=TimedGuard(self._clock, side, limit)) for side, spec in specs.items()}
         if (teacher := timed.get(Side.TEACHER)) and teacher.is_builtin:
             teacher = teacher.offered(fallback=True, time_limit=limit / 2)
@@ -159,14 +156,3 @@ class Referee:
 def _refuse_own_crash(fault: Fault, agent: AgentSpec) -> None:
     if fault.status is Status.CRASHED and agent.is_builtin:
         raise InputError(f"a worker {fault.reason} in teachgym's own code, at {agent}. No entrant was charged")
-
-
-def _seal(concepts: ConceptClass) -> None:
-    """Make the class's arrays read-only beyond `setflags`, since every agent in the worker shares them."""
-    for name, member in vars(ConceptClass).items():
-        wanted = name != "matrix" or concepts.n_rows * concepts.n_instances <= _LARGEST_SEALED_MATRIX
-        if isinstance(member, cached_property) and wanted and not name.startswith("_"):
-            getattr(concepts, name)
-    for name, value in vars(concepts).items():
-        if isinstance(value, np.ndarray) and not isinstance(value.base, memoryview):
-            vars(concepts)[name] = np.asarray(value.data.toreadonly())

@@ -106,3 +106,11 @@ def test_a_shared_name_is_a_target_only_if_its_rows_agree():
 def test_bad_tables_are_refused_by_cause(matrix, more, message):
     with pytest.raises(tg.InputError, match=message):
         tg.ConceptClass(matrix, **more)
+
+
+@pytest.mark.parametrize("name", ["matrix", "by_concept", "by_example", "units", "weights", "distinct", "features"])
+def test_an_agent_cannot_reopen_a_classs_arrays(name):
+    concepts = tg.ConceptClass(np.eye(3, dtype=bool), features=np.eye(3))
+    for shared in (concepts, pickle.loads(pickle.dumps(concepts))):
+        with pytest.raises(ValueError, match="WRITEABLE"):
+            getattr(shared, name).setflags(write=True)
