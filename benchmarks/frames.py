@@ -19,12 +19,12 @@ from teachgym import families, load_scenario
 from teachgym.play.match import Match
 from teachgym.scenario.setting import Source, setting
 from teachgym.ui.show.app import App, Screen
-from teachgym.ui.show.logic.call import Call
 from teachgym.ui.show.logic.commentary import commentate, record_of
-from teachgym.ui.show.logic.draft import Draft
+from teachgym.ui.show.logic.friend_call import FriendCall
 from teachgym.ui.show.logic.ladder import Ladder
 from teachgym.ui.show.logic.levels import load_levels
 from teachgym.ui.show.logic.progress import FOLDER_VARIABLE
+from teachgym.ui.show.logic.sandbox_draft import Draft
 from teachgym.ui.show.logic.scenes import tell
 from teachgym.ui.show.screens.contestant import Contestant
 from teachgym.ui.show.screens.friend import Friend
@@ -33,10 +33,10 @@ from teachgym.ui.show.screens.playback import Playback
 from teachgym.ui.show.screens.sandbox import Sandbox
 from teachgym.ui.show.screens.story import Story
 from teachgym.ui.show.story.chapters import CHAPTERS
-from teachgym.ui.show.story.telling import Telling
+from teachgym.ui.show.story.pages import Bookmark
 
 SIZE, FRAME = (1920, 1080), 1 / 60
-FRAMES_A_BEAT = 70
+FRAMES_A_SLIDE = 70
 
 
 def screens(app: App, tables: Iterable[str]) -> Iterator[tuple[str, Screen]]:
@@ -49,12 +49,12 @@ def screens(app: App, tables: Iterable[str]) -> Iterator[tuple[str, Screen]]:
         if chapter.key in ("every-truth", "doubt", "stumbling"):
             yield (
                 f"story, {chapter.key}",
-                Story(app, Telling.opening(chapter).at(2 * (chapter.key != "stumbling")).page()),
+                Story(app, Bookmark.opening(chapter).at(2 * (chapter.key != "stumbling")).page()),
             )
     yield "sandbox", Sandbox(app, Draft().solve())
     yield "the lie scene", Playback(app, tell(load_scenario("white-lie")))
     levels = load_levels()
-    yield "be the friend", Friend(app, Call(levels[-1]), levels, len(levels) - 1)
+    yield "be the friend", Friend(app, FriendCall(levels[-1]), levels, len(levels) - 1)
     yield "be the contestant", Contestant(app, Ladder(seed=0))
     yield "number line", watching("intervals")
     yield "circle", watching("arcs")
@@ -69,13 +69,13 @@ def frame_times(app: App, screen: Screen) -> list[float]:
     app.push(screen)
     app.tick(FRAME)  # the backdrop is drawn once for each size of window
     times = []
-    beats = screen.reel.length if isinstance(screen, Playback) else 8 if isinstance(screen, Story) else 3
-    for frame in range(beats * FRAMES_A_BEAT):
+    slides = screen.slides.length if isinstance(screen, Playback) else 8 if isinstance(screen, Story) else 3
+    for frame in range(slides * FRAMES_A_SLIDE):
         start = time.thread_time()
-        if isinstance(screen, Playback) and frame % FRAMES_A_BEAT == 0:
-            screen.show(frame // FRAMES_A_BEAT)
-        elif isinstance(screen, Story) and frame % FRAMES_A_BEAT == FRAMES_A_BEAT - 1:
-            screen.controls.press("return" if screen.page.telling.may_go_on else "1")
+        if isinstance(screen, Playback) and frame % FRAMES_A_SLIDE == 0:
+            screen.show(frame // FRAMES_A_SLIDE)
+        elif isinstance(screen, Story) and frame % FRAMES_A_SLIDE == FRAMES_A_SLIDE - 1:
+            screen.controls.press("return" if screen.page.bookmark.may_go_on else "1")
         screen.controls.wheel(3)
         app.tick(FRAME)
         times.append(time.thread_time() - start)

@@ -8,7 +8,7 @@ from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.commentary import live
-from teachgym.ui.show.logic.reel import Reel
+from teachgym.ui.show.logic.slides import Slideshow
 from teachgym.ui.show.paint.canvas import Canvas, pixels_of
 from teachgym.ui.show.stage import SETTLED, draw_frame
 from teachgym.ui.show.window import display_is_seen, open_window
@@ -17,9 +17,9 @@ SIZE = (960, 540)
 _STEP_SECONDS = 0.5  # the environments' render_fps is 2
 
 
-def _reel(scenario: Scenario, episode: Episode) -> Reel:
-    beat = live(scenario, episode)
-    return Reel(scenario.title, phrase(f"games.{episode.game}.name"), 1, lambda _: beat, scenario.view)
+def _slideshow(scenario: Scenario, episode: Episode) -> Slideshow:
+    slide = live(scenario, episode)
+    return Slideshow(scenario.title, phrase(f"games.{episode.game}.name"), 1, lambda _: slide, scenario.view)
 
 
 class ArrayRenderer:
@@ -29,7 +29,7 @@ class ArrayRenderer:
         self.scenario, self._surface = scenario, pygame.Surface(SIZE, depth=32)
 
     def draw(self, episode: Episode) -> NDArray[np.uint8]:
-        draw_frame(Canvas(self._surface), _reel(self.scenario, episode), 0)
+        draw_frame(Canvas(self._surface), _slideshow(self.scenario, episode), 0)
         return pixels_of(self._surface)
 
     def close(self) -> None:
@@ -51,10 +51,10 @@ class WindowRenderer:
             self.window = open_window(SIZE)
             # Other libraries' environments shut all of pygame down when they close.
             pygame.register_quit(self.close)
-        reel, clock = _reel(self.scenario, episode), pygame.Clock()
+        slides, clock = _slideshow(self.scenario, episode), pygame.Clock()
         age = 0.0 if display_is_seen() else SETTLED
         while self.window and not self._close_requested():
-            draw_frame(Canvas(self.window.get_surface()), reel, 0, age)
+            draw_frame(Canvas(self.window.get_surface()), slides, 0, age)
             self.window.flip()
             if age >= SETTLED:
                 break

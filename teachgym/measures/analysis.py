@@ -32,7 +32,7 @@ DIMENSIONS = {
 _SHORTEST_TURN = 0.5
 
 #: Works until a deadline, and yields what it is doing.
-Job = Callable[[Deadline], Iterator[str]]
+Measure = Callable[[Deadline], Iterator[str]]
 
 
 class Curves(NamedTuple):
@@ -74,16 +74,16 @@ class Analysis:
         # The teaching dimensions say where the curves end, and spare the other measures much work.
         yield from self._teach_every_target(Deadline(deadline.remaining / 3))
         self._plan_curves()
-        jobs: list[Job] = [littlestone, vc, recursive, *self._curve_jobs()]
-        jobs += [self._teach_hardest_target, self._teach_every_target]
-        while jobs and not deadline.passed:
+        measures: list[Measure] = [littlestone, vc, recursive, *self._curve_measures()]
+        measures += [self._teach_hardest_target, self._teach_every_target]
+        while measures and not deadline.passed:
             # Equal turns, with one to spare, so that the time that easy measures leave goes round the hard ones again.
-            for job in list(jobs):
-                share = deadline.remaining / (len(jobs) + (len(jobs) > 1))
+            for measure in list(measures):
+                share = deadline.remaining / (len(measures) + (len(measures) > 1))
                 turn = Deadline(min(deadline.remaining, max(share, _SHORTEST_TURN)))
-                yield from job(turn)
+                yield from measure(turn)
                 if not turn.passed:
-                    jobs.remove(job)
+                    measures.remove(measure)
 
     @property
     def dimensions(self) -> dict[str, Bounds]:
@@ -123,7 +123,7 @@ class Analysis:
         # All at once, so that Ctrl-C cannot leave them out of step.
         self.last_k, self._curves, self.lies = last_k, curves, lies
 
-    def _curve_jobs(self) -> Iterator[Job]:
+    def _curve_measures(self) -> Iterator[Measure]:
         for target, (honest, with_lies) in self._curves.items():
             whose = "The class's" if target is None else "The target's"
             yield partial(self._follow, f"{whose} honest error", honest)

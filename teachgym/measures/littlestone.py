@@ -13,7 +13,7 @@ from teachgym.concepts import ConceptClass, check_class
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import InputError, TimeLimitError, whole_number
 from teachgym.measures.bounds import SLICE, Bounds, Decision, close_in, floor_log2
-from teachgym.measures.mistake_trees import OPEN, YES, advance, empty_memo, empty_path
+from teachgym.measures.mistake_trees import OPEN, YES, advance, empty_branch, empty_memo
 
 _FIRST_SLOTS = 2**8
 _MEMO_BYTES = 2**26
@@ -71,11 +71,11 @@ class LittlestoneOracle:
             yield bounds
 
     def _has_tree(self, alive: Bits, depth: int) -> Decision:
-        path, resume_at = empty_path(depth, *self._columns.shape), depth
+        branch, resume_at = empty_branch(depth, *self._columns.shape), depth
         allowance = SLICE if self.budget is None else min(SLICE, self.budget + 1)
         while True:
             self._grow_memo()
-            verdict, resume_at, work = advance(self._columns, self._memo, alive, depth, resume_at, allowance, *path)
+            verdict, resume_at, work = advance(self._columns, self._memo, alive, depth, resume_at, allowance, *branch)
             self.work += work
             yield None if verdict == OPEN else verdict == YES
 

@@ -24,9 +24,9 @@ def command(
     """Open the quiz show: play the story, be the friend or the contestant, watch two agents, or build a class."""
     from teachgym.ui.show.language import use_language
     from teachgym.ui.show.launch import open_app, run
-    from teachgym.ui.show.logic.material import save_all_text
     from teachgym.ui.show.logic.questions import read_questions
-    from teachgym.ui.show.logic.sources import has_questions, is_record
+    from teachgym.ui.show.logic.text_export import save_all_text
+    from teachgym.ui.show.logic.user_files import has_questions, is_record
 
     if save_text is not None:
         save_all_text(save_text)

@@ -30,7 +30,7 @@ def command(
     """Show a scenario as a captioned scene, or an episode move by move, in a window or as a GIF."""
     from teachgym.ui.show import gif, launch, window
     from teachgym.ui.show.language import use_language
-    from teachgym.ui.show.logic import commentary, lessons, scenes, sources
+    from teachgym.ui.show.logic import commentary, lessons, scenes, user_files
     from teachgym.ui.show.screens.playback import Playback, record_playback
 
     use_language(language)
@@ -42,25 +42,25 @@ def command(
         check_writable(save)
     seated = (game, teacher, learner, seed) != (None,) * 4
     scenario = None
-    if sources.is_record(source):
+    if user_files.is_record(source):
         if seated or options != SourceOptions():
             raise InputError("a record is replayed as it was played: only --episode and --save apply")
-        record = sources.open_record(source)
+        record = user_files.open_record(source)
         number = whole_number("--episode", 1 if episode is None else episode, 1, len(record.episodes)) - 1
-        reel = commentary.commentate(record, number)
+        slides = commentary.commentate(record, number)
     elif episode is not None:
         raise InputError(f"--episode applies to a record, which {source} is not; --seed picks an episode to play")
     else:
         scenario = lessons.with_turns(options.load(source))
         if seated:
             match = Match(scenario, teacher, learner, game or "teach")
-            reel = commentary.commentate(commentary.record_of(match, seed or 0))
+            slides = commentary.commentate(commentary.record_of(match, seed or 0))
         else:
-            reel = scenes.tell(scenario)
+            slides = scenes.tell(scenario)
     if save is not None:
-        gif.save_gif(reel, save)
+        gif.save_gif(slides, save)
         say(f"Saved {save}")
     elif scenario is None:
-        launch.run_from(partial(record_playback, record=record, number=number, reel=reel))
+        launch.run_from(partial(record_playback, record=record, number=number, slides=slides))
     else:
-        launch.run_from(partial(Playback, reel=reel), scenario)
+        launch.run_from(partial(Playback, slides=slides), scenario)

@@ -11,10 +11,10 @@ import pygame
 from teachgym.errors import InputError, TimeLimitError
 from teachgym.scenario import Scenario
 from teachgym.ui.show.language import phrase
-from teachgym.ui.show.logic.draft import Draft
-from teachgym.ui.show.logic.job import Job, Result, is_compiling
+from teachgym.ui.show.logic.job import Job, Value, is_compiling
 from teachgym.ui.show.logic.progress import Progress
 from teachgym.ui.show.logic.questions import Question
+from teachgym.ui.show.logic.sandbox_draft import Draft
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas, polar
 from teachgym.ui.show.paint.controls import Controls
@@ -102,7 +102,7 @@ class App:
     def notify(self, text: str) -> None:
         self.notice, self._notice_left = text, 5 + len(text) / 20
 
-    def wait_for(self, words: str, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
+    def wait_for(self, words: str, work: Callable[[], Value], then: Callable[[Value], object]) -> None:
         """Do `work` beside the window and pass its result on. Bad input becomes a notice."""
         self.cancel()
         self.waiting, self._waited = _Wait(words, Job(work), then, Controls()), 0.0

@@ -1,4 +1,4 @@
-"""A reel as an animated GIF, drawn with no display."""
+"""A slideshow as an animated GIF, drawn with no display."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -8,28 +8,28 @@ from PIL import Image
 
 from teachgym.errors import InputError
 from teachgym.storage import replacing
-from teachgym.ui.show.logic.reel import Reel
+from teachgym.ui.show.logic.slides import Slideshow
 from teachgym.ui.show.paint.canvas import Canvas, pixels_of
 from teachgym.ui.show.stage import SETTLED, draw_frame
 
 SIZE = (880, 495)
 MOST_MOVES = 1000
-_MOST_ANIMATED = 30  # a longer reel gets one picture a beat
+_MOST_ANIMATED = 30  # a longer slideshow gets one picture a slide
 _STEPS = 10
 _SAMPLES = 6  # the pictures that the palette is chosen from
 
 
-def save_gif(reel: Reel, path: Path) -> None:
-    if (moves := reel.length - 2) > MOST_MOVES:
+def save_gif(slides: Slideshow, path: Path) -> None:
+    if (moves := slides.length - 2) > MOST_MOVES:
         raise InputError(f"a GIF holds at most {MOST_MOVES:,} moves, and this episode has {moves:,}")
     surface = pygame.Surface(SIZE, depth=32)
 
     def picture(index: int, age: float) -> Image.Image:
-        draw_frame(Canvas(surface), reel, index, age)
+        draw_frame(Canvas(surface), slides, index, age)
         return Image.fromarray(pixels_of(surface))
 
-    moments = list(_moments(reel))
-    samples = [picture((reel.length - 1) * (sample + 1) // _SAMPLES, SETTLED) for sample in range(_SAMPLES)]
+    moments = list(_moments(slides))
+    samples = [picture((slides.length - 1) * (sample + 1) // _SAMPLES, SETTLED) for sample in range(_SAMPLES)]
     write_gif(path, (picture(index, age) for index, age, _ in moments), [seconds for *_, seconds in moments], samples)
 
 
@@ -47,13 +47,13 @@ def write_gif(
         first.save(scratch, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
 
 
-def _moments(reel: Reel) -> Iterator[tuple[int, float, float]]:
-    """Each picture's beat, its age, and how long it stays."""
-    for index in range(reel.length):
-        if reel.length > _MOST_ANIMATED:
-            yield index, SETTLED, 0.6 if index < reel.length - 1 else 3
+def _moments(slides: Slideshow) -> Iterator[tuple[int, float, float]]:
+    """Each picture's slide, its age, and how long it stays."""
+    for index in range(slides.length):
+        if slides.length > _MOST_ANIMATED:
+            yield index, SETTLED, 0.6 if index < slides.length - 1 else 3
             continue
-        beat = reel.beat(index)
-        if beat.moving:
+        slide = slides.slide(index)
+        if slide.moving:
             yield from ((index, SETTLED * step / _STEPS, SETTLED / _STEPS) for step in range(2, _STEPS))
-        yield index, SETTLED, beat.seconds * (1 if index == reel.length - 1 else 0.75)
+        yield index, SETTLED, slide.seconds * (1 if index == slides.length - 1 else 0.75)

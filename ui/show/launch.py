@@ -5,9 +5,9 @@ from functools import partial
 
 from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
-from teachgym.ui.show.rehearsal import rehearsing
 from teachgym.ui.show.screens.menu import Menu
 from teachgym.ui.show.screens.watch import open_dropped
+from teachgym.ui.show.warm_up import warming_up
 from teachgym.ui.show.window import require_display
 
 
@@ -22,7 +22,7 @@ def open_app(own: Scenario | None = None, size: tuple[int, int] = (1280, 720), s
 
 
 def run(app: App) -> None:
-    with rehearsing():
+    with warming_up():
         app.run()
 
 

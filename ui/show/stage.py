@@ -1,10 +1,10 @@
-"""A beat on the stage. The game, the render modes and GIFs all draw with this."""
+"""A slide on the stage. The game, the render modes and GIFs all draw with this."""
 
 from teachgym.rules.episode import Move
-from teachgym.ui.show.cast import CONTESTANT, FRIEND, HOST, Mood
+from teachgym.ui.show.characters import CONTESTANT, FRIEND, HOST, Mood
 from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, TitledLesson, ViewName
+from teachgym.ui.show.logic.slides import CALL_SECONDS, Slide, Slideshow, TitledLesson, ViewName
 from teachgym.ui.show.logic.snapshot import Snapshot
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
@@ -15,29 +15,31 @@ from teachgym.ui.show.sound import Cue
 from teachgym.ui.show.views import draw_view, marks
 from teachgym.ui.show.views.marks import STILL, Frame
 
-#: After this many seconds, nothing in a beat moves.
+#: After this many seconds, nothing in a slide moves.
 SETTLED = 1.0
 
 _MOST_ANSWERS = 6
 
 
-def draw_frame(canvas: Canvas, reel: Reel, index: int, age: float = STILL) -> None:
+def draw_frame(canvas: Canvas, slides: Slideshow, index: int, age: float = STILL) -> None:
     """A whole picture with no controls."""
     canvas.studio()
-    draw_beat(canvas, widgets.header(canvas, reel.title, reel.detail), reel.beat(index), age, reel.view, reel.call)
+    draw_slide(
+        canvas, widgets.header(canvas, slides.title, slides.detail), slides.slide(index), age, slides.view, slides.call
+    )
 
 
-def draw_beat(canvas: Canvas, box: Box, beat: Beat, age: float, view: ViewName, call: bool) -> None:
-    snapshot = beat.snapshot
-    frame = Frame(snapshot, age if beat.moving else STILL, beat.scored)
+def draw_slide(canvas: Canvas, box: Box, slide: Slide, age: float, view: ViewName, call: bool) -> None:
+    snapshot = slide.snapshot
+    frame = Frame(snapshot, age if slide.moving else STILL, slide.scored)
     words, box = box.cut_bottom(76, 10)
-    lying = bool(snapshot.lies) and (bool(beat.compared) or snapshot.is_lie(snapshot.moves[-1]))
+    lying = bool(snapshot.lies) and (bool(slide.compared) or snapshot.is_lie(snapshot.moves[-1]))
     if call:
         words = draw_cast(canvas, words, reaction(snapshot) if frame.picked else "calm", age)
-    widgets.caption(canvas, words, beat.headline, beat.caption, age, PINK if lying else GOLD)
+    widgets.caption(canvas, words, slide.headline, slide.caption, age, PINK if lying else GOLD)
     box = draw_quiz(canvas, box, snapshot)
-    if beat.compared:
-        draw_compared(canvas, box, beat.compared, view)
+    if slide.compared:
+        draw_compared(canvas, box, slide.compared, view)
         return
     left, right = box.cut_left(300, 10)
     score, left = left.cut_bottom(104, 10)

@@ -1,7 +1,7 @@
 import pytest
 from show_player import Player
 
-from teachgym.ui.show.logic import call, lessons
+from teachgym.ui.show.logic import friend_call, lessons
 from teachgym.ui.show.logic.progress import FOLDER_VARIABLE
 
 
@@ -14,7 +14,7 @@ def data_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def endless_patience(monkeypatch):
     """On a busy machine a search must not run out of time, and change what the show says."""
-    for module in (call, lessons):
+    for module in (friend_call, lessons):
         monkeypatch.setattr(module, "PATIENCE", 86_400.0)
 
 

@@ -3,16 +3,16 @@ import itertools
 import numpy as np
 import pytest
 
+from teachgym.ui.show.logic.asked_question import AskedQuestion
 from teachgym.ui.show.logic.ladder import LIVES, Ladder
 from teachgym.ui.show.logic.progress import Progress
 from teachgym.ui.show.logic.questions import TIERS, load_questions
-from teachgym.ui.show.logic.rung import Rung
 
 QUESTIONS = [question for tier in TIERS for question in load_questions(tier)]
 
 
-def rung_of(text):
-    return Rung(next(question for question in QUESTIONS if text in question.text), np.random.default_rng(0))
+def asked_about(text):
+    return AskedQuestion(next(question for question in QUESTIONS if text in question.text), np.random.default_rng(0))
 
 
 def best_by_enumeration(scenario, honest):
@@ -25,7 +25,7 @@ def best_by_enumeration(scenario, honest):
 
 
 def answer(player, row):
-    labels = player.screen.ladder.rung.asked.concepts.matrix[row]
+    labels = player.screen.ladder.current.original.concepts.matrix[row]
     player.click(*("ABCDEF"[x] for x in labels.nonzero()[0]), "Final answer")
 
 
@@ -34,21 +34,21 @@ def test_questions_are_well_formed_and_keep_their_answers_when_shuffled():
     for question in QUESTIONS:
         assert len(set(question.answers)) == len(question.answers)
         assert bool(question.sets) == (question.kind == "listed")
-        rung = Rung(question, np.random.default_rng(1))
-        assert rung.asked.concepts.n_concepts == rung.asked.concepts.n_rows
-        shown = {text for text, right in zip(rung.asked.quiz.answers.values(), rung.truth, strict=True) if right}
+        asked = AskedQuestion(question, np.random.default_rng(1))
+        assert asked.original.concepts.n_concepts == asked.original.concepts.n_rows
+        shown = {text for text, right in zip(asked.original.quiz.answers.values(), asked.truth, strict=True) if right}
         assert shown == {question.answers["ABCDEF".index(letter)] for letter in question.right}
-        best, honest = (best_by_enumeration(rung.asked, honest) for honest in (False, True))
-        assert (rung.lessons.best.error, rung.lessons.honest.error) == (best, honest)
-        assert bool(rung.lessons.best.lies) == (best < honest)
+        best, honest = (best_by_enumeration(asked.original, honest) for honest in (False, True))
+        assert (asked.lessons.best.error, asked.lessons.honest.error) == (best, honest)
+        assert bool(asked.lessons.best.lies) == (best < honest)
         assert best == honest or question.kind == "listed"
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_every_game_has_three_rungs_that_need_a_lie_and_three_like_them_that_do_not(seed):
-    rungs = Ladder(seed).rungs
-    assert len({rung.question.text for rung in rungs}) == 15
-    listed = [rung.asked for rung in rungs if rung.question.kind == "listed"]
+    questions = Ladder(seed).questions
+    assert len({asked.question.text for asked in questions}) == 15
+    listed = [asked.original for asked in questions if asked.question.kind == "listed"]
     lie_pays = [best_by_enumeration(scenario, False) < best_by_enumeration(scenario, True) for scenario in listed]
     assert sorted(lie_pays) == [False] * 3 + [True] * 3
 
@@ -57,15 +57,15 @@ def test_believing_the_lies_still_reaches_the_top(play):
     player = play()
     player.click("Be the contestant")
     ladder = player.screen.ladder
-    for rung in list(ladder.rungs):
-        if rung.lessons.lie_pays:
+    for asked in list(ladder.questions):
+        if asked.lessons.lie_pays:
             player.press("p")
             player.settle()
             assert "Your friend says" in player.text
             assert "LIE" not in player.text
-        answer(player, rung.lessons.best.pick if rung.lessons.lie_pays else rung.asked.target)
+        answer(player, asked.lessons.best.pick if asked.lessons.lie_pays else asked.original.target)
         player.settle()
-        assert ("Your friend lied!" in player.text) == rung.lessons.lie_pays
+        assert ("Your friend lied!" in player.text) == asked.lessons.lie_pays
         assert not player.collisions()
         player.press("return")
     player.settle()
@@ -80,7 +80,7 @@ def test_running_out_of_lives_falls_back_to_the_safe_rung(play):
     player.press("c")
     ladder = player.screen.ladder
     while not ladder.ending:
-        scenario = ladder.rung.asked
+        scenario = ladder.current.original
         wrong = max(
             range(1, len(scenario.concepts)),
             key=lambda row: scenario.concepts.cost(scenario.concepts.matrix[row], scenario.target),
@@ -95,9 +95,9 @@ def test_walking_away_asks_first_and_keeps_the_prize(play):
     player.press("c")
     ladder = player.screen.ladder
     assert "Final answer" not in player.screen.controls.drawn
-    answer(player, ladder.rung.asked.target)
+    answer(player, ladder.current.original.target)
     player.press("y", "9")
-    assert player.screen.beat.snapshot.error == 0
+    assert player.screen.slide.snapshot.error == 0
     player.press("escape", "return", "escape", "k")
     assert ladder.ending is None
     player.press("w", "w")
@@ -108,10 +108,10 @@ def test_a_second_enter_does_not_answer_the_next_question_with_nothing(play):
     player = play()
     player.press("c")
     ladder = player.screen.ladder
-    ladder.rungs[0] = rung_of("insects")
+    ladder.questions[0] = asked_about("insects")
     player.settle()
     player.press("return")
-    assert ladder.rung.slips is None
+    assert ladder.current.slips is None
     player.click("None is right")
     assert ladder.lives == LIVES - 3
 
@@ -121,9 +121,9 @@ def test_lifelines_are_spent_once_a_question(play):
     player.press("c", "v", "v", "h", "h", "p", "p")
     ladder = player.screen.ladder
     assert ladder.lifelines == {"phone": 5, "halve": 1, "audience": 1}
-    assert not any("ABCD"[x] in player.screen.controls.drawn for x in ladder.rung.removed)
-    assert ladder.rung.poll.sum() == pytest.approx(1)
-    assert ladder.rung.truth[ladder.rung.poll.argmax()]
+    assert not any("ABCD"[x] in player.screen.controls.drawn for x in ladder.current.removed)
+    assert ladder.current.poll.sum() == pytest.approx(1)
+    assert ladder.current.truth[ladder.current.poll.argmax()]
 
 
 @pytest.mark.parametrize(
@@ -131,13 +131,13 @@ def test_lifelines_are_spent_once_a_question(play):
     [("closest to the Sun", 2, 2), ("chess", 2, 4), ("insects", 1, 1), ("no sea coast", 0, 1)],
 )
 def test_fifty_fifty_removes_two_wrong_answers_where_there_are_two(text, removed, left):
-    rung = rung_of(text)
-    rung.halve()
-    assert len(rung.removed) == removed
-    assert not rung.truth[rung.removed].any()
-    assert len(rung.scenario.concepts) == left
-    rung.phone()
-    assert not {move.instance for move in rung.lessons.best.moves} & set(rung.removed)
+    asked = asked_about(text)
+    asked.halve()
+    assert len(asked.removed) == removed
+    assert not asked.truth[asked.removed].any()
+    assert len(asked.scenario.concepts) == left
+    asked.phone()
+    assert not {move.instance for move in asked.lessons.best.moves} & set(asked.removed)
 
 
 OWN = """
@@ -171,9 +171,9 @@ def test_a_lecturers_questions_are_asked_as_written_and_set_no_record(play, tmp_
 
 
 def test_fifteen_of_a_longer_file_are_drawn_and_keep_their_order():
-    asked = [QUESTIONS.index(rung.question) for rung in Ladder(0, QUESTIONS[:20]).rungs]
-    assert asked == sorted(set(asked)) != list(range(15))
-    assert len(asked) == 15
+    order = [QUESTIONS.index(asked.question) for asked in Ladder(0, QUESTIONS[:20]).questions]
+    assert order == sorted(set(order)) != list(range(15))
+    assert len(order) == 15
 
 
 @pytest.mark.parametrize(

@@ -28,4 +28,4 @@ def test_a_russian_letter_and_a_keypad_digit_work_the_menu(play):
     player = play()
     player.post(pygame.KEYDOWN, key=ord("ф"), unicode="ф", scancode=pygame.KSCAN_A, mod=0)
     player.post(pygame.KEYDOWN, key=pygame.K_KP5, unicode="5", scancode=pygame.KSCAN_KP_5, mod=0)
-    assert player.screen.reel.title == "The white lie"
+    assert player.screen.slides.title == "The white lie"

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 import teachgym as tg
-from teachgym.ui.show.logic.draft import MOST_INSTANCES, MOST_ROWS, MOST_TURNS, Draft
 from teachgym.ui.show.logic.progress import Progress
+from teachgym.ui.show.logic.sandbox_draft import MOST_INSTANCES, MOST_ROWS, MOST_TURNS, Draft
 
 
 @pytest.fixture

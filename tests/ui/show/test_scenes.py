@@ -9,9 +9,9 @@ from teachgym.ui.show.logic import lessons
 from teachgym.ui.show.logic.scenes import SCENES, tell
 
 
-def last_beat(name, **overrides):
-    reel = tell(setting(name, **overrides))
-    return reel.beat(reel.length - 1)
+def last_slide(name, **overrides):
+    slides = tell(setting(name, **overrides))
+    return slides.slide(slides.length - 1)
 
 
 def test_the_five_scenes_play_through_from_the_menu(play):
@@ -19,12 +19,12 @@ def test_the_five_scenes_play_through_from_the_menu(play):
     player.click("Replay the scenarios", "One of four")
     endings = []
     for name in SCENES:
-        assert player.screen.reel.title == tg.load_scenario(name).title
-        for _ in range(player.screen.reel.length - 1):
+        assert player.screen.slides.title == tg.load_scenario(name).title
+        for _ in range(player.screen.slides.length - 1):
             player.pass_time(10)
         assert player.screen.at_end
         assert not player.screen.playing
-        snapshot = player.screen.beat.snapshot
+        snapshot = player.screen.slide.snapshot
         endings.append(snapshot.error * snapshot.concepts.n_instances)
         player.press("n")
     assert endings == [0, 2, 2, 1, 1]
@@ -39,21 +39,21 @@ def test_the_five_scenes_play_through_from_the_menu(play):
     [("subset-trap", 2 / 3, [(2, True)], 0), ("white-lie", 3 / 5, [(0, False)], 1)],
 )
 def test_the_obvious_lesson_stands_beside_the_optimal_one(name, obvious, optimal, lies):
-    first, second = (lesson.snapshot for lesson in last_beat(name).compared)
+    first, second = (lesson.snapshot for lesson in last_slide(name).compared)
     assert (first.error, first.lies) == (obvious, [])
     assert (second.episode.examples, len(second.lies)) == (optimal, lies)
 
 
 def test_a_limit_on_lies_changes_the_story():
-    beat = last_beat("white-lie", max_lies=0)
-    assert not beat.compared
-    assert "stays at 3/5" in beat.caption
+    slide = last_slide("white-lie", max_lies=0)
+    assert not slide.compared
+    assert "stays at 3/5" in slide.caption
 
 
 def test_a_search_cut_short_is_not_called_optimal(monkeypatch):
     monkeypatch.setattr(lessons, "solve", lambda *_, **__: Lesson(((0, True),), 0.5, 0, False, 0.0))
-    reel = tell(tg.load_scenario("millionaire-2"))
-    words = " ".join(f"{beat.headline} {beat.caption}" for beat in map(reel.beat, range(reel.length)))
+    slides = tell(tg.load_scenario("millionaire-2"))
+    words = " ".join(f"{slide.headline} {slide.caption}" for slide in map(slides.slide, range(slides.length)))
     assert "a better call may exist" in words
     assert "optimal" not in words
 
@@ -67,7 +67,7 @@ def test_step_back_and_pause(play):
     player.click("Play")
     player.pass_time(60)
     assert player.screen.index == 2
-    player.click(("beat", 5))
+    player.click(("slide", 5))
     player.settle()
     assert {"Horse is wrong", "LIE", "1/5"} <= set(player.text.split("\n"))
 
@@ -75,7 +75,7 @@ def test_step_back_and_pause(play):
 def test_a_users_scenario_is_told_too(play):
     player = play(setting("monomials-empty"))
     player.press("a", "0", "9")
-    assert [lesson.snapshot.error * 16 for lesson in player.screen.beat.compared] == [4, 2]
+    assert [lesson.snapshot.error * 16 for lesson in player.screen.slide.compared] == [4, 2]
 
 
 def test_closing_the_window_ends_the_game(play):
@@ -99,7 +99,7 @@ def test_a_scene_with_few_answer_sets_has_an_audience_and_v_shows_the_table(play
 def test_a_lecturers_keys_run_on_into_the_next_scene(play, keys):
     player = play()
     player.press("a", "1", *keys)
-    assert (player.screen.reel.title, player.screen.index) == ("Two of four", 0)
+    assert (player.screen.slides.title, player.screen.index) == ("Two of four", 0)
 
 
 def test_paging_scrolls_a_long_table_and_does_not_step(play):
@@ -118,8 +118,8 @@ def test_the_menu_says_when_the_solver_is_compiling(play, monkeypatch):
 
 
 def test_a_rule_named_like_a_word_is_quoted():
-    reel = tell(setting("two-bits"))
-    assert "The worst pick is “true”, with" in reel.beat(reel.length - 2).caption
+    slides = tell(setting("two-bits"))
+    assert "The worst pick is “true”, with" in slides.slide(slides.length - 2).caption
 
 
 def test_the_number_grid_names_its_squares(play):

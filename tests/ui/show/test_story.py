@@ -9,9 +9,9 @@ import show_player
 import teachgym as tg
 from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.progress import Progress
-from teachgym.ui.show.rehearsal import rehearse
-from teachgym.ui.show.story.calls import PhoneCall
+from teachgym.ui.show.story.card_puzzles import PhoneCall
 from teachgym.ui.show.story.chapters import CHAPTERS
+from teachgym.ui.show.warm_up import warm_up
 
 HORSE, WHALE, BAT, MOLE, SEAL = (f"{animal} is a mammal" for animal in ("Horse", "Whale", "Bat", "Mole", "Seal"))
 MISTAKE, LEARN = "See its next mistake", "Let it learn"
@@ -141,7 +141,7 @@ def test_a_chapter_is_played_by_wrong_and_right_moves(play, chapter, right):
         watch(player)
         assert expected in player.text
         assert not player.collisions()
-        assert ("Next" in player.screen.controls.drawn) == player.screen.page.telling.may_go_on
+        assert ("Next" in player.screen.controls.drawn) == player.screen.page.bookmark.may_go_on
         seen += player.text
     assert ("You win the bet!" in seen, "You lose the bet" in seen) == (right, not right)
     assert Progress().kept.chapters == []
@@ -167,8 +167,8 @@ def test_the_best_calls_are_as_good_as_the_solvers():
         )
 
 
-def test_the_rehearsal_reaches_its_end():
-    assert Job(rehearse).future.exception(600) is None
+def test_the_warm_up_reaches_its_end():
+    assert Job(warm_up).future.exception(600) is None
 
 
 def test_no_lie_is_on_offer_until_every_truth_has_failed(play):

@@ -12,7 +12,7 @@ from teachgym.rules.episode import Episode, Move
 from teachgym.scenario.setting import setting
 from teachgym.ui.show.logic.commentary import commentate, live, record_of
 from teachgym.ui.show.logic.job import Job
-from teachgym.ui.show.logic.sources import seated, seats
+from teachgym.ui.show.logic.seating import seated, seats
 from teachgym.ui.show.paint.controls import Item
 from teachgym.ui.show.screens import watch
 from teachgym.ui.show.screens.friend import Friend
@@ -37,7 +37,7 @@ def test_a_match_chosen_in_the_window_is_the_one_that_python_plays(play, scenari
         player.press("right")
         player.settle()
         assert not player.collisions()
-    shown, expected = player.screen.beat.snapshot.episode, tg.Match(scenario, None, learner, game, k=3).play(1)
+    shown, expected = player.screen.slide.snapshot.episode, tg.Match(scenario, None, learner, game, k=3).play(1)
     assert (shown.moves, shown.error, shown.target, shown.over) == (
         expected.moves,
         expected.error,
@@ -58,17 +58,17 @@ def test_every_pair_on_offer_can_play():
 
 def test_the_weights_on_show_are_the_learners_own():
     match = tg.Match("disjunctions", None, "winnow(alpha=3)", "predict", k=20)
-    reel = commentate(record_of(match, 2))
+    slides = commentate(record_of(match, 2))
     learner = tg.make_agent("winnow", match.scenario.concepts, alpha=3)
     for turn, example in enumerate(match.play(2).examples, 1):
         learner.learn(*example)
-        assert np.array_equal(reel.beat(turn).snapshot.weights.now, learner.weights)
+        assert np.array_equal(slides.slide(turn).snapshot.weights.now, learner.weights)
     assert learner.weights.max() > 1
 
 
 def test_a_learner_that_does_not_bear_the_record_out_is_not_shown():
     record = record_of(tg.Match("disjunctions", None, "halving", "predict", k=20), 2)
-    assert commentate(Record(record.scenario, "pac", "winnow", record.episodes)).beat(3).snapshot.weights is None
+    assert commentate(Record(record.scenario, "pac", "winnow", record.episodes)).slide(3).snapshot.weights is None
 
 
 @pytest.mark.parametrize("label", ["{}:Agent", "optimal(learner='{}:Agent')", "not an agent(", "winnow(alpha=0)"])
@@ -76,23 +76,23 @@ def test_a_records_labels_load_no_code(tmp_path, label):
     module, sign = tmp_path / "agent.py", tmp_path / "loaded"
     module.write_text(f"open({str(sign)!r}, 'w').close()")
     record = record_of(tg.Match("white-lie", "random", "halving"), 0)
-    reel = commentate(Record(record.scenario, label.format(module), label.format(module), record.episodes))
-    assert reel.beat(reel.length - 1).snapshot.error == record.episodes[0].error
+    slides = commentate(Record(record.scenario, label.format(module), label.format(module), record.episodes))
+    assert slides.slide(slides.length - 1).snapshot.error == record.episodes[0].error
     assert not sign.exists()
 
 
 def test_a_record_plays_even_if_its_label_names_a_learner_that_could_not_have_played_it():
     moves = (Move(0, True), Move(1, True))
     episode = Episode("teach", 1, moves, over=True, error=0.25, lies=1, answer=(True, True, False, False))
-    reel = commentate(Record(setting("millionaire", k=2), "mine", "halving", (episode,)))
-    assert [reel.beat(index).snapshot.error for index in range(reel.length)] == [None, None, 0.25, 0.25]
+    slides = commentate(Record(setting("millionaire", k=2), "mine", "halving", (episode,)))
+    assert [slides.slide(index).snapshot.error for index in range(slides.length)] == [None, None, 0.25, 0.25]
 
 
 def test_a_forfeit_is_shown():
     forfeit = Episode("teach", 1, (Move(0, True), Move(1, True)), over=True, error=1.0, lies=1, forfeit=True)
-    reel = commentate(Record(setting("millionaire", k=2), "mine", "worst-case", (forfeit,)))
-    assert [reel.beat(index).snapshot.error for index in range(reel.length)] == [0.5, 0.5, 1, 1]
-    assert "forfeits" in reel.beat(3).caption
+    slides = commentate(Record(setting("millionaire", k=2), "mine", "worst-case", (forfeit,)))
+    assert [slides.slide(index).snapshot.error for index in range(slides.length)] == [0.5, 0.5, 1, 1]
+    assert "forfeits" in slides.slide(3).caption
 
 
 def test_the_chooser_opens_a_table_and_a_dropped_record_plays(play, tmp_path, monkeypatch):
@@ -101,14 +101,14 @@ def test_the_chooser_opens_a_table_and_a_dropped_record_plays(play, tmp_path, mo
     monkeypatch.chdir(tmp_path)
     player = play()
     player.press("d", "o", "down", "return", "return", "return", "9")
-    assert player.screen.reel.title == "pets.csv"
-    assert player.screen.beat.snapshot.error == 0
+    assert player.screen.slides.title == "pets.csv"
+    assert player.screen.slide.snapshot.error == 0
     match = tg.Match("intervals", "random")
     episodes = (match.play(0), match.play(1))
     save_record(Record(match.scenario, "random", "worst-case", episodes), tmp_path / "episodes")
     player.drop(tmp_path / "episodes")
     player.press("n", "9")
-    assert player.screen.beat.snapshot.episode == episodes[1]
+    assert player.screen.slide.snapshot.episode == episodes[1]
 
 
 @pytest.mark.parametrize("content", ["name,a\nx,yes\ny,?\nz,no\n", json.dumps({"version": 99})])
@@ -126,7 +126,7 @@ def test_a_large_table_scrolls_by_wheel_keys_and_bar(play):
     concepts = tg.ConceptClass(np.random.default_rng(0).random((3000, 400)) < 0.5)
     player = play(setting(concepts=concepts, target=0, k=1))
     player.click("Watch two agents", "predict", "Watch", "Pause")
-    first, *_, last = (f"row {row}\n" for row in player.screen.beat.snapshot.rivals)
+    first, *_, last = (f"row {row}\n" for row in player.screen.slide.snapshot.rivals)
     assert first in player.text
     player.post(pygame.MOUSEWHEEL, y=-1)
     assert first not in player.text
@@ -173,7 +173,7 @@ def test_a_learner_that_answers_by_chance_shows_its_chances_and_its_mean_error(p
     save_record(record_of(tg.Match("white-lie", "optimal", "bayes(noise=0.05, answer='sample')"), 0), tmp_path / "r")
     player = play()
     player.drop(tmp_path / "r")
-    assert player.screen.beat.snapshot.error == pytest.approx(13 / 30)
+    assert player.screen.slide.snapshot.error == pytest.approx(13 / 30)
     player.press("9")
     player.settle()
     assert "error 0.2583 on average" in player.text
@@ -185,9 +185,9 @@ def test_a_hidden_learner_is_not_drawn_as_the_worst_case():
     env = TeachEnv("white-lie", k=2, learner=tg.Mixture(["halving", "bayes"]), views=["guesses"])
     env.reset(seed=0)
     env.step(1)
-    beat = live(env.scenario, env.episode)
-    assert (beat.snapshot.pick, beat.snapshot.error) == (None, None)
-    assert beat.caption.startswith("The learner guesses yes. The teacher says: “Horse is right”.")
+    slide = live(env.scenario, env.episode)
+    assert (slide.snapshot.pick, slide.snapshot.error) == (None, None)
+    assert slide.caption.startswith("The learner guesses yes. The teacher says: “Horse is right”.")
 
 
 @pytest.mark.parametrize("source", ["white-lie", "thresholds", "arcs", "rectangles", "random-table"])
@@ -201,7 +201,7 @@ def test_every_mode_takes_labels_as_the_target_and_keeps_to_the_allowed_examples
     for keys in ("a 0 9", "d return 9"):
         player.press(*keys.split())
         player.settle()
-        assert player.screen.beat.snapshot.error == best
+        assert player.screen.slide.snapshot.error == best
         assert not player.collisions()
         player.press("v", "escape", "escape")
     player.press("b", "t", "0")

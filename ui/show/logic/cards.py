@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from teachgym.scenario import Scenario
-from teachgym.ui.show.cast import Look
+from teachgym.ui.show.characters import Look
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.snapshot import Snapshot

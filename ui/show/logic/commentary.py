@@ -15,8 +15,8 @@ from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
 from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.reel import Beat, Reel
 from teachgym.ui.show.logic.scenes import teaching_view
+from teachgym.ui.show.logic.slides import Slide, Slideshow
 from teachgym.ui.show.logic.snapshot import Snapshot, Weights
 from teachgym.ui.show.logic.wording import sentences, yes_no
 
@@ -36,14 +36,14 @@ def record_of(match: Match, seed: int) -> Record:
     return Record(match.scenario, *match.labels, (match.play(seed),))
 
 
-def commentate(record: Record, number: int = 0) -> Reel:
-    """The reel of one of a record's episodes."""
+def commentate(record: Record, number: int = 0) -> Slideshow:
+    """The slideshow of one of a record's episodes."""
     scenario, episode = record.scenario, record.episodes[number]
     minds = _retraced(record.learner, scenario, episode)
     moves, worst_case = len(episode.moves), is_scored_by_worst_case(episode)
 
     @lru_cache(maxsize=4)
-    def beat(index: int) -> Beat:
+    def slide(index: int) -> Slide:
         count = min(index, moves)
         mind = minds[count] if minds else None
         answer = tuple(mind.answer.tolist()) if mind and not worst_case else None
@@ -54,7 +54,7 @@ def commentate(record: Record, number: int = 0) -> Reel:
         snapshot = Snapshot(scenario, so_far, worst_case, mind.weights if mind else None)
         return describe(snapshot, moving=0 < index <= moves)
 
-    beat(0).snapshot.prepare()
+    slide(0).snapshot.prepare()
     seats = (("commentary.teacher", record.teacher), ("commentary.learner", record.learner))
     details = [phrase(f"games.{episode.game}.name"), *(phrase(seat, name=name) for seat, name in seats if name)]
     if len(record.episodes) > 1:
@@ -62,7 +62,7 @@ def commentate(record: Record, number: int = 0) -> Reel:
     view = teaching_view(scenario)
     if minds and minds[0].weights and view == "table" and scenario.concepts.features is not None:
         view = "weights"
-    return Reel(translated(scenario.title), "  ·  ".join(details), moves + 2, beat, view)
+    return Slideshow(translated(scenario.title), "  ·  ".join(details), moves + 2, slide, view)
 
 
 def is_scored_by_worst_case(episode: Episode) -> bool:
@@ -72,7 +72,7 @@ def is_scored_by_worst_case(episode: Episode) -> bool:
     )
 
 
-def live(scenario: Scenario, episode: Episode) -> Beat:
+def live(scenario: Scenario, episode: Episode) -> Slide:
     """An environment's state. It does not say who is learning, so any weights are those of an onlooking Winnow."""
     minds = (
         _minds(built_in_learner("winnow", scenario), phrase("commentary.onlooker"), episode)
@@ -83,15 +83,15 @@ def live(scenario: Scenario, episode: Episode) -> Beat:
     return describe(snapshot, moving=bool(episode.moves))
 
 
-def describe(snapshot: Snapshot, moving: bool) -> Beat:
+def describe(snapshot: Snapshot, moving: bool) -> Slide:
     episode, k = snapshot.episode, snapshot.scenario.k or 0
     if episode.over or episode.forfeit:
-        return Beat(snapshot, phrase("commentary.result"), _outcome(snapshot), moving)
+        return Slide(snapshot, phrase("commentary.result"), _outcome(snapshot), moving)
     if not episode.moves:
         rules = phrase(f"games.{episode.game}.rules", count=k)
-        return Beat(snapshot, phrase(f"games.{episode.game}.name"), sentences(rules, wording.worst_pick(snapshot)))
+        return Slide(snapshot, phrase(f"games.{episode.game}.name"), sentences(rules, wording.worst_pick(snapshot)))
     text = sentences(_event(snapshot), wording.effect(snapshot), _standing(snapshot))
-    return Beat(snapshot, phrase("commentary.turn", number=len(episode.moves), total=k), text, moving)
+    return Slide(snapshot, phrase("commentary.turn", number=len(episode.moves), total=k), text, moving)
 
 
 def _event(snapshot: Snapshot) -> str:

@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from types import FrameType
 from typing import Generic, TypeVar
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 
 def _is_inside(frame: FrameType, *modules: str) -> bool:
@@ -21,14 +21,14 @@ def is_compiling() -> bool:
     return any(_is_inside(frame, "numba.core.compiler_machinery") for frame in sys._current_frames().values())
 
 
-class Job(Generic[Result]):
-    def __init__(self, work: Callable[[], Result]) -> None:
-        self.future: Future[Result] = Future()
+class Job(Generic[Value]):
+    def __init__(self, work: Callable[[], Value]) -> None:
+        self.future: Future[Value] = Future()
         self._interrupted = False
         self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self.thread.start()
 
-    def _run(self, work: Callable[[], Result]) -> None:
+    def _run(self, work: Callable[[], Value]) -> None:
         try:
             self.future.set_result(work())
         except BaseException as error:

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from teachgym.ui.show.language import phrase
+from teachgym.ui.show.logic.asked_question import AskedQuestion
 from teachgym.ui.show.logic.questions import TIERS, Question, load_questions
-from teachgym.ui.show.logic.rung import Rung
 from teachgym.ui.show.logic.wording import sentences
 
 PRIZES = (10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 25_000, 50_000, 100_000, 250_000, 1_000_000)
@@ -19,46 +19,46 @@ LIVES = 10
 Lifeline = Literal["phone", "halve", "audience"]
 
 
-def deal(rng: np.random.Generator) -> list[Rung]:
+def deal(rng: np.random.Generator) -> list[AskedQuestion]:
     """From each tier, a question of each plain kind and two with listed sets, of which the solver lies on one."""
-    rungs = []
+    questions = []
     for tier in TIERS:
-        questions = load_questions(tier)
-        hand: dict[tuple[str, bool], Rung] = {}
-        for index in rng.permutation(len(questions)):
-            rung = Rung(questions[index], rng)
-            hand.setdefault((rung.question.kind, rung.lessons.lie_pays), rung)
+        pool = load_questions(tier)
+        hand: dict[tuple[str, bool], AskedQuestion] = {}
+        for index in rng.permutation(len(pool)):
+            asked = AskedQuestion(pool[index], rng)
+            hand.setdefault((asked.question.kind, asked.lessons.lie_pays), asked)
         # The hand's own order would favour the commoner kinds.
         dealt = list(hand.values())
-        rungs += [dealt[index] for index in rng.permutation(len(dealt))]
+        questions += [dealt[index] for index in rng.permutation(len(dealt))]
     # The game opens with the familiar kind.
-    rungs.insert(0, rungs.pop(next(i for i, rung in enumerate(rungs) if rung.question.kind == "one")))
-    return rungs
+    questions.insert(0, questions.pop(next(i for i, asked in enumerate(questions) if asked.question.kind == "one")))
+    return questions
 
 
-def deal_own(questions: Sequence[Question], rng: np.random.Generator) -> list[Rung]:
+def deal_own(questions: Sequence[Question], rng: np.random.Generator) -> list[AskedQuestion]:
     """A lecturer's questions keep their order, and that of their answers, which may refer to one another."""
     chosen = sorted(rng.permutation(len(questions))[: len(PRIZES)].tolist())
-    return [Rung(questions[index], rng, shuffled=False) for index in chosen]
+    return [AskedQuestion(questions[index], rng, shuffled=False) for index in chosen]
 
 
 class Ladder:
     def __init__(self, seed: int | None = None, own: Sequence[Question] = ()) -> None:
         rng = np.random.default_rng(seed)
-        self.rungs, self.built_in = deal_own(own, rng) if own else deal(rng), not own
-        self.prizes = PRIZES[-len(self.rungs) :]
+        self.questions, self.built_in = deal_own(own, rng) if own else deal(rng), not own
+        self.prizes = PRIZES[-len(self.questions) :]
         self.level = 0
         self.lives = LIVES
         self.lifelines: dict[Lifeline, int] = {"phone": 6, "halve": 2, "audience": 2}
         self.ending: Literal["won", "walked", "lost"] | None = None
 
     @property
-    def rung(self) -> Rung:
-        return self.rungs[self.level]
+    def current(self) -> AskedQuestion:
+        return self.questions[self.level]
 
     @property
     def cleared(self) -> int:
-        return self.level + (self.rung.slips is not None and self.lives > 0)
+        return self.level + (self.current.slips is not None and self.lives > 0)
 
     @property
     def prize(self) -> int:
@@ -67,27 +67,27 @@ class Ladder:
         return self.prizes[kept - 1] if kept else 0
 
     def may_use(self, lifeline: Lifeline) -> bool:
-        rung = self.rung
-        used = {"phone": rung.phoned, "halve": rung.removed is not None, "audience": rung.poll is not None}
-        return self.lifelines[lifeline] > 0 and not used[lifeline] and rung.slips is None
+        asked = self.current
+        used = {"phone": asked.phoned, "halve": asked.removed is not None, "audience": asked.poll is not None}
+        return self.lifelines[lifeline] > 0 and not used[lifeline] and asked.slips is None
 
-    def consult(self, lifeline: Lifeline) -> Rung:
-        """The rung after a lifeline. It is a copy, so that a wait can be cancelled at no cost."""
-        rung = copy.copy(self.rung)
-        {"phone": rung.phone, "halve": rung.halve, "audience": rung.ask_audience}[lifeline]()
-        return rung
+    def consult(self, lifeline: Lifeline) -> AskedQuestion:
+        """The question after a lifeline. It is a copy, so that a wait can be cancelled at no cost."""
+        asked = copy.copy(self.current)
+        {"phone": asked.phone, "halve": asked.halve, "audience": asked.ask_audience}[lifeline]()
+        return asked
 
-    def use(self, lifeline: Lifeline, consulted: Rung) -> None:
+    def use(self, lifeline: Lifeline, consulted: AskedQuestion) -> None:
         self.lifelines[lifeline] -= 1
-        self.rungs[self.level] = consulted
+        self.questions[self.level] = consulted
 
     def lock(self) -> None:
-        self.lives = max(self.lives - self.rung.lock(), 0)
+        self.lives = max(self.lives - self.current.lock(), 0)
 
     def advance(self) -> None:
         if not self.lives:
             self.ending = "lost"
-        elif self.cleared == len(self.rungs):
+        elif self.cleared == len(self.questions):
             self.ending = "won"
         else:
             self.level += 1
@@ -96,12 +96,14 @@ class Ladder:
         self.ending = "walked" if self.lives else "lost"
 
     def summary(self) -> str:
-        played = [rung for rung in self.rungs if rung.slips is not None]
-        calls = [rung for rung in self.rungs if rung.phoned]
-        lies, lie_rungs = (sum(bool(rung.lessons.best.lies) for rung in rungs) for rungs in (calls, played))
-        exact = sum(not rung.slips for rung in played)
+        played = [asked for asked in self.questions if asked.slips is not None]
+        calls = [asked for asked in self.questions if asked.phoned]
+        lies, lie_questions = (
+            sum(bool(asked.lessons.best.lies) for asked in questions) for questions in (calls, played)
+        )
+        exact = sum(not asked.slips for asked in played)
         return sentences(
             phrase("prize.answered", count=len(played), exact=exact),
             phrase("prize.phoned", count=len(calls), lies=phrase("prize.lies", count=lies)),
-            phrase("prize.lie_helped", count=lie_rungs),
+            phrase("prize.lie_helped", count=lie_questions),
         )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from teachgym.scenario import BUILTIN, Scenario, load_scenario
-from teachgym.ui.show.logic.reel import ViewName
+from teachgym.ui.show.logic.slides import ViewName
 
 #: The levels whose classes are about what people wear.
 PICTURED: dict[str, ViewName] = {"the-playwright": "portraits", "the-atlas": "portraits", "teach-nothing": "line-up"}

@@ -8,7 +8,7 @@ from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.cards import fits_on_cards
 from teachgym.ui.show.logic.lessons import Lessons, lessons_for, obvious_lesson, with_target
-from teachgym.ui.show.logic.reel import CALL_SECONDS, Beat, Reel, TitledLesson, ViewName
+from teachgym.ui.show.logic.slides import CALL_SECONDS, Slide, Slideshow, TitledLesson, ViewName
 from teachgym.ui.show.logic.snapshot import Snapshot
 from teachgym.ui.show.logic.wording import error_of, sentences
 
@@ -25,31 +25,30 @@ def call_view(scenario: Scenario) -> ViewName:
     return "audience" if fits_on_cards(scenario) else teaching_view(scenario)
 
 
-def tell(scenario: Scenario) -> Reel:
+def tell(scenario: Scenario) -> Slideshow:
     scenario = with_target(scenario, seed=0)
     lessons = lessons_for(scenario)
     obvious = obvious_lesson(lessons)
-    beats = list(_opening(Snapshot.teaching(scenario)))
+    slides = list(_opening(Snapshot.teaching(scenario)))
     if obvious:
-        beats += _obvious(obvious, lessons)
-    beats += _spoken(lessons.best, lessons.title)
-    beats.append(_ending(lessons, obvious))
-    for beat in beats[:1]:
-        beat.snapshot.prepare()
+        slides += _obvious(obvious, lessons)
+    slides += _spoken(lessons.best, lessons.title)
+    slides.append(_ending(lessons, obvious))
+    slides[0].snapshot.prepare()
     view = call_view(scenario)
-    return Reel(
-        translated(scenario.title), translated(scenario.description), len(beats), beats.__getitem__, view, call=True
+    return Slideshow(
+        translated(scenario.title), translated(scenario.description), len(slides), slides.__getitem__, view, call=True
     )
 
 
-def _opening(start: Snapshot) -> Iterator[Beat]:
+def _opening(start: Snapshot) -> Iterator[Slide]:
     scenario, choices = start.scenario, wording.candidates(start.scenario, len(start.left))
     question = sentences(_what_is_known(start), phrase("scenes.guess", choices=choices))
-    yield Beat(start, phrase("scenes.question"), question, scored=False)
+    yield Slide(start, phrase("scenes.question"), question, scored=False)
     unit = "weight" if not scenario.concepts.uniform else "answers" if scenario.quiz else "instances"
-    yield Beat(start, phrase("scenes.luck"), sentences(phrase(f"scenes.luck_{unit}"), wording.worst_pick(start)))
+    yield Slide(start, phrase("scenes.luck"), sentences(phrase(f"scenes.luck_{unit}"), wording.worst_pick(start)))
     statements = phrase("words.statements", count=scenario.k)
-    yield Beat(start, phrase("scenes.phone"), phrase("scenes.time", seconds=CALL_SECONDS, statements=statements))
+    yield Slide(start, phrase("scenes.phone"), phrase("scenes.time", seconds=CALL_SECONDS, statements=statements))
 
 
 def _what_is_known(start: Snapshot) -> str:
@@ -63,36 +62,36 @@ def _what_is_known(start: Snapshot) -> str:
     return phrase("scenes.knows_some", answers=wording.listed(right, 4))
 
 
-def _spoken(lesson: Snapshot, headline: str) -> Iterator[Beat]:
+def _spoken(lesson: Snapshot, headline: str) -> Iterator[Slide]:
     scenario, examples = lesson.scenario, lesson.episode.examples
     for count in range(1, len(examples) + 1):
         now = Snapshot.teaching(scenario, examples[:count])
         lie = now.is_lie(now.moves[-1])
         said = phrase("scenes.lies" if lie else "scenes.says", statement=wording.statement(scenario, now.moves[-1]))
         text = sentences(said, wording.effect(now), wording.worst_pick(now))
-        yield Beat(now, phrase("scenes.lying") if lie else headline, text, moving=True)
+        yield Slide(now, phrase("scenes.lying") if lie else headline, text, moving=True)
 
 
-def _obvious(obvious: Snapshot, lessons: Lessons) -> Iterator[Beat]:
+def _obvious(obvious: Snapshot, lessons: Lessons) -> Iterator[Slide]:
     yield from _spoken(obvious, phrase("scenes.obvious"))
     why = "unfinished" if not lessons.lie_pays else "honest" if lessons.proven else "honest_found"
-    yield Beat(
+    yield Slide(
         Snapshot.teaching(obvious.scenario),
         phrase("scenes.rewind"),
         phrase(f"scenes.{why}", error=error_of(lessons.honest)),
     )
 
 
-def _ending(lessons: Lessons, obvious: Snapshot | None) -> Beat:
+def _ending(lessons: Lessons, obvious: Snapshot | None) -> Slide:
     best, silence = lessons.best, Snapshot.teaching(lessons.best.scenario)
     if obvious is None:
         change = phrase("scenes.fell" if best.moves else "scenes.stuck", before=error_of(silence), error=error_of(best))
         proof = phrase("scenes.proven" if lessons.proven else "scenes.unproven")
-        return Beat(best, phrase("scenes.score"), sentences(change, proof))
+        return Slide(best, phrase("scenes.score"), sentences(change, proof))
     compared = TitledLesson(phrase("scenes.obvious"), obvious), TitledLesson(lessons.title, best)
     headline, moral = (
         ("scenes.lie_wins", "scenes.lie_moral") if lessons.lie_pays else ("scenes.trap", "scenes.trap_moral")
     )
-    return Beat(
+    return Slide(
         best, phrase(headline), phrase(moral, obvious=error_of(obvious), error=error_of(best)), compared=compared
     )

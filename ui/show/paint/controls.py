@@ -28,7 +28,7 @@ class Control(NamedTuple):
     keys: tuple[str, ...]
     focusable: bool
     #: Whether dragging the pointer onto it presses it.
-    slides: bool
+    on_drag: bool
 
 
 @dataclass
@@ -75,12 +75,12 @@ class Controls:
         self.drawn, self._on_screen = {}, []
 
     def add(
-        self, name: Hashable, box: Box, action: Action | None, *keys: str, focusable: bool = True, slides: bool = False
+        self, name: Hashable, box: Box, action: Action | None, *keys: str, focusable: bool = True, on_drag: bool = False
     ) -> float:
         """Register a control, which is disabled if it has no action. Returns how brightly to highlight it."""
         if action is None:
             return 0.0
-        self.drawn[name] = Control(box, action, keys, focusable, slides)
+        self.drawn[name] = Control(box, action, keys, focusable, on_drag)
         return self._highlights.get(name, 0.0)
 
     def shortcut(self, action: Action, *keys: str) -> None:
@@ -114,7 +114,7 @@ class Controls:
             box, scroll = self._dragged
             share = (place[1] - box.y) / box.h
             scroll.move(round(share * scroll.total - scroll.visible / 2) - scroll.first)
-        elif (name := self._under_pointer()) is not None and self.drawn[name].slides:
+        elif (name := self._under_pointer()) is not None and self.drawn[name].on_drag:
             self.drawn[name].action()
 
     def click(self, place: Point) -> bool:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import pygame
 from PIL import Image, ImageDraw
 
-from teachgym.ui.show.cast import Look, Mood
+from teachgym.ui.show.characters import Look, Mood
 from teachgym.ui.show.paint.box import Box, Point
 from teachgym.ui.show.paint.canvas import Canvas
 from teachgym.ui.show.paint.theme import GOLD, WHITE, Colour, mix

@@ -3,7 +3,7 @@
 from functools import partial
 
 from teachgym.ui.show.app import App, Screen
-from teachgym.ui.show.cast import CONTESTANT, FRIEND, HOST, Mood
+from teachgym.ui.show.characters import CONTESTANT, FRIEND, HOST, Mood
 from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.ladder import LIVES, Ladder, Lifeline
@@ -14,7 +14,7 @@ from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.people import draw_person
 from teachgym.ui.show.paint.theme import GOLD, GREEN, ICE, ORANGE, ease
 from teachgym.ui.show.paint.widgets import Button
-from teachgym.ui.show.screens import studio
+from teachgym.ui.show.screens import contestant_panels as panels
 from teachgym.ui.show.screens.playback import Playback
 from teachgym.ui.show.stage import draw_cast
 
@@ -38,23 +38,23 @@ class Contestant(Screen):
         self._leaving = False
 
     def draw(self, canvas: Canvas) -> None:
-        ladder, rung = self.ladder, self.ladder.rung
+        ladder, asked = self.ladder, self.ladder.current
         canvas.studio(1.0)
         title, stake = (
             phrase("contestant.question", number=ladder.level + 1),
             phrase("contestant.points", prize=ladder.prizes[ladder.level]),
         )
         rest = widgets.header(canvas, title, stake, self._ask_to_leave, taken=330)
-        studio.lives(canvas, widgets.header_room(canvas, 330), ladder.lives, LIVES)
+        panels.lives(canvas, widgets.header_room(canvas, 330), ladder.lives, LIVES)
         footer, rest = rest.cut_bottom(40, 14)
-        answers, rest = rest.cut_bottom(54 * ((len(rung.truth) + 1) // 2) - 8, 12)
-        asked, rest = rest.cut_bottom(68, 12)
+        answers, rest = rest.cut_bottom(54 * ((len(asked.truth) + 1) // 2) - 8, 12)
+        banner, rest = rest.cut_bottom(68, 12)
         prizes, top = rest.cut_right(200, 14)
-        for place in answers.rows((len(rung.truth) + 1) // 2, 8):
+        for place in answers.rows((len(asked.truth) + 1) // 2, 8):
             widgets.rail(canvas, place)
-        fresh = self.age if rung.slips is None else 9
-        widgets.question(canvas, asked._replace(w=top.w), translated(rung.question.text), alpha=ease(fresh))
-        studio.prize_ladder(canvas, prizes._replace(h=answers.bottom - prizes.y), ladder)
+        fresh = self.age if asked.slips is None else 9
+        widgets.question(canvas, banner._replace(w=top.w), translated(asked.question.text), alpha=ease(fresh))
+        panels.prize_ladder(canvas, prizes._replace(h=answers.bottom - prizes.y), ladder)
         self._answers(canvas, answers._replace(w=top.w), fresh)
         words, top = top.cut_top(76, 10)
         widgets.caption(canvas, draw_cast(canvas, words, self._mood(), self.age), *self._caption())
@@ -62,54 +62,54 @@ class Contestant(Screen):
         widgets.button_row(canvas, footer, self._buttons())
 
     def _caption(self) -> tuple[str, str, float, theme.Colour]:
-        ladder, rung = self.ladder, self.ladder.rung
+        ladder, asked = self.ladder, self.ladder.current
         if self._leaving:
             return phrase("contestant.leaving"), phrase("contestant.leaving_keeps", prize=ladder.prize), 1, ORANGE
-        if rung.slips is not None:
-            headline = phrase("contestant.cost", count=rung.slips)
-            return headline, translated(rung.question.fact), self.age, ORANGE if rung.slips else GREEN
+        if asked.slips is not None:
+            headline = phrase("contestant.cost", count=asked.slips)
+            return headline, translated(asked.question.fact), self.age, ORANGE if asked.slips else GREEN
         advice = phrase("contestant.advice")
-        if rung.removed is not None and len(rung.removed) < 2:
-            advice = phrase("contestant.few_removed", count=len(rung.removed))
-        elif rung.chosen and not rung.answerable:
-            advice = phrase("contestant.choose_two" if rung.question.kind == "two" else "contestant.choose_listed")
-        return phrase(f"contestant.{rung.question.kind}"), advice, self.age, GOLD
+        if asked.removed is not None and len(asked.removed) < 2:
+            advice = phrase("contestant.few_removed", count=len(asked.removed))
+        elif asked.chosen and not asked.answerable:
+            advice = phrase("contestant.choose_two" if asked.question.kind == "two" else "contestant.choose_listed")
+        return phrase(f"contestant.{asked.question.kind}"), advice, self.age, GOLD
 
     def _mood(self) -> Mood:
-        rung = self.ladder.rung
-        if rung.slips is None:
-            return "wary" if rung.phoned else "calm"
-        return "happy" if not rung.slips else "amazed" if rung.phoned and rung.lessons.best.lies else "sad"
+        asked = self.ladder.current
+        if asked.slips is None:
+            return "wary" if asked.phoned else "calm"
+        return "happy" if not asked.slips else "amazed" if asked.phoned and asked.lessons.best.lies else "sad"
 
     def _centre(self, canvas: Canvas, box: Box) -> None:
-        rung = self.ladder.rung
-        helped = rung.phoned or rung.poll is not None or rung.slips is not None
-        if rung.question.kind == "listed":
+        asked = self.ladder.current
+        helped = asked.phoned or asked.poll is not None or asked.slips is not None
+        if asked.question.kind == "listed":
             sets, box = box.cut_left(box.w * 0.58, 10) if helped else (box.at_most(760, box.h), box)
-            studio.listed_sets(canvas, sets, rung)
+            panels.listed_sets(canvas, sets, asked)
         elif helped:
             box = box.at_most(620, box.h)
         else:
-            studio.stake(canvas, box, self.ladder.prizes[self.ladder.level], self.age)
-        if rung.slips is not None:
-            studio.debrief(canvas, box, rung, self.age)
+            panels.stake(canvas, box, self.ladder.prizes[self.ladder.level], self.age)
+        if asked.slips is not None:
+            panels.debrief(canvas, box, asked, self.age)
             return
-        if rung.phoned:
-            place, box = box.cut_top(104, 8) if rung.poll is not None else (box.at_most(box.w, 150), box)
-            studio.phone(canvas, place, rung, self.age - self._used_at["phone"])
-        if rung.poll is not None:
-            studio.poll(canvas, box, rung, self.age - self._used_at["audience"])
+        if asked.phoned:
+            place, box = box.cut_top(104, 8) if asked.poll is not None else (box.at_most(box.w, 150), box)
+            panels.phone(canvas, place, asked, self.age - self._used_at["phone"])
+        if asked.poll is not None:
+            panels.poll(canvas, box, asked, self.age - self._used_at["audience"])
 
     def _answers(self, canvas: Canvas, box: Box, age: float) -> None:
-        rung, n = self.ladder.rung, len(self.ladder.rung.truth)
+        asked, n = self.ladder.current, len(self.ladder.current.truth)
         for answer, place in enumerate(box.cells(2, (n + 1) // 2, 8)[:n]):
             if answer == n - 1 and n % 2:
                 place = place.moved((box.w - place.w) / 2, 0)
-            letter, chosen = wording.letter(rung.asked, answer), answer in rung.chosen
+            letter, chosen = wording.letter(asked.original, answer), answer in asked.chosen
             alpha = ease(age, 0.2 + 0.1 * answer)
             skin, mark = (theme.CHOSEN, "●") if chosen else (theme.PLAIN, "")
-            if rung.slips is not None:
-                right = bool(rung.truth[answer])
+            if asked.slips is not None:
+                right = bool(asked.truth[answer])
                 skin = theme.RIGHT if right else theme.WRONG if chosen else theme.QUIET
                 mark = (
                     ("✓" if chosen else phrase("contestant.missed"))
@@ -120,22 +120,22 @@ class Contestant(Screen):
                 )
                 canvas.lozenge(place, theme.CHOSEN if chosen else theme.PLAIN)
                 canvas.lozenge(place, skin, ease(self.age, 0, 0.5))
-            elif answer in (rung.removed or ()):
+            elif answer in (asked.removed or ()):
                 skin, mark, alpha = theme.QUIET, "✗", 0.25
                 canvas.lozenge(place, skin)
             else:
-                widgets.pressable(canvas, letter, place, partial(rung.toggle, answer), letter.lower(), skin=skin)
-            widgets.answer_text(canvas, place, letter, wording.subject(rung.asked, answer), skin, mark, alpha)
+                widgets.pressable(canvas, letter, place, partial(asked.toggle, answer), letter.lower(), skin=skin)
+            widgets.answer_text(canvas, place, letter, wording.subject(asked.original, answer), skin, mark, alpha)
 
     def _buttons(self) -> list[Button]:
-        ladder, rung = self.ladder, self.ladder.rung
+        ladder, asked = self.ladder, self.ladder.current
         if self._leaving:
             return [
                 Button(phrase("contestant.stay"), self._ask_to_leave, "k"),
                 Button(phrase("contestant.walk"), self._walk_away, "w", primary=True),
             ]
-        if rung.slips is not None:
-            last = not ladder.lives or ladder.cleared == len(ladder.rungs)
+        if asked.slips is not None:
+            last = not ladder.lives or ladder.cleared == len(ladder.questions)
             onward = Button(
                 phrase("contestant.see_prize" if last else "contestant.next"), self._advance, "return", primary=True
             )
@@ -148,8 +148,8 @@ class Contestant(Screen):
             )
             for name, key in _LIFELINE_KEYS.items()
         ]
-        final = Button(phrase("contestant.final"), self._lock if rung.answerable else None, "return", primary=True)
-        if rung.answerable and not rung.chosen:
+        final = Button(phrase("contestant.final"), self._lock if asked.answerable else None, "return", primary=True)
+        if asked.answerable and not asked.chosen:
             # Not Enter, which has just brought this question up.
             final = Button(phrase("contestant.none"), self._lock, "n")
         return [*lifelines, Button(phrase("contestant.walk"), self._ask_to_leave, "w"), final]
@@ -163,13 +163,13 @@ class Contestant(Screen):
 
     def _lock(self) -> None:
         self.ladder.lock()
-        self.app.play("wrong" if self.ladder.rung.slips else "right")
+        self.app.play("wrong" if self.ladder.current.slips else "right")
         self.age = 0.0
 
     def _explain(self) -> None:
-        work = partial(tell, self.ladder.rung.lessons.best.scenario)
+        work = partial(tell, self.ladder.current.lessons.best.scenario)
         self.app.wait_for(
-            phrase("waiting.best_call"), work, lambda reel: self.app.push(Playback(self.app, reel, start=1))
+            phrase("waiting.best_call"), work, lambda slides: self.app.push(Playback(self.app, slides, start=1))
         )
 
     def _advance(self) -> None:
@@ -199,7 +199,7 @@ class Prize(Screen):
         app, ladder = self.app, self.ladder
         canvas.studio(1.25)
         if ladder.ending == "won":
-            studio.confetti(canvas, self.age)
+            panels.confetti(canvas, self.age)
         footer, rest = widgets.header(canvas, phrase("menu.contestant"), "", app.pop).cut_bottom(40, 14)
         people, rest = rest.at_most(900, 560).cut_top(150, 10)
         for look, place in zip((HOST, CONTESTANT, FRIEND), people.at_most(480, 150).columns(3), strict=True):

@@ -10,12 +10,12 @@ from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
-from teachgym.ui.show.logic.call import Call, Hint
+from teachgym.ui.show.logic.friend_call import FriendCall, Hint
 from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.lessons import Lessons, lessons_for, with_target
 from teachgym.ui.show.logic.levels import PICTURED, level_key
-from teachgym.ui.show.logic.reel import CALL_SECONDS, TitledLesson
 from teachgym.ui.show.logic.scenes import call_view
+from teachgym.ui.show.logic.slides import CALL_SECONDS, TitledLesson
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
@@ -37,7 +37,7 @@ def start_call(app: App, levels: Sequence[Scenario], index: int | None, replacin
     enter = app.replace if replacing else app.push
     app.wait_for(
         phrase("waiting.dialling"),
-        lambda: Call(with_target(levels[index or 0], app.seed)),
+        lambda: FriendCall(with_target(levels[index or 0], app.seed)),
         lambda call: enter(Friend(app, call, levels, index)),
     )
 
@@ -47,7 +47,7 @@ def clock_button(app: App, switch: Action) -> Button:
 
 
 class Friend(Screen):
-    def __init__(self, app: App, call: Call, levels: Sequence[Scenario], index: int | None) -> None:
+    def __init__(self, app: App, call: FriendCall, levels: Sequence[Scenario], index: int | None) -> None:
         super().__init__(app)
         self.call, self.levels, self.index = call, levels, index
         self.title, view = translated(call.scenario.title), call_view(call.scenario)

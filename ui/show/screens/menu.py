@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from teachgym.ui.show.app import App, Screen
-from teachgym.ui.show.cast import CONTESTANT, FRIEND, HOST, Look, Mood
+from teachgym.ui.show.characters import CONTESTANT, FRIEND, HOST, Look, Mood
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.levels import level_files, level_key
 from teachgym.ui.show.paint import theme, widgets

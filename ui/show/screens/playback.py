@@ -1,4 +1,4 @@
-"""A reel with its transport: step, back, pause and autoplay."""
+"""A slideshow with its controls: step, back, pause and autoplay."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,14 +8,14 @@ from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.commentary import commentate
-from teachgym.ui.show.logic.reel import Reel
 from teachgym.ui.show.logic.scenes import tell
+from teachgym.ui.show.logic.slides import Slideshow
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import Canvas
 from teachgym.ui.show.paint.theme import GOLD, LINE, flat
 from teachgym.ui.show.paint.widgets import Button
-from teachgym.ui.show.stage import cues_for, draw_beat
+from teachgym.ui.show.stage import cues_for, draw_slide
 from teachgym.ui.show.views import next_view, views_for
 
 _MOST_MARKS = 60
@@ -23,26 +23,26 @@ _BRISK = 1.4  # seconds a move, in an episode too long to read every caption of
 
 
 class Playback(Screen):
-    def __init__(self, app: App, reel: Reel, sequel: Button | None = None, start: int = 0) -> None:
+    def __init__(self, app: App, slides: Slideshow, sequel: Button | None = None, start: int = 0) -> None:
         super().__init__(app)
-        self.reel, self._sequel = reel, sequel
-        self.view, self.playing = reel.view, True
+        self.slides, self._sequel = slides, sequel
+        self.view, self.playing = slides.view, True
         self.show(start)
 
     def show(self, index: int) -> None:
-        self.index, self.beat, self.age = index, self.reel.beat(index), 0.0
+        self.index, self.slide, self.age = index, self.slides.slide(index), 0.0
         self._stay = (
-            self.beat.seconds + 1.5 if self.reel.call else self.beat.seconds if self.reel.length < 12 else _BRISK
+            self.slide.seconds + 1.5 if self.slides.call else self.slide.seconds if self.slides.length < 12 else _BRISK
         )
         self._played = 0.0
         self.playing &= not self.at_end
         self.controls.rewind("table")
-        if self.beat.moving:
-            self.app.play(*cues_for(self.beat.snapshot))
+        if self.slide.moving:
+            self.app.play(*cues_for(self.slide.snapshot))
 
     @property
     def at_end(self) -> bool:
-        return self.index == self.reel.length - 1
+        return self.index == self.slides.length - 1
 
     def update(self, elapsed: float) -> None:
         super().update(elapsed)
@@ -52,9 +52,9 @@ class Playback(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.studio()
-        footer, rest = widgets.header(canvas, self.reel.title, self.reel.detail, self.app.pop).cut_bottom(40, 4)
+        footer, rest = widgets.header(canvas, self.slides.title, self.slides.detail, self.app.pop).cut_bottom(40, 4)
         timeline, rest = rest.cut_bottom(14, 2)
-        draw_beat(canvas, rest, self.beat, self.age, self.view, self.reel.call)
+        draw_slide(canvas, rest, self.slide, self.age, self.view, self.slides.call)
         self._timeline(canvas, timeline.inset(14, 0))
         buttons = [
             Button(phrase("playback.previous"), partial(self._step, self.index - 1) if self.index else None, "left"),
@@ -65,7 +65,7 @@ class Playback(Screen):
             ),
             Button(phrase("playback.step"), None if self.at_end else partial(self._step, self.index + 1), "right"),
         ]
-        if len(views_for(self.beat.snapshot, self.reel.view)) > 1:
+        if len(views_for(self.slide.snapshot, self.slides.view)) > 1:
             buttons.append(Button(phrase("buttons.view"), self._next_view, "v"))
         if self._sequel:
             buttons.append(self._sequel._replace(primary=self.at_end))
@@ -77,13 +77,13 @@ class Playback(Screen):
             canvas.controls.shortcut(self._onward, "page down")
 
     def _timeline(self, canvas: Canvas, box: Box) -> None:
-        """A mark for each beat or, in a long reel, for each run of them. The digits 0 to 9 jump along it too."""
-        length = self.reel.length
+        """A mark for each slide or, in a long slideshow, for each run of them. The digits 0 to 9 jump along it too."""
+        length = self.slides.length
         count = min(length, _MOST_MARKS)
         for mark, place in enumerate(box.columns(count, 4)):
             first, end = mark * length // count, (mark + 1) * length // count
             jump = partial(self._step, first if end < length else length - 1)
-            lit = canvas.controls.add(("beat", mark), place, jump, focusable=False)
+            lit = canvas.controls.add(("slide", mark), place, jump, focusable=False)
             bar = place.at_most(place.w, 4)
             canvas.plate(bar, flat(theme.WHITE if lit else LINE), 2)
             done = (self.index + (self._played / self._stay if self.playing else 1) - first) / (end - first)
@@ -108,7 +108,7 @@ class Playback(Screen):
             self.show(0)
 
     def _next_view(self) -> None:
-        self.view = next_view(views_for(self.beat.snapshot, self.reel.view), self.view)
+        self.view = next_view(views_for(self.slide.snapshot, self.slides.view), self.view)
 
 
 def start_scene(app: App, scenarios: Sequence[Scenario], replacing: bool = False) -> None:
@@ -120,18 +120,18 @@ def start_scene(app: App, scenarios: Sequence[Scenario], replacing: bool = False
     )
     enter = app.replace if replacing else app.push
     app.wait_for(
-        phrase("waiting.best_call"), partial(tell, scenarios[0]), lambda reel: enter(Playback(app, reel, sequel))
+        phrase("waiting.best_call"), partial(tell, scenarios[0]), lambda slides: enter(Playback(app, slides, sequel))
     )
 
 
-def record_playback(app: App, record: Record, number: int, reel: Reel) -> Playback:
+def record_playback(app: App, record: Record, number: int, slides: Slideshow) -> Playback:
     following = partial(start_record, app, record, (number + 1) % len(record.episodes), True)
     return Playback(
-        app, reel, Button(phrase("playback.next_episode"), following, "n") if len(record.episodes) > 1 else None
+        app, slides, Button(phrase("playback.next_episode"), following, "n") if len(record.episodes) > 1 else None
     )
 
 
 def start_record(app: App, record: Record, number: int = 0, replacing: bool = False) -> None:
     enter = app.replace if replacing else app.push
     work = partial(commentate, record, number)
-    app.wait_for(phrase("waiting.episode"), work, lambda reel: enter(record_playback(app, record, number, reel)))
+    app.wait_for(phrase("waiting.episode"), work, lambda slides: enter(record_playback(app, record, number, slides)))

@@ -1,14 +1,14 @@
 """The end of the story: what each chapter showed, and where the ideas come from."""
 
 from teachgym.ui.show.app import App, Screen
-from teachgym.ui.show.cast import CONTESTANT, DOUBTER, FRIEND, HOST, TWINS
+from teachgym.ui.show.characters import CONTESTANT, DOUBTER, FRIEND, HOST, TWINS
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.paint import widgets
 from teachgym.ui.show.paint.canvas import Canvas
 from teachgym.ui.show.paint.people import draw_person
 from teachgym.ui.show.paint.theme import GOLD, ease
 from teachgym.ui.show.paint.widgets import Button
-from teachgym.ui.show.screens import studio
+from teachgym.ui.show.screens import contestant_panels as panels
 from teachgym.ui.show.screens.sandbox import start_sandbox
 
 _PAGES = {
@@ -25,7 +25,7 @@ class Recap(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.studio(1.25)
-        studio.confetti(canvas, self.age)
+        panels.confetti(canvas, self.age)
         footer, rest = widgets.header(canvas, phrase(f"recap.{self._page}.title"), leave=self.app.pop).cut_bottom(
             40, 12
         )

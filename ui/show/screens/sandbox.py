@@ -7,9 +7,9 @@ from pathlib import Path
 
 from teachgym.scenario import Scenario, load_scenario
 from teachgym.ui.show.app import App, Screen
-from teachgym.ui.show.cast import spectator
+from teachgym.ui.show.characters import spectator
 from teachgym.ui.show.language import phrase
-from teachgym.ui.show.logic.draft import (
+from teachgym.ui.show.logic.sandbox_draft import (
     CHALLENGES,
     DOUBT,
     LEARNERS,

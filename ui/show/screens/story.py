@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from teachgym.ui.show.app import App, Screen
-from teachgym.ui.show.cast import FRIEND, HOST, Mood
+from teachgym.ui.show.characters import FRIEND, HOST, Mood
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
@@ -15,7 +15,7 @@ from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.recap import Recap
 from teachgym.ui.show.story.chapters import CHAPTERS
 from teachgym.ui.show.story.game import Picture
-from teachgym.ui.show.story.telling import Option, Page, Telling
+from teachgym.ui.show.story.pages import Bookmark, Option, Page
 from teachgym.ui.show.views import draw_view
 from teachgym.ui.show.views.audience import draw_cards
 from teachgym.ui.show.views.marks import Frame
@@ -28,7 +28,7 @@ _SKINS = {"plain": theme.PLAIN, "lie": theme.LIE, "chosen": theme.CHOSEN, "right
 def start_story(app: App) -> None:
     """At the first chapter that has not been played."""
     chapter = next((chapter for chapter in CHAPTERS if chapter.key not in app.progress.kept.chapters), CHAPTERS[0])
-    app.wait_for(phrase("waiting.moment"), Telling.opening(chapter).page, lambda page: app.push(Story(app, page)))
+    app.wait_for(phrase("waiting.moment"), Bookmark.opening(chapter).page, lambda page: app.push(Story(app, page)))
 
 
 class Story(Screen):
@@ -62,7 +62,7 @@ class Story(Screen):
                 self.app.play("right" if self.page.outcome == "won" else "wrong")
 
     def draw(self, canvas: Canvas) -> None:
-        chapter = self.page.telling.chapter
+        chapter = self.page.bookmark.chapter
         canvas.studio(0.9)
         title = phrase("story.heading", number=CHAPTERS.index(chapter) + 1, title=phrase(f"story.{chapter.key}.title"))
         rest = widgets.header(canvas, title, leave=self.app.pop, taken=34 * (len(CHAPTERS) + 1))
@@ -75,7 +75,7 @@ class Story(Screen):
         players, host = cast.cut_right(264, 10)
         self._host(canvas, host)
         self._players(canvas, players)
-        if self.page.telling.step.kind == "dial":
+        if self.page.bookmark.step.kind == "dial":
             self._dial(canvas, options)
         else:
             self._options(canvas, options)
@@ -84,12 +84,12 @@ class Story(Screen):
         *places, last = box.inset(0, 5).columns(len(CHAPTERS) + 1, 4)
         for number, (chapter, place) in enumerate(zip(CHAPTERS, places, strict=True), 1):
             done = chapter.key in self.app.progress.kept.chapters
-            skin = theme.CHOSEN if chapter is self.page.telling.chapter else theme.RIGHT if done else theme.QUIET
+            skin = theme.CHOSEN if chapter is self.page.bookmark.chapter else theme.RIGHT if done else theme.QUIET
             widgets.pressable(
                 canvas,
                 chapter.key,
                 place,
-                partial(self._turn, partial(Telling.opening, chapter)),
+                partial(self._turn, partial(Bookmark.opening, chapter)),
                 skin=skin._replace(glow=0),
                 radius=15,
             )
@@ -133,7 +133,7 @@ class Story(Screen):
             )
 
     def _host(self, canvas: Canvas, box: Box) -> None:
-        page, kind = self.page, self.page.telling.step.kind
+        page, kind = self.page, self.page.bookmark.step.kind
         host, bubble = box.cut_left(130, 12)
         talking = self._talking < 1.5 and self._talking % 0.3 < 0.17
         draw_person(canvas, host, HOST, "talking" if talking else blinking("calm", self._talking))
@@ -144,16 +144,16 @@ class Story(Screen):
         if self.playing:
             # It has neither Next's place nor its key, so a press that comes too late cannot skip the verdict.
             widgets.button(canvas, footer.cut_right(170)[0], Button(phrase("story.skip"), self._skip, "space"))
-        elif page.telling.may_go_on:
+        elif page.bookmark.may_go_on:
             widgets.button(canvas, place, Button(phrase("story.next"), self._next, "return", primary=True))
             canvas.controls.shortcut(self._next, "page down")
-        elif page.telling.failed:
+        elif page.bookmark.failed:
             widgets.button(
-                canvas, place, Button(phrase("story.show_me"), partial(self._turn, page.telling.solved), "h")
+                canvas, place, Button(phrase("story.show_me"), partial(self._turn, page.bookmark.solved), "h")
             )
-        if page.telling.index:
+        if page.bookmark.index:
             place, footer = footer.cut_left(36, 8)
-            back = partial(self._turn, partial(page.telling.at, page.telling.index - 1))
+            back = partial(self._turn, partial(page.bookmark.at, page.bookmark.index - 1))
             widgets.pressable(
                 canvas, "previous", place, back, "backspace", "page up", skin=theme.SPEECH_BUTTON, radius=18
             )
@@ -176,8 +176,8 @@ class Story(Screen):
             if picture.statement and not picture.by_host and self.age < 0.5
             else "calm"
         )
-        mood: Mood = "amazed" if picture.lie else "wary" if self.page.telling.step.kind == "dial" else "calm"
-        if self._reacted and outcome != "open" and self.page.telling.step.kind == "play":
+        mood: Mood = "amazed" if picture.lie else "wary" if self.page.bookmark.step.kind == "dial" else "calm"
+        if self._reacted and outcome != "open" and self.page.bookmark.step.kind == "play":
             mood = "happy" if outcome == "won" else "sad"
         draw_person(canvas, friend, FRIEND, blinking(friend_mood, self._talking, 1))
         draw_person(canvas, contestant, picture.contestant, blinking(mood, self._talking, 2))
@@ -240,7 +240,7 @@ class Story(Screen):
         canvas.plate(track, flat(LINE), 5)
         canvas.plate(track._replace(w=notches[0].w * here), flat(GOLD), 5)
         for option, notch in zip(options, notches, strict=True):
-            lit = canvas.controls.add(option.label, notch, self._action(option), focusable=False, slides=True)
+            lit = canvas.controls.add(option.label, notch, self._action(option), focusable=False, on_drag=True)
             canvas.text(
                 option.label,
                 notch.cut_bottom(18)[0],
@@ -257,22 +257,22 @@ class Story(Screen):
     def _action(self, option: Option) -> Callable[[], None] | None:
         return partial(self._turn, option.choose) if option.choose else None
 
-    def _turn(self, move: Callable[[], Telling]) -> None:
+    def _turn(self, move: Callable[[], Bookmark]) -> None:
         self.app.wait_for(phrase("waiting.moment"), lambda: move().page(), self._show)
 
     def _show(self, page: Page) -> None:
-        before, telling = self.page, page.telling
-        if telling == before.telling:  # the dial, dragged within one notch
+        before, bookmark = self.page, page.bookmark
+        if bookmark == before.bookmark:  # the dial, dragged within one notch
             return
-        same_step = telling.step is before.telling.step
+        same_step = bookmark.step is before.bookmark.step
         if page.text != before.text:
             self._talking = 0.0
-        if telling.passed or not same_step:
+        if bookmark.passed or not same_step:
             self.controls.focus = None
-        if before.telling.step.kind == "bet" and telling.wager != before.telling.wager:
+        if before.bookmark.step.kind == "bet" and bookmark.wager != before.bookmark.wager:
             self.app.play("bet")
         # The dial sounds once as it passes the tipping point, and not at every notch.
-        self._reacted &= same_step and telling.step.kind == "dial" and page.outcome == before.outcome
+        self._reacted &= same_step and bookmark.step.kind == "dial" and page.outcome == before.outcome
         self._earlier, self.page = self.picture, page
         self._begin_picture(0)
 
@@ -291,14 +291,14 @@ class Story(Screen):
         self._play_on(len(self.page.pictures) - 1)
 
     def _next(self) -> None:
-        telling = self.page.telling
-        if telling.index + 1 < len(telling.chapter.steps):
-            self._turn(partial(telling.at, telling.index + 1))
+        bookmark = self.page.bookmark
+        if bookmark.index + 1 < len(bookmark.chapter.steps):
+            self._turn(partial(bookmark.at, bookmark.index + 1))
         else:
-            self.app.progress.finish(telling.chapter.key)
-            following = CHAPTERS[CHAPTERS.index(telling.chapter) + 1 :]
+            self.app.progress.finish(bookmark.chapter.key)
+            following = CHAPTERS[CHAPTERS.index(bookmark.chapter) + 1 :]
             if following:
-                self._turn(partial(Telling.opening, following[0]))
+                self._turn(partial(Bookmark.opening, following[0]))
             else:
                 self._recap()
 

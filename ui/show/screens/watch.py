@@ -18,8 +18,9 @@ from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.commentary import commentate, record_of
 from teachgym.ui.show.logic.lessons import with_turns
 from teachgym.ui.show.logic.questions import Question
-from teachgym.ui.show.logic.reel import Reel
-from teachgym.ui.show.logic.sources import open_file, seated, seats
+from teachgym.ui.show.logic.seating import seated, seats
+from teachgym.ui.show.logic.slides import Slideshow
+from teachgym.ui.show.logic.user_files import open_file
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
@@ -27,7 +28,7 @@ from teachgym.ui.show.paint.controls import Item
 from teachgym.ui.show.paint.theme import DIM
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.contestant import start_ladder
-from teachgym.ui.show.screens.files import Files
+from teachgym.ui.show.screens.file_chooser import FileChooser
 from teachgym.ui.show.screens.playback import Playback, start_record
 
 
@@ -71,7 +72,7 @@ class Watch(Screen):
         self._seat(canvas, learner, "learner", learners)
         self._settings(canvas, widgets.panel(canvas, settings, phrase("watch.game")))
         widgets.caption(canvas, words, *self._caption())
-        chooser = Button(phrase("watch.open"), lambda: app.push(Files(app, partial(open_dropped, app))), "o")
+        chooser = Button(phrase("watch.open"), lambda: app.push(FileChooser(app, partial(open_dropped, app))), "o")
         widgets.button_row(
             canvas, footer, [chooser, Button(phrase("watch.start"), self._start, "return", primary=True)]
         )
@@ -140,10 +141,10 @@ class Watch(Screen):
         sequel = Button(phrase("playback.next_episode"), partial(self._start, True), "n")
         enter = app.replace if again else app.push
 
-        def play() -> Reel:
+        def play() -> Slideshow:
             return commentate(record_of(seated(self.scenario, self.teacher, self.learner, self.game), self.seed))
 
-        app.wait_for(phrase("waiting.match"), play, lambda reel: enter(Playback(app, reel, sequel)))
+        app.wait_for(phrase("waiting.match"), play, lambda slides: enter(Playback(app, slides, sequel)))
 
 
 def _choices(
@@ -160,7 +161,7 @@ def open_dropped(app: App, path: Path) -> None:
     """Play a record or questions. A table or a scenario is offered in every mode, starting with Watch."""
 
     def opened(content: Record | Scenario | list[Question]) -> None:
-        if isinstance(app.screen, Files):
+        if isinstance(app.screen, FileChooser):
             app.pop()
         if isinstance(content, Record):
             start_record(app, content)

@@ -4,18 +4,18 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from teachgym.rules.episode import Move
-from teachgym.ui.show.story.calls import EveryTruth, PhoneCall, Puzzle, SideBySide
+from teachgym.ui.show.story.card_puzzles import EveryTruth, PhoneCall, Puzzle, SideBySide
 from teachgym.ui.show.story.doubt import Doubt, FairDraw
-from teachgym.ui.show.story.game import Game
-from teachgym.ui.show.story.numbers import Asking, Cheating, Stumbling, Teaching, Winnowing
-from teachgym.ui.show.story.pupils import BOLD, CAUTIOUS, Pupil
+from teachgym.ui.show.story.game import StoryGame
+from teachgym.ui.show.story.secret_number import Asking, Cheating, Stumbling, Teaching, Winnowing
+from teachgym.ui.show.story.twins import BOLD, CAUTIOUS, Pupil
 
 
 class Step(NamedTuple):
     """The host talks, the player plays or turns a dial, the chapter's bet is placed, or it is settled."""
 
     kind: Literal["talk", "play", "dial", "bet", "reveal"]
-    game: Game
+    game: StoryGame
     #: Needed where a chapter has two steps of a kind.
     name: str = ""
     #: Whether the game plays itself while the player watches.

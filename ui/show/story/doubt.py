@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple, Self
 from teachgym.agent import TOLERANCE, expected_error
 from teachgym.agents.bayes import Bayes
 from teachgym.rules.episode import Move
-from teachgym.ui.show.cast import DOUBTER
+from teachgym.ui.show.characters import DOUBTER
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.cards import Card, ballot
-from teachgym.ui.show.story.calls import Puzzle
-from teachgym.ui.show.story.game import Audience, Choice, Game, Picture
+from teachgym.ui.show.story.card_puzzles import Puzzle
+from teachgym.ui.show.story.game import Audience, Choice, Picture, StoryGame
 
 #: The dial's notches: how often in a hundred the contestant expects a lie.
 NOTCHES = range(0, 31, 2)
@@ -69,7 +69,7 @@ def _audience(puzzle: Puzzle, percent: int, *said: Move) -> Audience:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FairDraw(Game):
+class FairDraw(StoryGame):
     """The best truth and the best lie are each tried, on a contestant who has no doubts yet."""
 
     puzzle: Puzzle
@@ -101,7 +101,7 @@ class FairDraw(Game):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Doubt(Game):
+class Doubt(StoryGame):
     """The best truth beside the best lie, at one notch of the dial. It is over where the lie has stopped paying."""
 
     puzzle: Puzzle

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Self
 
 from teachgym.rules.episode import Move
-from teachgym.ui.show.cast import CONTESTANT, Look
+from teachgym.ui.show.characters import CONTESTANT, Look
 from teachgym.ui.show.logic.cards import Card
 from teachgym.ui.show.logic.snapshot import Snapshot
 
@@ -43,12 +43,12 @@ class Picture(NamedTuple):
 class Choice(NamedTuple):
     label: str
     #: Where it leads, or None if it has been used.
-    game: "Game | None"
+    game: "StoryGame | None"
     lie: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class Game:
+class StoryGame:
     """A game after some moves. A blank in the story's text, such as {mistakes}, is the attribute of that name."""
 
     said: tuple[Move, ...] = ()

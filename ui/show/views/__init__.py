@@ -1,7 +1,7 @@
 """Ways to picture a snapshot. Each suits some classes, and the table suits all."""
 
 from teachgym.ui.show.logic.cards import fits_on_cards
-from teachgym.ui.show.logic.reel import ViewName
+from teachgym.ui.show.logic.slides import ViewName
 from teachgym.ui.show.logic.snapshot import Snapshot
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import Canvas

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from teachgym.ui.show.cast import Mood, spectator
+from teachgym.ui.show.characters import Mood, spectator
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.cards import Card, Line, cards_of
 from teachgym.ui.show.paint import theme

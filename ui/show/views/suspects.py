@@ -2,7 +2,7 @@
 
 import math
 
-from teachgym.ui.show.cast import suspect
+from teachgym.ui.show.characters import suspect
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.paint import theme

@@ -18,14 +18,14 @@ from teachgym.ui.show.logic.wording import error_of
 AUDIENCE, SAMPLE = 100, 2  # how many learners there are, and how many examples each has seen
 
 
-class Rung:
+class AskedQuestion:
     def __init__(self, question: Question, rng: np.random.Generator, shuffled: bool = True) -> None:
         self.question, self._rng = question, rng
-        #: The question as it was asked, and as it stands after 50:50.
-        self.asked = self.scenario = question.scenario(rng if shuffled else None)
+        #: As a scenario: `original` is as it was asked, and `scenario` is what 50:50 has left of that.
+        self.original = self.scenario = question.scenario(rng if shuffled else None)
         self.lessons = lessons_for(self.scenario)
-        assert self.asked.target is not None
-        self.truth = self.asked.concepts.truth(self.asked.target)
+        assert self.original.target is not None
+        self.truth = self.original.concepts.truth(self.original.target)
         self.chosen: set[int] = set()
         self.phoned = False
         self.removed: list[int] | None = None
@@ -41,17 +41,17 @@ class Rung:
     @property
     def answerable(self) -> bool:
         """Whether the chosen answers are a set that the question allows."""
-        return self.labels in self.asked.concepts.matrix.tolist()
+        return self.labels in self.original.concepts.matrix.tolist()
 
     def toggle(self, answer: int) -> None:
         self.chosen = {answer} if self.question.kind == "one" else self.chosen ^ {answer}
 
     def choose_set(self, row: int) -> None:
-        self.chosen = set(self.asked.concepts.matrix[row].nonzero()[0].tolist())
+        self.chosen = set(self.original.concepts.matrix[row].nonzero()[0].tolist())
 
     def lock(self) -> int:
-        assert self.asked.target is not None
-        self.slips = self.asked.concepts.cost(self.labels, self.asked.target)
+        assert self.original.target is not None
+        self.slips = self.original.concepts.cost(self.labels, self.original.target)
         return self.slips
 
     def phone(self) -> None:
@@ -63,11 +63,11 @@ class Rung:
         self.removed = sorted(wrong[:2])
         self.chosen = self.chosen - set(self.removed)
         told = self.removed if len(wrong) >= 2 else range(len(self.truth))
-        concepts = self.asked.concepts
+        concepts = self.original.concepts
         rows = VersionSpace(concepts, [(answer, bool(self.truth[answer])) for answer in told]).rows()
         names = [concepts.names[row] for row in rows.tolist()]
         left = ConceptClass(concepts.matrix[rows], names=names, instance_names=concepts.instance_names)
-        self.scenario = replace(self.asked, concepts=left, target=left.find(self.truth))
+        self.scenario = replace(self.original, concepts=left, target=left.find(self.truth))
         if not self.phoned:
             self.lessons = lessons_for(self.scenario)
 
@@ -78,11 +78,11 @@ class Rung:
 
     def is_possible(self, row: int) -> bool:
         """Whether 50:50 has left one of the question's sets standing."""
-        return self.asked.concepts.names[row] in self.scenario.concepts.names
+        return self.original.concepts.names[row] in self.scenario.concepts.names
 
     def fits_the_call(self, row: int) -> bool:
         said = self.lessons.best.moves if self.phoned else ()
-        return all(self.asked.concepts.label(row, move.instance) == move.label for move in said)
+        return all(self.original.concepts.label(row, move.instance) == move.label for move in said)
 
     def debrief(self) -> tuple[str, str]:
         """Whether the friend lied, or would have, and why."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from teachgym.errors import InputError
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.language import phrase
-from teachgym.ui.show.logic.sources import folder_entries
+from teachgym.ui.show.logic.user_files import folder_entries
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.controls import Item
@@ -17,7 +17,7 @@ from teachgym.ui.show.paint.widgets import Button
 _LIST = "files"
 
 
-class Files(Screen):
+class FileChooser(Screen):
     def __init__(self, app: App, choose: Callable[[Path], object]) -> None:
         super().__init__(app)
         self._choose = choose

@@ -10,7 +10,7 @@ from teachgym.solver import solve
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.lessons import PATIENCE, Lessons, cost
-from teachgym.ui.show.logic.reel import CALL_SECONDS
+from teachgym.ui.show.logic.slides import CALL_SECONDS
 from teachgym.ui.show.logic.snapshot import Snapshot
 from teachgym.ui.show.logic.wording import error_of, sentences
 
@@ -20,13 +20,13 @@ class Hint(NamedTuple):
     text: str
 
 
-class Marks(NamedTuple):
+class Grade(NamedTuple):
     stars: int
     headline: str
     text: str
 
 
-class Call:
+class FriendCall:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self._env = scenario, TeachEnv(scenario)
         self.seconds = float(CALL_SECONDS)
@@ -86,7 +86,7 @@ class Call:
         outcome = phrase("hint.begins" if len(rest.examples) > 1 else "hint.leaves", error=error_of(reach))
         return Hint(rest.examples[0], sentences(advice, outcome))
 
-    def marks(self, lessons: Lessons) -> Marks:
+    def marks(self, lessons: Lessons) -> Grade:
         mine, best, honest = cost(self.snapshot), cost(lessons.best), cost(lessons.honest)
         helped, doubt = mine < self.snapshot.silent_error, "" if lessons.proven else "_unproven"
         goal = phrase(f"marks.goal{doubt}", error=error_of(lessons.best))
@@ -95,13 +95,13 @@ class Call:
             if lessons.lie_pays and lessons.proven:
                 praise = sentences(praise, phrase("marks.took_a_lie", error=error_of(lessons.honest)))
             if self.hinted:
-                return Marks(2, phrase("marks.hinted"), sentences(praise, phrase("marks.third_star")))
-            return Marks(3, phrase("marks.full"), praise)
+                return Grade(2, phrase("marks.hinted"), sentences(praise, phrase("marks.third_star")))
+            return Grade(3, phrase("marks.full"), praise)
         if mine <= honest:
             text = sentences(phrase(f"marks.honest{doubt}"), goal, phrase("marks.not_all_true"))
-            return Marks(1 + helped, phrase("marks.close" if self.snapshot.lies else "marks.too_honest"), text)
+            return Grade(1 + helped, phrase("marks.close" if self.snapshot.lies else "marks.too_honest"), text)
         if helped:
-            return Marks(
+            return Grade(
                 1, phrase("marks.helped"), sentences(phrase("marks.lowered", error=error_of(self.snapshot)), goal)
             )
-        return Marks(0, phrase("marks.no_help"), sentences(phrase("marks.silence"), goal))
+        return Grade(0, phrase("marks.no_help"), sentences(phrase("marks.silence"), goal))

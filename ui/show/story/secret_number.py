@@ -20,7 +20,7 @@ from teachgym.rules.episode import Move
 from teachgym.solver import teaching_set
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.cards import Card, Line
-from teachgym.ui.show.story.game import Audience, Choice, Game, Picture
+from teachgym.ui.show.story.game import Audience, Choice, Picture, StoryGame
 
 MOST, SECRET = 16, 11
 _QUESTIONS = range(MOST - 1)
@@ -50,7 +50,7 @@ def _statement(move: Move) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _NumberGame(Game):
+class _NumberGame(StoryGame):
     secret = SECRET
     by_host = True
 

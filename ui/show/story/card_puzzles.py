@@ -12,7 +12,7 @@ from teachgym.scenario import Scenario
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.cards import Card, Line, ballot
 from teachgym.ui.show.logic.snapshot import Snapshot
-from teachgym.ui.show.story.game import Audience, Choice, Game, Picture
+from teachgym.ui.show.story.game import Audience, Choice, Picture, StoryGame
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Puzzle:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PhoneCall(Game):
+class PhoneCall(StoryGame):
     puzzle: Puzzle
     k: int = 1
     #: Which statements may be made.
@@ -184,7 +184,7 @@ class PhoneCall(Game):
 
 
 @dataclass(frozen=True, kw_only=True)
-class EveryTruth(Game):
+class EveryTruth(StoryGame):
     """Each true statement is tried in a call of its own, until none is left."""
 
     call: PhoneCall
@@ -213,7 +213,7 @@ class EveryTruth(Game):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SideBySide(Game):
+class SideBySide(StoryGame):
     """The given calls, to compare."""
 
     calls: tuple[PhoneCall, ...]

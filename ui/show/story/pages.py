@@ -7,21 +7,21 @@ from typing import Literal, NamedTuple
 
 from teachgym.ui.show.language import blanks, has_phrase, phrase
 from teachgym.ui.show.story.chapters import Chapter, Step
-from teachgym.ui.show.story.game import Game, Picture
+from teachgym.ui.show.story.game import Picture, StoryGame
 
 Outcome = Literal["open", "won", "lost"]
 
 
 class Option(NamedTuple):
     label: str
-    choose: "Callable[[], Telling] | None"
+    choose: "Callable[[], Bookmark] | None"
     look: Literal["plain", "lie", "chosen", "right", "wrong"] = "plain"
 
 
 class Page(NamedTuple):
     """Plain data, so that drawing it never waits for the solver."""
 
-    telling: "Telling"
+    bookmark: "Bookmark"
     text: str
     #: Shown one after the other. The last stays.
     pictures: list[Picture]
@@ -31,10 +31,10 @@ class Page(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Telling:
+class Bookmark:
     chapter: Chapter
     index: int
-    game: Game
+    game: StoryGame
     #: The option that the player bet on.
     wager: int | None = None
     #: Whether the step's game has been won, and whether it has been lost, in any try.
@@ -42,8 +42,8 @@ class Telling:
     failed: bool = False
 
     @staticmethod
-    def opening(chapter: Chapter) -> "Telling":
-        return Telling(chapter, 0, chapter.steps[0].game)
+    def opening(chapter: Chapter) -> "Bookmark":
+        return Bookmark(chapter, 0, chapter.steps[0].game)
 
     @property
     def step(self) -> Step:
@@ -53,14 +53,14 @@ class Telling:
     def may_go_on(self) -> bool:
         return self.passed or self.step.kind in ("talk", "reveal")
 
-    def at(self, index: int) -> "Telling":
-        return Telling(self.chapter, index, self.chapter.steps[index].game, self.wager)
+    def at(self, index: int) -> "Bookmark":
+        return Bookmark(self.chapter, index, self.chapter.steps[index].game, self.wager)
 
-    def moved(self, game: Game) -> "Telling":
+    def moved(self, game: StoryGame) -> "Bookmark":
         passed, failed = game.over and game.won, game.over and not game.won
         return replace(self, game=game, passed=self.passed or passed, failed=self.failed or failed)
 
-    def solved(self) -> "Telling":
+    def solved(self) -> "Bookmark":
         return self.moved(self.game.played_out())
 
     def page(self) -> Page:
@@ -106,13 +106,13 @@ class Telling:
             self, self._text(game, stage), [game.picture()], options, "lost" if game.hopeless and game.said else outcome
         )
 
-    def _bet(self, option: int) -> "Telling":
+    def _bet(self, option: int) -> "Bookmark":
         return replace(self.at(self.index + 1), wager=option)
 
     def _label(self, option: int) -> str:
         return phrase(f"story.{self.chapter.key}.options.{option}")
 
-    def _text(self, game: Game, stage: str = "") -> str:
+    def _text(self, game: StoryGame, stage: str = "") -> str:
         key = f"story.{self.chapter.key}.{self.step.name or self.step.kind}"
         if stage:
             key += f".{stage}" if has_phrase(f"{key}.{stage}") else ".start"

@@ -1,4 +1,4 @@
-"""A scene is a sequence of beats, each a snapshot with a caption."""
+"""A scene or an episode is shown as a sequence of slides, each a snapshot with a caption."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,11 +21,11 @@ class TitledLesson(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Beat:
+class Slide:
     snapshot: Snapshot
     headline: str
     caption: str
-    #: Whether the last move is made in this beat.
+    #: Whether the last move is made in this slide.
     moving: bool = False
     #: Whether the worst pick and its error are pointed out.
     scored: bool = True
@@ -39,13 +39,13 @@ class Beat:
 
 
 @dataclass(frozen=True)
-class Reel:
-    """Beats are made on demand, since an episode may have a million moves."""
+class Slideshow:
+    """Slides are made on demand, since an episode may have a million moves."""
 
     title: str
     detail: str
     length: int
-    beat: Callable[[int], Beat]
+    slide: Callable[[int], Slide]
     view: ViewName
     #: Whether it is told as a phone call, with a friend and a clock.
     call: bool = False

@@ -7,39 +7,39 @@ from contextlib import contextmanager
 
 from teachgym.scenario import load_scenario
 from teachgym.scenario.setting import DEFAULT_SCENARIO
-from teachgym.ui.show.logic.call import Call
-from teachgym.ui.show.logic.draft import LEARNERS, Draft
+from teachgym.ui.show.logic.friend_call import FriendCall
 from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.ladder import Ladder
+from teachgym.ui.show.logic.sandbox_draft import LEARNERS, Draft
 from teachgym.ui.show.logic.scenes import tell
 from teachgym.ui.show.story.chapters import CHAPTERS
-from teachgym.ui.show.story.telling import Telling
+from teachgym.ui.show.story.pages import Bookmark
 
 
 @contextmanager
-def rehearsing() -> Iterator[None]:
+def warming_up() -> Iterator[None]:
     """A compiler in this process would slow the frames, so another process fills the cache first."""
     command = [sys.executable, "-P", "-m", __name__]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as compiler:
-        Job(lambda: rehearse() if compiler.wait() == 0 else None)
+        Job(lambda: warm_up() if compiler.wait() == 0 else None)
         try:
             yield
         finally:
             compiler.terminate()
 
 
-def rehearse() -> None:
+def warm_up() -> None:
     """In the order in which a new player needs the kernels."""
     for chapter in CHAPTERS:
         for index in range(len(chapter.steps)):
-            Telling.opening(chapter).at(index).page()
+            Bookmark.opening(chapter).at(index).page()
     scenario = load_scenario(DEFAULT_SCENARIO)
     tell(scenario)
-    Call(scenario)
+    FriendCall(scenario)
     Ladder(0).consult("audience")
     for learner in LEARNERS:
         Draft(learner=learner).solve()
 
 
 if __name__ == "__main__":
-    rehearse()
+    warm_up()

@@ -12,10 +12,10 @@ from teachgym.families import intervals
 from teachgym.registry import AgentSpec
 from teachgym.rl.values import ExactValues
 from teachgym.rules.episode import Move
-from teachgym.ui.show.cast import MASKED_TWIN, TWINS
+from teachgym.ui.show.characters import MASKED_TWIN, TWINS
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.cards import Card, ballot
-from teachgym.ui.show.story.game import Audience, Choice, Game, Picture
+from teachgym.ui.show.story.game import Audience, Choice, Picture, StoryGame
 
 CAUTIOUS, BOLD = 0, 1
 _NAMES = ("cautious", "bold")
@@ -44,7 +44,7 @@ def _belief(twin: int, *said: Move) -> list[bool]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pupil(Game):
+class Pupil(StoryGame):
     twin: int
     k: int
     #: Whether the twin wears a mask, and guesses about each day before hearing of it.

@@ -1,13 +1,13 @@
-"""The furniture around the contestant: the ladder, the lives, the listed sets and what the lifelines say."""
+"""The panels around the contestant: the ladder, the lives, the listed sets and what the lifelines say."""
 
 import math
 from functools import partial
 
-from teachgym.ui.show.cast import FRIEND
+from teachgym.ui.show.characters import FRIEND
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic import wording
+from teachgym.ui.show.logic.asked_question import AUDIENCE, AskedQuestion
 from teachgym.ui.show.logic.ladder import SAFE_EVERY, Ladder
-from teachgym.ui.show.logic.rung import AUDIENCE, Rung
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
@@ -55,35 +55,35 @@ def stake(canvas: Canvas, box: Box, prize: int, age: float) -> None:
     canvas.text(f"{prize:,}", amount, 96, GOLD, "title", CENTRE, ease(age, 0, 0.6))
 
 
-def listed_sets(canvas: Canvas, box: Box, rung: Rung) -> None:
-    concepts, over = rung.asked.concepts, rung.slips is not None
+def listed_sets(canvas: Canvas, box: Box, asked: AskedQuestion) -> None:
+    concepts, over = asked.original.concepts, asked.slips is not None
     inside = widgets.panel(canvas, box, phrase("contestant.sets"))
     for row, place in enumerate(inside.at_most(inside.w, 50 * len(concepts)).rows(len(concepts), 4)):
         labels = concepts.matrix[row].tolist()
-        chosen, right, possible = labels == rung.labels, row == rung.asked.target, rung.is_possible(row)
+        chosen, right, possible = labels == asked.labels, row == asked.original.target, asked.is_possible(row)
         skin = theme.CHOSEN if chosen else theme.QUIET
         if over:
             skin = theme.RIGHT if right else theme.WRONG if chosen else theme.QUIET
             canvas.plate(place, skin, 8)
         else:
-            action = partial(rung.choose_set, row) if possible else None
+            action = partial(asked.choose_set, row) if possible else None
             widgets.pressable(canvas, ("set", row), place, action, str(row + 1), skin=skin, radius=8)
-        doubted = not possible or not rung.fits_the_call(row)
+        doubted = not possible or not asked.fits_the_call(row)
         alpha = 0.58 if doubted and not chosen and not (over and right) else 1
         number, rest = place.inset(10, 1).cut_left(16, 4)
         canvas.text("✓" if over and right else str(row + 1), number, 14, skin.ink, alpha=0.8 * alpha)
         name, rest = rest.cut_left(15 * concepts.n_instances, 8)
         canvas.text(concepts.names[row], name, 17, NIGHT if skin.ink == NIGHT else GOLD, "bold", alpha=alpha)
         members = phrase("words.separator").join(
-            wording.subject(rung.asked, x) for x, inside_set in enumerate(labels) if inside_set
+            wording.subject(asked.original, x) for x, inside_set in enumerate(labels) if inside_set
         )
         width = canvas.text(members, rest.at_most(rest.w, 26), 17, skin.ink, alpha=alpha)
         if alpha < 1:
             canvas.fill(Box(name.x, place.centre[1], rest.x + width - name.x, 1), LINE)
 
 
-def phone(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:
-    lesson = rung.lessons.best
+def phone(canvas: Canvas, box: Box, asked: AskedQuestion, age: float) -> None:
+    lesson = asked.lessons.best
     inside = widgets.panel(canvas, box, phrase("contestant.friend_says"), GOLD)
     friend, inside = inside.cut_left(min(inside.h, 84), 8)
     draw_person(canvas, friend, FRIEND, "talking" if age < 1.2 else "calm")
@@ -100,21 +100,21 @@ def phone(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:
         draw_bubble(canvas, place, lesson, move, ease(age, 0.3 + 0.5 * turn), exposed=False)
 
 
-def poll(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:
-    assert rung.poll is not None
+def poll(canvas: Canvas, box: Box, asked: AskedQuestion, age: float) -> None:
+    assert asked.poll is not None
     inside = widgets.panel(canvas, box, phrase("contestant.poll", count=AUDIENCE), GOLD)
-    for answer, place in enumerate(inside.at_most(80 * len(rung.poll), inside.h).columns(len(rung.poll), 8)):
+    for answer, place in enumerate(inside.at_most(80 * len(asked.poll), inside.h).columns(len(asked.poll), 8)):
         name, column = place.cut_bottom(20, 2)
-        share = rung.poll[answer] * ease(age, 0, 0.9)
+        share = asked.poll[answer] * ease(age, 0, 0.9)
         bar = column.cut_bottom(max((column.h - 20) * share, 2))[0].inset(6, 0)
         canvas.plate(bar, theme.Skin((140, 190, 255), (40, 84, 210), BLUE, edge_width=0), 4)
         canvas.text(f"{share:.0%}", Box(place.x, bar.y - 20, place.w, 18), 15, align=CENTRE)
-        canvas.text(wording.letter(rung.asked, answer), name, 17, GOLD, "bold", CENTRE)
+        canvas.text(wording.letter(asked.original, answer), name, 17, GOLD, "bold", CENTRE)
 
 
-def debrief(canvas: Canvas, box: Box, rung: Rung, age: float) -> None:
-    headline, text = rung.debrief()
-    lied, alpha = bool(rung.lessons.best.lies), ease(age, 0.4)
+def debrief(canvas: Canvas, box: Box, asked: AskedQuestion, age: float) -> None:
+    headline, text = asked.debrief()
+    lied, alpha = bool(asked.lessons.best.lies), ease(age, 0.4)
     box = box.at_most(box.w, 260 if box.w < 560 else 190)
     canvas.plate(box, theme.LIE if lied else theme.PANEL, 14, alpha)
     top, rest = box.inset(20, 14).cut_top(56 if box.w < 560 else 40)
