@@ -11,7 +11,7 @@ from teachgym.play.match import Match
 from teachgym.rules.episode import Episode
 from teachgym.seeds import global_generators, seed_global_generators
 from teachgym.tournament import faults
-from teachgym.tournament.clock import EPISODE, REPLAYING, Clock
+from teachgym.tournament.clock import REPLAYING, Clock
 from teachgym.tournament.outcomes import NO_TARGET, OUTCOME, Fault, Outcome, Outcomes, Remarks, Status, keep_if_worst
 
 
@@ -33,21 +33,21 @@ class BlockPlay:
         self._unseeded_state: Any = None
         self.remarks = Remarks()
 
-    def play(self, number: int, seed: int, target: int) -> None:
+    def play(self, number: int, seed: int, target: int) -> Outcome:
         clock, fault = self._clock, self._lost.get(number)
-        clock.dials[EPISODE], clock.last_mover = number, Side.NOBODY
+        clock.dials.episode, clock.last_mover = number, Side.NOBODY
         if fault is None:
             try:
                 match = self._match = self._match or self._begin_run(seed)
                 clock.seconds[Side.TEACHER] = clock.seconds[Side.LEARNER] = 0.0
-                episode = match.play(seed, None if target == NO_TARGET else target)
+                outcome = self._outcome(match, number, seed, match.play(seed, None if target == NO_TARGET else target))
             except BaseException as error:
                 fault = self._fault(error)
-            else:
-                self._outcomes.append(self._outcome(match, number, seed, episode))
-                return
-        self.remarks.reasons[number] = fault.reason
-        self._outcomes.append(Outcome(seed, target, error=1.0, chance=True, status=fault.status, culprit=fault.culprit))
+        if fault is not None:
+            self.remarks.reasons[number] = fault.reason
+            outcome = Outcome(seed, target, error=1.0, chance=True, status=fault.status, culprit=fault.culprit)
+        self._outcomes.append(outcome)
+        return outcome
 
     def stop_seeding_if_unused(self) -> None:
         """Seeding the global generators is a sixth of a short episode. Stop, if the last one left them alone."""
@@ -91,7 +91,7 @@ class BlockPlay:
 
     def _breaches(self, match: Match) -> list[Breach]:
         """An agent that fails only when an episode is played again has not reproduced it."""
-        self._clock.dials[EPISODE], fault = REPLAYING, self._lost.get(REPLAYING)
+        self._clock.dials.episode, fault = REPLAYING, self._lost.get(REPLAYING)
         if fault is None:
             try:
                 return match.breaches()

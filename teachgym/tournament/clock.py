@@ -1,9 +1,11 @@
-"""The game clock. It lives in shared memory, so that whoever outlives a worker knows whose move it was."""
+"""The game clock, which times each agent's moves in a worker."""
 
 import builtins
+import ctypes
+import mmap
 import sys
 from collections.abc import Callable
-from multiprocessing.shared_memory import SharedMemory
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -14,12 +16,6 @@ from teachgym.play.breaches import Side
 from teachgym.registry.agent_files import return_borrowed
 from teachgym.registry.guard import Guard
 
-# The dials. LENT is the moment at which a teacher's search called the learner, for as long as that call lasts.
-DEADLINE, LIMIT, MOVER, EPISODE, LENT, PID = _DIALS = range(6)
-SIZE = 8 * len(_DIALS)
-
-#: A mover beside the two sides: the user's code is running, but for no episode.
-REFEREE = 3
 #: In place of an episode's number: none has begun, or the block's episodes are being played again.
 NO_EPISODE, REPLAYING = -1, -2
 #: Building an agent may take this many seconds, even where a move may not.
@@ -28,9 +24,21 @@ BUILD_SECONDS = 10.0
 _ALLOWANCE = 600.0
 
 
-def dials(memory: SharedMemory) -> "memoryview[float]":
-    assert memory.buf is not None
-    return memory.buf.cast("d")
+class Dials(ctypes.Structure):
+    """They lie in a file that a worker and its watchdog both map, so a dead worker's last move can still be read."""
+
+    _fields_ = (
+        ("episode", ctypes.c_int64),
+        ("mover", ctypes.c_int64),  # a Side
+        ("limit", ctypes.c_double),
+        ("deadline", ctypes.c_double),
+        ("lent_at", ctypes.c_double),  # when a teacher's search called the learner, for as long as that call lasts
+    )
+
+    @staticmethod
+    def at(path: Path) -> "Dials":
+        with path.open("r+b") as file:
+            return Dials.from_buffer(mmap.mmap(file.fileno(), 0))
 
 
 class Overtime(BaseException):
@@ -38,51 +46,57 @@ class Overtime(BaseException):
 
 
 class Clock(event.Listener):  # type: ignore[misc]
-    """A worker's side of the clock. It stands still while numba compiles and while a module is first imported."""
+    """It stands still while numba compiles and while a module is first imported."""
 
-    def __init__(self, memory: SharedMemory) -> None:
-        self._memory, self.dials = memory, dials(memory)
-        self.last_mover: int = Side.NOBODY
-        self.running = False
-        #: What each mover has spent since this was last set to zeros.
-        self.seconds = [0.0] * (REFEREE + 1)
+    def __init__(self, dials: Dials) -> None:
+        self.dials, self.last_mover, self.running = dials, Side.NOBODY, False
+        #: What each side has spent since this was last set to zeros.
+        self.seconds = [0.0] * len(Side)
         self._depth, self._paused_at, self._paused_for = 0, 0.0, 0.0
         self._import = builtins.__import__
         event.register("numba:compiler_lock", self)
         builtins.__import__ = self._untimed_import
 
-    def call(self, mover: int, limit: float, move: Callable[..., Any], arguments: tuple[Any, ...] = ()) -> Any:
+    def call(self, mover: Side, limit: float, move: Callable[..., Any], arguments: tuple[Any, ...] = ()) -> Any:
         """The result of `move(*arguments)`. If it raises, `mover` stays on the dial."""
         dials = self.dials
+        if self.running:
+            # The teacher's search is calling its learner. That is the teacher's time, but any fault is the learner's.
+            dials.lent_at = perf_counter()
+            result = move(*arguments)
+            dials.lent_at = 0
+            return result
         self.last_mover, self.running, self._paused_for = mover, True, 0.0
-        dials[DEADLINE], dials[LIMIT] = perf_counter() + limit, limit
-        dials[MOVER] = mover
+        dials.deadline, dials.limit, dials.mover = perf_counter() + limit, limit, mover
         try:
             result = move(*arguments)
         finally:
             self.running = False
             return_borrowed()
-        left = dials[DEADLINE] - perf_counter()
+        left = dials.deadline - perf_counter()
         if left < 0:
             raise Overtime
-        dials[MOVER] = 0
+        dials.mover = 0
         self.seconds[mover] += limit - left
         return result
 
     def clear(self) -> None:
-        self.dials[MOVER] = self.dials[LENT] = 0
+        self.dials.mover = self.dials.lent_at = 0
+
+    def excuse_suspension(self, *_: Any) -> None:
+        self.dials.deadline = max(self.dials.deadline, perf_counter() + self.dials.limit)
 
     def on_start(self, _: Any = None) -> None:
         self._depth += 1
         if self._depth == 1:
             self._paused_at = perf_counter()
-            self.dials[DEADLINE] += _ALLOWANCE - self._paused_for
+            self.dials.deadline += _ALLOWANCE - self._paused_for
 
     def on_end(self, _: Any = None) -> None:
         self._depth -= 1
         if self._depth == 0:
             self._paused_for += perf_counter() - self._paused_at
-            self.dials[DEADLINE] -= _ALLOWANCE - self._paused_for
+            self.dials.deadline -= _ALLOWANCE - self._paused_for
 
     def _untimed_import(self, name: str, *arguments: Any, **keywords: Any) -> Any:
         if name in sys.modules:
@@ -98,19 +112,10 @@ class TimedGuard(Guard):
     """Puts one side's calls on the clock."""
 
     def __init__(self, clock: Clock, side: Side, limit: float) -> None:
-        self._clock, self._side, self._limit = clock, int(side), limit
-        self._build_limit = max(limit, BUILD_SECONDS)
+        self._clock, self._side, self._limit = clock, side, limit
 
     def call(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        if not self._clock.running:
-            return self._clock.call(self._side, self._limit, method, arguments)
-        # The teacher's search is calling its learner. That is the teacher's time, but any fault is the learner's.
-        self._clock.dials[LENT] = perf_counter()
-        result = method(*arguments)
-        self._clock.dials[LENT] = 0
-        return result
+        return self._clock.call(self._side, self._limit, method, arguments)
 
     def build(self, factory: Callable[..., Any], concepts: ConceptClass, seed: int) -> Any:
-        if self._clock.running:
-            return super().build(factory, concepts, seed)
-        return self._clock.call(self._side, self._build_limit, lambda: factory(concepts, seed=seed), ())
+        return self._clock.call(self._side, max(self._limit, BUILD_SECONDS), lambda: factory(concepts, seed=seed))

@@ -1,4 +1,4 @@
-"""Executors, which run the sandboxes: on this machine, or beside the workers of a Dask cluster."""
+"""Executors, which say where workers run: on this machine, or beside the workers of a Dask cluster."""
 
 import logging
 import pickle
@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from teachgym.errors import InputError
-from teachgym.tournament.sandbox import Sandboxes
+from teachgym.tournament.watchdog import Workers
 
 _CONNECT_SECONDS = 10
 
 
 class Executor(NamedTuple):
-    #: Calls a method of `Sandboxes` somewhere, and returns a future.
+    #: Calls a method of `Workers` somewhere, and returns a future.
     submit: Callable[..., Any]
     #: How many calls can run at once, as of now.
     capacity: Callable[[], int]
@@ -26,18 +26,18 @@ class Executor(NamedTuple):
 
 
 @contextmanager
-def this_machine(sandboxes: Sandboxes, workers: int) -> Iterator[Executor]:
+def this_machine(workers: Workers, count: int) -> Iterator[Executor]:
     # Each thread only watches its process.
-    threads = ThreadPoolExecutor(workers, "teachgym-sandbox")
+    threads = ThreadPoolExecutor(count, "teachgym-watchdog")
     try:
-        yield Executor(lambda *call: threads.submit(methodcaller(*call), sandboxes), lambda: workers)
+        yield Executor(lambda *call: threads.submit(methodcaller(*call), workers), lambda: count)
     finally:
-        sandboxes.close()
+        workers.close()
         threads.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Executor]:
+def dask_cluster(workers: Workers, address: str) -> Iterator[Executor]:
     try:
         import distributed
     except ImportError:
@@ -68,7 +68,7 @@ def dask_cluster(sandboxes: Sandboxes, address: str) -> Iterator[Executor]:
             with warnings.catch_warnings():
                 # Scattered data is lost with its worker. What is sent as a task can be made again.
                 warnings.filterwarnings("ignore", "Sending large graph")
-                remote = client.submit(pickle.loads, pickle.dumps(sandboxes), pure=False)
+                remote = client.submit(pickle.loads, pickle.dumps(workers), pure=False)
             try:
                 yield Executor(submit, capacity, (distributed.KilledWorker,))
             finally:

@@ -9,7 +9,7 @@ from teachgym.play.breaches import Side
 from teachgym.registry.users_code import describe, users_frames
 from teachgym.rules.episode import Episode
 from teachgym.scenario import Scenario
-from teachgym.tournament.clock import LENT, LIMIT, MOVER, Clock, Overtime
+from teachgym.tournament.clock import Clock, Dials, Overtime
 from teachgym.tournament.outcomes import Fault, Status
 
 
@@ -27,30 +27,24 @@ def raised(error: BaseException, clock: Clock, user_agents: Container[Side], pre
     """None if the failure is teachgym's own. `prefix` is where this worker keeps the user's files."""
     if isinstance(error, Overtime):
         return timed_out(clock.dials)
-    culprit = Side.LEARNER if clock.dials[LENT] else clock.last_mover
-    in_users_move = clock.dials[MOVER] and culprit in user_agents
+    culprit = Side.LEARNER if clock.dials.lent_at else clock.last_mover
+    in_users_move = clock.dials.mover and culprit in user_agents
     # The rules turn a bad move down with an InputError, as a built-in agent does a task past its stated limits.
-    if culprit not in (Side.TEACHER, Side.LEARNER) or not (in_users_move or isinstance(error, InputError)):
+    if culprit is Side.NOBODY or not (in_users_move or isinstance(error, InputError)):
         return None
-    status = Status.RAISED if clock.dials[MOVER] else Status.INVALID
+    status = Status.RAISED if clock.dials.mover else Status.INVALID
     if isinstance(error, InputError) and culprit in user_agents and not users_frames(error):
         status = Status.INVALID
-    return Fault(status, Side(culprit), describe(error).replace(prefix, ""))
+    return Fault(status, culprit, describe(error).replace(prefix, ""))
 
 
-def timed_out(dials: "memoryview[float]") -> Fault:
-    limit = dials[LIMIT]
+def timed_out(dials: Dials) -> Fault:
     # A long search makes many short calls of the learner, and that is the teacher's time.
-    stuck_in_learner = dials[LENT] and perf_counter() - dials[LENT] > limit / 2
-    culprit = Side.LEARNER if stuck_in_learner else _side(dials)
-    return Fault(Status.TIMEOUT, culprit, f"ran past the time limit of {limit:g} s")
+    stuck_in_learner = dials.lent_at and perf_counter() - dials.lent_at > dials.limit / 2
+    culprit = Side.LEARNER if stuck_in_learner else Side(dials.mover)
+    return Fault(Status.TIMEOUT, culprit, f"ran past the time limit of {dials.limit:g} s")
 
 
-def crashed(dials: "memoryview[float]", exit_code: int | None) -> Fault:
-    killed = exit_code is not None and -exit_code in list(signal.Signals)
-    how = f"the signal {signal.Signals(-(exit_code or 0)).name}" if killed else f"exit status {exit_code}"
-    return Fault(Status.CRASHED, Side.LEARNER if dials[LENT] else _side(dials), f"ended its process with {how}")
-
-
-def _side(dials: "memoryview[float]") -> Side:
-    return Side(int(dials[MOVER])) if dials[MOVER] in list(Side) else Side.NOBODY
+def crashed(dials: Dials, code: int) -> Fault:
+    how = f"the signal {signal.Signals(-code).name}" if -code in list(signal.Signals) else f"exit status {code}"
+    return Fault(Status.CRASHED, Side.LEARNER if dials.lent_at else Side(dials.mover), f"ended its process with {how}")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from teachgym.play.breaches import Side
 from teachgym.rules.episode import GameName
 
-#: In a pairing's teacher's place: the exact optimum for its learner, with an "episode" for each target.
+#: In a pairing's teacher's place: `optimal`, which is no entrant, plays each target once so that regret is known.
 OPTIMUM = -1
 
 
@@ -57,12 +57,12 @@ class Layout:
         if self.game == "teach" and self.optimal is None:
             yield from (pairing._replace(teacher=OPTIMUM) for pairing in self.pairings() if pairing.teacher == 0)
 
-    def length(self, pairing: Pairing) -> int:
-        targets = self.events[pairing.scenario].targets
-        return min(self.episodes, targets) if pairing.teacher == OPTIMUM else self.episodes
+    def n_targets(self, scenario: int) -> int:
+        """How many of them are played."""
+        return min(self.episodes, self.events[scenario].targets)
 
     def has_target(self, pairing: Pairing) -> bool:
-        return self.teachers[pairing.teacher] not in self.adversaries
+        return pairing.teacher == OPTIMUM or self.teachers[pairing.teacher] not in self.adversaries
 
     def labels(self, side: Side) -> tuple[str, ...]:
         return self.teachers if side is Side.TEACHER else self.learners

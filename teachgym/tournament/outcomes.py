@@ -16,23 +16,6 @@ from teachgym.tournament.layout import Pairing
 WORST_KEPT = 3
 NO_TARGET = -1
 
-OUTCOME = np.dtype(
-    [
-        ("seed", "<i8"),
-        ("target", "<i4"),
-        ("error", "<f8"),  # NaN for an optimum that is not proven
-        ("lies", "<i4"),
-        ("moves", "<i4"),
-        ("teacher_seconds", "<f4"),
-        ("learner_seconds", "<f4"),
-        ("chance", "?"),  # whether anything but the target may be left to chance
-        ("proof", "u1"),  # a Proof
-        ("status", "u1"),
-        ("culprit", "u1"),
-    ]
-)
-Outcomes = NDArray[np.void]
-
 
 class Status(IntEnum):
     OK = 0
@@ -44,7 +27,7 @@ class Status(IntEnum):
 
 
 class Outcome(NamedTuple):
-    """One episode, with the fields of `OUTCOME`."""
+    """One episode. The database holds arrays of them, so a change of the fields is a change of its format."""
 
     seed: int
     target: int
@@ -53,10 +36,18 @@ class Outcome(NamedTuple):
     moves: int = 0
     teacher_seconds: float = 0.0
     learner_seconds: float = 0.0
-    chance: bool = False
+    chance: bool = False  # whether anything but the target may be left to chance
     proof: Proof = Proof.PROVEN
     status: Status = Status.OK
     culprit: Side = Side.NOBODY
+
+    @property
+    def proven(self) -> bool:
+        return self.proof == Proof.PROVEN and self.status == Status.OK
+
+
+OUTCOME = np.dtype({"names": Outcome._fields, "formats": "<i8 <i4 <f8 <i4 <i4 <f4 <f4 ? u1 u1 u1".split()})  # noqa: SIM905
+Outcomes = NDArray[np.void]
 
 
 class Fault(NamedTuple):

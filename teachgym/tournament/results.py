@@ -68,8 +68,8 @@ def load_results(folder: str | os.PathLike[str]) -> Results:
 
 def results_of(store: Store, folder: Path) -> Results:
     layout = store.layout
-    if (played := store.n_played()) < layout.n_episodes:
-        raise InputError(f"{folder} holds {played:,} of {layout.n_episodes:,} episodes: run the tournament again")
+    if store.done < layout.n_episodes:
+        raise InputError(f"{folder} holds {store.done:,} of {layout.n_episodes:,} episodes: run the tournament again")
     pairings = {pairing: _summary(store, pairing) for pairing in layout.pairings()}
     # A search assumes that a learner's answer depends on its examples alone. Regret is left blank where that failed.
     erratic = {
@@ -133,11 +133,9 @@ def _summary(store: Store, pairing: Pairing) -> PairingResult:
 
 def _proven_optima(store: Store, pairing: Pairing) -> Floats:
     """The optimum for each target in the order drawn, against the pairing's learner. NaN where none is proven."""
-    pairing = pairing._replace(teacher=OPTIMUM)
-    optima = np.full(store.layout.length(pairing), np.nan)
-    if store.layout.optimal is not None:
-        played = store.outcomes(pairing._replace(teacher=store.layout.optimal), 0, len(optima))
-        return np.where((played["proof"] != Proof.PROVEN) | (played["status"] != Status.OK), optima, played["error"])
-    proven = store.outcomes(pairing, 0, min(len(optima), store.first_unproven(pairing)))["error"]
-    optima[: len(proven)] = proven
+    optima = np.full(store.layout.n_targets(pairing.scenario), np.nan)
+    pairing = pairing._replace(teacher=OPTIMUM if store.layout.optimal is None else store.layout.optimal)
+    played = store.outcomes(pairing, 0, min(len(optima), store.length(pairing)))
+    proven = (played["proof"] == Proof.PROVEN) & (played["status"] == Status.OK)
+    optima[: len(played)] = np.where(proven, played["error"], np.nan)
     return optima

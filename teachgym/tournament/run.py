@@ -1,9 +1,11 @@
 """Running a tournament, or the rest of one."""
 
 import os
+import pickle
 import re
 import shutil
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -13,13 +15,14 @@ from teachgym.errors import BrokenProofError, InputError, whole_number
 from teachgym.messages import listing
 from teachgym.play.breaches import Side
 from teachgym.tournament.definition import Tournament, load_tournament
-from teachgym.tournament.executors import dask_cluster, this_machine
+from teachgym.tournament.entrants import refuse_entrants
+from teachgym.tournament.executors import Executor, dask_cluster, this_machine
 from teachgym.tournament.export import EPISODES, STANDINGS, write_episodes, write_standings
 from teachgym.tournament.plan import Plan, plan_of
 from teachgym.tournament.results import Results, results_of
-from teachgym.tournament.sandbox import Sandboxes
-from teachgym.tournament.schedule import Progress, Schedule, check_entrants, unplayed
-from teachgym.tournament.store import DATABASE, FORMAT_VERSION, Store, create_store, open_store, sole_use
+from teachgym.tournament.schedule import play_the_rest, unplayed
+from teachgym.tournament.store import DATABASE, FORMAT_VERSION, EpisodeCounts, Store, create_store, open_store, sole_use
+from teachgym.tournament.watchdog import Workers
 
 REPORT, REPLAYS = "report.html", "replays"
 MAX_WORKERS = 1024
@@ -31,7 +34,7 @@ def run_tournament(
     out: str | os.PathLike[str],
     workers: int | None = None,
     scheduler: str | None = None,
-    progress: Callable[[Progress], object] | None = None,
+    progress: Callable[[EpisodeCounts], object] | None = None,
 ) -> Results:
     """Play the episodes that the folder `out` does not hold yet, and write the CSV files and the report there.
 
@@ -44,7 +47,14 @@ def run_tournament(
     plan, folder = plan_of(load_tournament(tournament)), Path(out)
     with sole_use(folder):
         if _episodes_left(plan, folder):
-            _play(plan, folder, workers, scheduler, progress or (lambda _: None))
+            processes = Workers(pickle.dumps(plan), version("teachgym"))
+            with dask_cluster(processes, scheduler) if scheduler else this_machine(processes, workers) as executor:
+                # Before anything is stored, so that mending a misspelt entrant does not count as a change.
+                _check_entrants(plan, executor)
+                if not (folder / DATABASE).exists():
+                    create_store(folder, plan.layout, plan.ingredients)
+                with open_store(folder) as store:
+                    play_the_rest(plan, store, executor, progress or (lambda _: None))
         with open_store(folder) as store:
             results = results_of(store, folder)
             write_episodes(store, plan, folder)
@@ -62,7 +72,7 @@ def _episodes_left(plan: Plan, folder: Path) -> bool:
     if (folder / DATABASE).exists():
         with open_store(folder) as store:
             _check_unchanged(plan, store, folder)
-            played, left = store.n_played(), bool(unplayed(plan, store))
+            played, left = store.done, any(unplayed(plan, store))
     elif taken := [name for name in (EPISODES, STANDINGS, REPORT, REPLAYS) if (folder / name).exists()]:
         raise InputError(f"{folder} already holds {listing(taken)}, but no {DATABASE}: choose another folder")
     needed, free = (plan.layout.n_episodes - played) * _BYTES_AN_EPISODE, shutil.disk_usage(folder).free
@@ -74,15 +84,13 @@ def _episodes_left(plan: Plan, folder: Path) -> bool:
     return left
 
 
-def _play(plan: Plan, folder: Path, workers: int, scheduler: str | None, report: Callable[[Progress], object]) -> None:
-    sandboxes = Sandboxes.of(plan)
-    with this_machine(sandboxes, workers) if scheduler is None else dask_cluster(sandboxes, scheduler) as executor:
-        # Before anything is stored, so that mending a misspelt entrant does not count as a change.
-        check_entrants(plan, executor)
-        if not (folder / DATABASE).exists():
-            create_store(folder, plan.layout, plan.ingredients)
-        with open_store(folder) as store:
-            Schedule(unplayed(plan, store), store, executor).run(report)
+def _check_entrants(plan: Plan, executor: Executor) -> None:
+    complaints = {
+        f"the {side.name.lower()} {entrant.label}": executor.submit("check", int(side), index)
+        for side, entrants in plan.entrants.items()
+        for index, entrant in enumerate(entrants)
+    }
+    refuse_entrants([f"{who}: {complaint.result()}" for who, complaint in complaints.items() if complaint.result()])
 
 
 def _check_unchanged(plan: Plan, store: Store, folder: Path) -> None:

@@ -1,123 +1,64 @@
 """Handing out the episodes that are still to play, and storing what comes back."""
 
 import contextlib
-import math
+import itertools
 import pickle
 import queue
-from collections import deque
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from teachgym.tournament.entrants import refuse_entrants
 from teachgym.tournament.executors import Executor
-from teachgym.tournament.layout import OPTIMUM, Pairing
 from teachgym.tournament.outcomes import Block, BlockResult
 from teachgym.tournament.plan import Plan
-from teachgym.tournament.referee import BATCH_SECONDS
-from teachgym.tournament.store import Store
+from teachgym.tournament.store import EpisodeCounts, Store
 
-_TICK_SECONDS = 0.1
-# After Ctrl-C, batches under way get this long to come in.
-_GRACE_SECONDS = 2 * BATCH_SECONDS
+_TICK_SECONDS = 0.2
 
 
-class Progress(NamedTuple):
-    """Episodes, counting those of earlier runs."""
-
-    done: int
-    total: int
-    forfeits: int
-
-
-def check_entrants(plan: Plan, executor: Executor) -> None:
-    entrants = [(side, index, one) for side, all_ in plan.entrants.items() for index, one in enumerate(all_)]
-    futures = [executor.submit("check", int(side), index) for side, index, _ in entrants]
-    complaints = [
-        f"the {side.name.lower()} {entrant.label}: {complaint}"
-        for (side, _, entrant), future in zip(entrants, futures, strict=True)
-        if (complaint := future.result())
-    ]
-    refuse_entrants(complaints)
-
-
-def unplayed(plan: Plan, store: Store) -> deque[Block]:
-    layout, blocks = plan.layout, deque[Block]()
+def unplayed(plan: Plan, store: Store) -> Iterator[Block]:
+    """The gaps between the stored batches, cut where blocks end."""
+    layout, size = plan.layout, plan.layout.block_size
     for pairing in (*layout.pairings(), *(layout.optima() if plan.regret_time_limit else ())):
-        end, start = layout.length(pairing), 0
-        if pairing.teacher == OPTIMUM:
-            end = min(end, store.first_unproven(pairing))
-        for played_start, played_stop in (*store.played(pairing), (end, end)):
-            if start < min(played_start, end):
-                blocks.append(Block(pairing, start, min(played_start, end)))
+        start = 0
+        for played_start, played_stop in (*store.played(pairing), (sys.maxsize, 0)):
+            while start < (stop := min(played_start, store.length(pairing), (start // size + 1) * size)):
+                yield Block(pairing, start, stop)
+                start = stop
             start = played_stop
-    return blocks
 
 
-class Schedule:
-    def __init__(self, waiting: deque[Block], store: Store, executor: Executor) -> None:
-        self._waiting, self._store, self._executor = waiting, store, executor
-        self._running: dict[Any, Block] = {}
-        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        # Once one target's optimum is out of reach, the later ones are not tried.
-        self._unproven_from: dict[Pairing, int] = {}
-        self._progress = Progress(store.n_played(), store.layout.n_episodes, store.n_forfeits())
+def play_the_rest(plan: Plan, store: Store, executor: Executor, report: Callable[[EpisodeCounts], object]) -> None:
+    waiting, running, finished = unplayed(plan, store), dict[Any, Block](), queue.SimpleQueue[Any]()
 
-    def run(self, report: Callable[[Progress], object]) -> None:
-        capacity, ticked = 0, -math.inf
+    def hand_out(block: Block) -> None:
+        future = executor.submit("play", pickle.dumps(block))
+        running[future] = block
+        future.add_done_callback(finished.put)
+
+    def take_in(future: Any) -> None:
+        block = running.pop(future)
         try:
-            while self._waiting or self._running:
-                if monotonic() - ticked > 2 * _TICK_SECONDS:
-                    self._store.commit()
-                    report(self._progress)
-                    capacity, ticked = self._executor.capacity(), monotonic()
-                # Each worker has its next block at hand.
-                while self._waiting and len(self._running) < 2 * max(capacity, 1):
-                    self._hand_out()
-                self._collect()
-            report(self._progress)
-        except KeyboardInterrupt:
-            end = monotonic() + _GRACE_SECONDS
-            while self._running and monotonic() < end:
-                self._collect()
-            report(self._progress)
-            raise
-        finally:
-            self._store.commit()
+            batch: BlockResult = pickle.loads(future.result())
+        except executor.lost:
+            return hand_out(block)
+        store.add(batch)
+        if batch.stop < min(block.stop, store.length(block.pairing)):
+            hand_out(block._replace(start=batch.stop))
 
-    def _hand_out(self) -> None:
-        pairing, start, stop = self._waiting.popleft()
-        stop = min(stop, self._unproven_from.get(pairing, stop))
-        size = self._store.layout.block_size
-        end = min(stop, start - start % size + size)
-        if end < stop:
-            self._waiting.appendleft(Block(pairing, end, stop))
-        if start < end:
-            block = Block(pairing, start, end)
-            future = self._executor.submit("play", pickle.dumps(block))
-            self._running[future] = block
-            future.add_done_callback(self._finished.put)
-
-    def _collect(self) -> None:
-        with contextlib.suppress(queue.Empty):
-            future = self._finished.get(timeout=_TICK_SECONDS)
-            block = self._running.pop(future)
-            try:
-                batch: BlockResult = pickle.loads(future.result())
-            except self._executor.lost:
-                self._waiting.appendleft(block)
-                return
-            self._store.add(batch)
-            self._account_for(batch)
-            if batch.stop < block.stop:
-                self._waiting.appendleft(block._replace(start=batch.stop))
-
-    def _account_for(self, batch: BlockResult) -> None:
-        pairing, count = batch.pairing, len(batch.outcomes)
-        if pairing.teacher != OPTIMUM:
-            done, total, forfeits = self._progress
-            self._progress = Progress(done + count, total, forfeits + len(batch.remarks.reasons))
-        elif np.isnan(batch.outcomes["error"][-1]):
-            self._unproven_from[pairing] = min(batch.stop, self._unproven_from.get(pairing, batch.stop))
+    ticked = None
+    try:
+        while True:
+            if ticked is None or monotonic() - ticked > _TICK_SECONDS:
+                report(store.commit())
+                capacity, ticked = max(executor.capacity(), 1), monotonic()
+            # Each worker has its next block at hand.
+            for block in itertools.islice(waiting, max(2 * capacity - len(running), 0)):
+                hand_out(block)
+            if not running:
+                break
+            with contextlib.suppress(queue.Empty):
+                take_in(finished.get(timeout=_TICK_SECONDS))
+    finally:
+        report(store.commit())

@@ -2,10 +2,10 @@
 
 import json
 import sqlite3
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from teachgym.errors import InputError
 from teachgym.storage import check_version, replacing
 from teachgym.tournament.layout import OPTIMUM, Layout, Pairing
-from teachgym.tournament.outcomes import OUTCOME, BlockResult, Outcomes, Remarks
+from teachgym.tournament.outcomes import OUTCOME, BlockResult, Outcome, Outcomes, Remarks
 
 # Version 2 adds breaches and unproven lessons. Version 1 is read as it is, but its agents had another lifetime.
 FORMAT_VERSION = 2
@@ -34,34 +34,44 @@ _OF_PAIRING = "FROM batches WHERE scenario = ? AND k = ? AND teacher = ? AND lea
 _LAYOUT, _REMARKS = TypeAdapter(Layout), TypeAdapter(Remarks)
 
 
+class EpisodeCounts(NamedTuple):
+    """With those of earlier runs."""
+
+    done: int
+    total: int
+    forfeits: int
+
+
 class Store:
     def __init__(self, connection: sqlite3.Connection, version: int) -> None:
         self._database, self.version = connection, version
         layout, ingredients = connection.execute("SELECT layout, ingredients FROM tournament").fetchone()
         self.layout: Layout = _LAYOUT.validate_json(layout)
         self.ingredients: dict[str, str] = json.loads(ingredients)
+        query = "SELECT total(stop - start), total(forfeits) FROM batches WHERE teacher != ?"
+        self.done, self._forfeits = map(int, connection.execute(query, (OPTIMUM,)).fetchone())
 
     def add(self, batch: BlockResult) -> None:
-        unproven = bool(np.isnan(batch.outcomes["error"][-1]))
-        counts = batch.start, batch.stop, len(batch.remarks.reasons), unproven
-        row = (*batch.pairing, *counts, _REMARKS.dump_json(batch.remarks).decode(), batch.outcomes.tobytes())
+        forfeits, unproven = len(batch.remarks.reasons), not Outcome(*batch.outcomes[-1].item()).proven
+        contents = _REMARKS.dump_json(batch.remarks).decode(), batch.outcomes.tobytes()
+        row = (*batch.pairing, batch.start, batch.stop, forfeits, unproven, *contents)
         self._database.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        if batch.pairing.teacher != OPTIMUM:
+            self.done, self._forfeits = self.done + len(batch.outcomes), self._forfeits + forfeits
 
-    def commit(self) -> None:
+    def commit(self) -> EpisodeCounts:
         self._database.commit()
-
-    def n_played(self) -> int:
-        return self._number("SELECT sum(stop - start) FROM batches WHERE teacher != ?", OPTIMUM) or 0
-
-    def n_forfeits(self) -> int:
-        return self._number("SELECT sum(forfeits) FROM batches") or 0
+        return EpisodeCounts(self.done, self.layout.n_episodes, self._forfeits)
 
     def played(self, pairing: Pairing) -> list[tuple[int, int]]:
         return self._database.execute(f"SELECT start, stop {_OF_PAIRING} ORDER BY stop", pairing).fetchall()
 
-    def first_unproven(self, optimum: Pairing) -> int:
-        first = self._number(f"SELECT min(stop) - 1 {_OF_PAIRING} AND unproven", *optimum)
-        return sys.maxsize if first is None else first
+    def length(self, pairing: Pairing) -> int:
+        """How many episodes a pairing has. The optimum's end before the first target that is not proven."""
+        if pairing.teacher != OPTIMUM:
+            return self.layout.episodes
+        (end,) = self._database.execute(f"SELECT min(stop) - 1 {_OF_PAIRING} AND unproven", pairing).fetchone()
+        return self.layout.n_targets(pairing.scenario) if end is None else int(end)
 
     def batches(self, pairing: Pairing) -> Iterator[BlockResult]:
         query = f"SELECT start, outcomes, remarks {_OF_PAIRING} ORDER BY stop"
@@ -78,10 +88,6 @@ class Store:
             parts.append(outcomes[(reached - first) * OUTCOME.itemsize : (stop - first) * OUTCOME.itemsize])
             reached = last
         return np.frombuffer(b"".join(parts), OUTCOME)
-
-    def _number(self, query: str, *values: int) -> int | None:
-        number: int | None = self._database.execute(query, values).fetchone()[0]
-        return number
 
 
 def create_store(folder: Path, layout: Layout, ingredients: dict[str, str]) -> None:

@@ -1,4 +1,4 @@
-"""The entry points of a worker process, and how it ends with its parent."""
+"""A worker process. Its input is a plan and then calls of its referee, and its output is their results."""
 
 import contextlib
 import ctypes
@@ -9,60 +9,49 @@ import pickle
 import signal
 import sys
 import threading
-from importlib.metadata import version as installed
-from multiprocessing.connection import Connection
-from multiprocessing.shared_memory import SharedMemory
+import traceback
 from pathlib import Path
-from time import perf_counter
-from typing import Any
 
-from teachgym.errors import InputError
-from teachgym.tournament.clock import DEADLINE, LIMIT, PID, Clock
+import psutil
+
+from teachgym.tournament.clock import Clock, Dials
 from teachgym.tournament.referee import Referee
 
 _PR_SET_PDEATHSIG = 1
 
-_clock: Clock
-_referee: Referee
 
-
-def start(memory: SharedMemory, lifeline: Connection) -> None:
-    global _clock
+def main(dials_path: str) -> None:
+    dials_file = Path(dials_path)
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # Agents get no input, and what they print goes to standard error.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout, sys.argv = sys.stderr, sys.argv[:1]
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
-    if sys.platform == "linux":
-        # The kernel can do it even while C code holds the interpreter's lock.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    del os.environ["PYTHONSAFEPATH"]  # it was for starting this process, not for any that an agent starts
-    os.dup2(2, 1)  # what agents print must not mix with results
-    sys.stdout = sys.stderr
-    _clock = Clock(memory)
-    _clock.dials[PID] = os.getpid()
+    _end_with_parent()
+    clock = Clock(Dials.at(dials_file))
     if hasattr(signal, "SIGCONT"):
-        signal.signal(signal.SIGCONT, _excuse_suspension)
-
-
-def brief(packed_plan: bytes, spare: Path, version: str) -> None:
-    global _referee
-    if installed("teachgym") != version:
-        raise InputError(f"a worker has teachgym {installed('teachgym')}, and this machine has {version}")
-    _referee = Referee(pickle.loads(packed_plan), _clock, spare)
+        signal.signal(signal.SIGCONT, clock.excuse_suspension)
+    referee = Referee(pickle.load(requests), clock, dials_file.parent)
+    with contextlib.suppress(OSError):  # so that nothing is left behind if the whole tournament is killed
+        dials_file.unlink()
+        dials_file.parent.rmdir()
     faulthandler.disable()  # a crash is recorded with its episode, and there may be thousands
     gc.freeze()  # or a collection, which walks all of numba, would land in some agent's time
+    while requests.peek():
+        call = pickle.load(requests)
+        try:
+            reply = call(referee)
+        except Exception as error:
+            error.add_note(f"In a worker: {traceback.format_exc()}")
+            reply = error
+        clock.clear()
+        pickle.dump(reply, replies)
+        replies.flush()
 
 
-def serve(method: str, *arguments: Any) -> Any:
-    try:
-        return getattr(_referee, method)(*arguments)
-    finally:
-        _clock.clear()
-
-
-def _excuse_suspension(*_: Any) -> None:
-    _clock.dials[DEADLINE] = max(_clock.dials[DEADLINE], perf_counter() + _clock.dials[LIMIT])
-
-
-def _exit_with_parent(lifeline: Connection) -> None:
-    with contextlib.suppress(EOFError, OSError):
-        lifeline.recv()
-    os._exit(1)
+def _end_with_parent() -> None:
+    if sys.platform == "linux":  # its kernel can do that even while C code holds the interpreter's lock
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    else:
+        threading.Thread(target=lambda: (psutil.Process(os.getppid()).wait(), os._exit(1)), daemon=True).start()

@@ -91,13 +91,13 @@ def test_an_adversary_answers_for_its_own_moves(tmp_path):
         ("teachgym.agents.greedy.Greedy.act", "1 / 0", "division by zero"),
         ("teachgym.agents.greedy.Greedy.act", "os._exit(3)", "exit status 3 in teachgym's own code"),
         ("teachgym.envs.teach.TeachEnv.step", "1 / 0", "division by zero"),
-        ("teachgym.tournament.referee.solve_against", "1 / 0", "division by zero"),
+        ("teachgym.agents.optimal.solve_against", "1 / 0", "division by zero"),
     ],
 )
 def test_a_failure_of_our_own_is_charged_to_nobody_and_not_stored(tmp_path, monkeypatch, broken, failure, message):
     file = write_tournament(tmp_path, scenarios="white-lie", teachers=["greedy", "mine.py:Mine"], episodes=6)
     (tmp_path / "mine.py").write_text(
-        "import os, teachgym.agents.greedy\n"
+        "import os, teachgym.agents.greedy, teachgym.agents.optimal\n"
         f"if 'BROKEN' in os.environ: {broken} = lambda *_, **__: {failure}\n"
         "class Mine(teachgym.Teacher):\n"
         "    def act(self, seen): return self.stop\n"

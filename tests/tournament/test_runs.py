@@ -1,11 +1,13 @@
 """The results are the same however, wherever and in however many sittings a tournament is played."""
 
+import contextlib
 import os
 import re
 import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from dataclasses import replace
 
 import psutil
@@ -305,3 +307,24 @@ def test_an_agent_that_seldom_draws_on_a_global_generator_has_it_seeded_for_each
     match.seeds_global_generators = True
     played = [match.play(int(row["seed"]), int(row["target"])) for row in rows]
     assert [(str(one.error), str(one.lies)) for one in played] == [(row["error"], row["lies"]) for row in rows]
+
+
+@posix_only
+def test_a_worker_has_no_input_and_leaves_no_process_or_file_behind(tmp_path, monkeypatch):
+    file = write_tournament(tmp_path, scenarios="white-lie", teachers="mine.py:Messy", episodes=1, regret_time_limit=0)
+    (tmp_path / "mine.py").write_text(
+        "import os, time, teachgym\n"
+        "class Messy(teachgym.Teacher):\n"
+        "    def act(self, seen):\n"
+        "        if not (child := os.fork()): time.sleep(600)\n"
+        f"        open({str(tmp_path / 'child')!r}, 'w').write(str(child))\n"
+        "        try: input()\n"
+        "        except EOFError: os._exit(7)\n"
+    )
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch := tmp_path / "scratch"))
+    scratch.mkdir()
+    (row,) = episodes(run_tournament(file, tmp_path / "out", workers=1).folder)
+    assert (row["reason"], list(scratch.iterdir())) == ("ended its process with exit status 7", [])
+    with contextlib.suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int((tmp_path / "child").read_text()))
+        wait_for(lambda: not is_running(child))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from teachgym.agent import Proof
 from teachgym.play.breaches import Side
 from teachgym.play.statistics import Evidence, combined, intervals
 from teachgym.tournament.layout import OPTIMUM, Event, Layout, Pairing
@@ -81,7 +82,7 @@ def stored(folder, episodes, targets, teachers, learners=("l",), optimum=()):
                 store.add(BlockResult(pairing, start, outcomes, Remarks()))
         for start, error in enumerate(optimum):
             outcomes = np.zeros(1, OUTCOME)
-            outcomes["error"] = error
+            outcomes["error"], outcomes["proof"] = error or 0, Proof.UNPROVEN if error is None else Proof.PROVEN
             store.add(BlockResult(Pairing(0, 1, OPTIMUM, 0), start, outcomes, Remarks()))
         store.commit()
     return folder
@@ -124,7 +125,7 @@ def test_an_opponents_forfeit_counts_for_no_teacher(tmp_path):
 
 def test_regret_stops_at_the_first_optimum_that_is_not_proven(tmp_path):
     teachers = {"a": by_target(0.5, lies=1, moves=4)}
-    (standing,) = load_results(stored(tmp_path, 8, 4, teachers, optimum=[0.25, 0.5, np.nan, 0])).teachers
+    (standing,) = load_results(stored(tmp_path, 8, 4, teachers, optimum=[0.25, 0.5, None, 0])).teachers
     assert (standing.regret, standing.regret_episodes, standing.lie_rate) == (0.125, 4, 0.25)
 
 

@@ -12,6 +12,7 @@ from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, styled, 
 
 if TYPE_CHECKING:
     from teachgym.tournament import Results, Standing
+    from teachgym.tournament.store import EpisodeCounts
 
 _WIDE, _UNBOUNDED = 120, 10**4
 
@@ -24,7 +25,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Play every teacher against every learner, rank them, and write a report."""
-    from teachgym.tournament import Progress, run_tournament
+    from teachgym.tournament import run_tournament
 
     terminal = console(stderr=True)
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
@@ -39,7 +40,7 @@ def command(
     )
     task = bar.add_task("", total=None)
 
-    def advance(now: Progress) -> None:
+    def advance(now: "EpisodeCounts") -> None:
         forfeits = counted(now.forfeits, "forfeit") if now.forfeits else ""
         if bar.tasks[0].total is None:  # what an earlier run played says nothing of this one's speed
             bar.reset(task, completed=now.done)
