@@ -116,9 +116,9 @@ class Reader:
         actions, comments = self._listed(lines)
         if any(comments):
             raise UnreadableReplyError(_NO_ANSWER)
-        rest = self._without_examples(actions, before)
-        named = {self._instances[name] for name in self._named.findall(rest)}
-        if _STRAY_LABEL.search(rest) or named - {example_of(action)[0] for action in actions}:
+        prose = self._without_examples(actions, before)
+        named = {self._instances[name] for name in self._named.findall(prose)}
+        if _STRAY_LABEL.search(prose) or named - {example_of(action)[0] for action in actions}:
             raise UnreadableReplyError(_UNSETTLED)
         return self._with_any_stop(actions, before)
 
