@@ -28,7 +28,7 @@ for _index in sorted(Path(scenarios.__file__).parent.glob("suite/**/index.toml")
     for _task in tomllib.loads(_index.read_text(encoding="utf-8"))["tasks"]:
         gymnasium.register(
             f"teachgym/{_task}-v0",
-            "teachgym.rl.task_ids:make_task",
-            vector_entry_point="teachgym.rl.task_ids:make_task_vector",
+            "teachgym.rl.tasks:make_task",
+            vector_entry_point="teachgym.rl.tasks:make_task_vector",
             kwargs={"task": _task},
         )

@@ -1,6 +1,5 @@
 """Who answers in Teach: the rules' own worst case, a compiled model, or an agent in Python."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from teachgym.errors import InputError
 from teachgym.models import Model, model_of
 from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec, Seat
+from teachgym.registry.specs import inner_agents
 from teachgym.rules.batch import RESTART, Batch, Report
 from teachgym.rules.teach import draw_guess, pay
 from teachgym.scenario import Scenario
@@ -22,18 +22,16 @@ def seat_for(learner: AgentLike | Seat, scenario: Scenario, views: tuple[str, ..
     spec = learner.spec if isinstance(learner, Seat) else AgentSpec.of(learner)
     if spec == AgentSpec(WORST_CASE) and "guesses" not in views:
         return None
-    if any(member.source == MIXTURE for member in _members(spec)):
+    if _holds_a_mixture(spec):
         raise InputError("a mixture cannot be one of a classroom or of another mixture: put the one mixture outermost")
     seat = learner if isinstance(learner, Seat) else Seat(spec, scenario.concepts)
     seat.require("a learner", "learn", "hypothesis")
     return seat
 
 
-def _members(spec: AgentSpec) -> Iterator[AgentSpec]:
-    """Those of a classroom or a mixture, and theirs in turn."""
-    listed = spec.parameters.get("learners") if spec.source in ("classroom", MIXTURE) else None
-    for member in map(AgentSpec.of, listed if isinstance(listed, list | tuple) else ()):
-        yield from (member, *_members(member))
+def _holds_a_mixture(spec: AgentSpec) -> bool:
+    members = map(AgentSpec.of, inner_agents("learners", spec.parameters.get("learners")))
+    return any(member.source == MIXTURE or _holds_a_mixture(member) for member in members)
 
 
 def model_in(seat: Seat, generated: bool) -> Model | None:

@@ -1,8 +1,7 @@
 """Many Teach-v0 environments in one compiled call."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -143,12 +142,6 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
 
     get_attr = call
 
-    @property
-    def targets(self) -> NDArray[np.intp]:
-        """Each environment's target row, or -1 for labels that no row has."""
-        rows = self.batch.games.status["target"].astype(np.intp)
-        return np.where(rows < self.concepts.n_rows, rows, -1)
-
     def _own(self, name: str) -> Iterable[Any]:
         if name == "target":
             return map(self.batch.target, range(self.num_envs))
@@ -228,8 +221,8 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _final(self, report: Report, over: Flags) -> Info:
         """The last observations and infos of the episodes that have just ended."""
-        observations = np.full(self.num_envs, None, object)
-        observations[over] = np.fromiter(unbatched(self._observation(report), over), object)
+        observations, ended = np.empty(self.num_envs, object), np.flatnonzero(over)  # filled with None
+        observations[ended] = np.fromiter(unbatched(self._observation(report), ended), object)
         return {
             "final_obs": observations,
             "_final_obs": over.copy(),
@@ -238,7 +231,11 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
         }
 
 
-def unbatched(observation: Observation, which: NDArray[Any]) -> Iterator[Observation]:
+def unbatched(observation: Observation, which: NDArray[np.intp]) -> list[Observation]:
     """Some environments' observations, each as a single environment gives it."""
-    columns = [values[which].tolist() if values.ndim == 1 else values[which] for values in observation.values()]
-    return map(dict, map(zip, repeat(tuple(observation)), zip(*columns, strict=True)))
+    singles: list[Observation] = [{} for _ in range(len(which))]
+    for key, values in observation.items():
+        rows = values[which].tolist() if values.ndim == 1 else values[which]
+        for single, row in zip(singles, rows, strict=True):
+            single[key] = row
+    return singles

@@ -7,13 +7,14 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from teachgym.compiled.bits import unpack
+from teachgym.compiled.bits import Bits, readable, store_32_labels, unpack
+from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass
 from teachgym.envs.features import FEATURES, action_features
 from teachgym.errors import InputError
 from teachgym.messages import suggestion
 from teachgym.rules.board import Tables
-from teachgym.rules.teach import Game
+from teachgym.rules.teach import GameState
 
 VIEWS = ("features", "guesses", "history", "table", "version_space")
 NO_GUESS = 2  # in the `guesses` view, beside 0 for no and 1 for yes
@@ -57,7 +58,7 @@ def observation_space(concepts: ConceptClass, k: int, views: tuple[str, ...] = (
     return spaces.Dict(keys)
 
 
-def view_of(name: str, tables: Tables, games: Game) -> NDArray[Any]:
+def view_of(name: str, tables: Tables, games: GameState) -> NDArray[Any]:
     """One view of some games, with a row for each."""
     rows, examples = tables.by_concept.shape[1], tables.by_example.shape[1]
     if name == "features":
@@ -68,8 +69,23 @@ def view_of(name: str, tables: Tables, games: Game) -> NDArray[Any]:
         return _filled_up(games.guesses, games.status["moves"] - games.status["forfeit"], NO_GUESS)
     if name == "version_space":
         return unpack(games.alive, rows).view(np.int8)
-    cells = unpack(tables.by_concept, examples)[..., 1::2].astype(np.int8)
+    cells = _table_cells(tables.by_concept, examples // 2)
     return cells if len(cells) == len(games.alive) else cells.repeat(len(games.alive), axis=0)
+
+
+def _table_cells(by_concept: Bits, instances: int) -> NDArray[np.int8]:
+    """(classes, rows, instances)"""
+    classes, rows, words = by_concept.shape
+    cells = np.empty(classes * rows * instances + 32, np.int8)  # they are written 32 at a time
+    _write_labels(readable(by_concept.reshape(-1, words)), instances, cells)
+    return cells[:-32].reshape(classes, rows, instances)
+
+
+@kernel
+def _write_labels(rows: Bits, instances: int, cells: NDArray[np.int8]) -> None:
+    for row in range(len(rows)):
+        for word in range(rows.shape[1]):
+            store_32_labels(cells, row * instances + 32 * word, rows[row, word])
 
 
 def _filled_up(logs: NDArray[Any], lengths: NDArray[Any], filling: int) -> NDArray[np.int64]:

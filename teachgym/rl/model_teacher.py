@@ -15,7 +15,7 @@ from teachgym.envs.views import VIEWS, observation_space, view_of
 from teachgym.errors import InputError
 from teachgym.rl.table_policy import TablePolicy
 from teachgym.rules.board import tables_of
-from teachgym.rules.teach import Game
+from teachgym.rules.teach import GameState
 
 MAX_CELLS = 2**28  # a TablePolicy holds each as a float
 
@@ -41,8 +41,9 @@ class ModelTeacher(Teacher):
 
     def act(self, observation: Observation) -> int:
         ask = self._ask_table_policy if isinstance(self.model, TablePolicy) else self._ask_sb3
-        self._played.append(ask(observation))
-        return self._played[-1]
+        action = ask(observation)
+        self._played.append(action)
+        return action
 
     def _ask_table_policy(self, observation: Observation) -> int:
         turns = len(observation["guesses"]) if "guesses" in observation else None
@@ -68,7 +69,7 @@ class ModelTeacher(Teacher):
         concepts, shown = self.concepts, np.asarray(observation["shown"])
         alive = VersionSpace(concepts, shown_examples(observation)).bits
         truth, unread = concepts.true_examples(observation["target"]).copy(), np.empty(0, np.int32)
-        game = Game(unread, alive[None], pack(shown[None]), truth[None], unread, unread.view(bool))
+        game = GameState(unread, alive[None], pack(shown[None]), truth[None], unread, unread.view(bool))
         return view_of(name, tables_of(concepts), game)[0]
 
     def _history(self, observation: Observation, length: int | None) -> NDArray[Any]:

@@ -32,7 +32,7 @@ class _ActionRows(BaseFeaturesExtractor):
         return torch.cat([features, contrast, left[:, None].expand(-1, features.shape[1], -1)], dim=2)
 
 
-class _Scorer(nn.Module):
+class _ActorCritic(nn.Module):
     def __init__(self, inputs: int, actions: int) -> None:
         super().__init__()
         self.latent_dim_pi, self.latent_dim_vf = actions, _WIDTH
@@ -61,7 +61,7 @@ class FeaturePolicy(MaskableMultiInputActorCriticPolicy):
         super().__init__(*arguments, **named)
 
     def _build_mlp_extractor(self) -> None:
-        self.mlp_extractor = _Scorer(self.features_dim, spaces.flatdim(self.action_space))  # type: ignore[assignment]
+        self.mlp_extractor = _ActorCritic(self.features_dim, spaces.flatdim(self.action_space))  # type: ignore[assignment]
 
     def _build(self, lr_schedule: Schedule) -> None:
         super()._build(lr_schedule)

@@ -11,11 +11,10 @@ from teachgym.agent import example_of
 from teachgym.compiled.bits import members, unpack
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.equal_rows import first_equal_rows
-from teachgym.envs.learners import model_in
+from teachgym.envs.learners import is_hidden, model_in
 from teachgym.envs.teach import TeachEnv
 from teachgym.envs.vector import TeachVectorEnv
 from teachgym.errors import TimeLimitError
-from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentSpec, Seat
 from teachgym.scenario import Scenario
 from teachgym.solver.action_costs import action_costs
@@ -39,9 +38,16 @@ _searches: weakref.WeakKeyDictionary[Seat, AdaptiveSearch] = weakref.WeakKeyDict
 
 def proven(ranges: Floats) -> Floats:
     """(games,): the errors, if each one's bounds meet."""
-    for lower, upper in ranges[ranges[:, 0] < ranges[:, 1]][:1].tolist():
-        raise TimeLimitError("the optimal error", lower, upper)
+    for lower, upper in ranges.tolist():
+        if lower < upper:
+            raise TimeLimitError("the optimal error", lower, upper)
     return ranges[:, 1]
+
+
+def mixture_range(search: AdaptiveSearch, situation: Situation, time_limit: float | None) -> tuple[float, float]:
+    """Bounds for when the exact search is too large: from a teacher who knows the learner, to one who sees no guess."""
+    upper = search.blind_lesson(situation, time_limit).error
+    return min(search.informed_errors(situation, time_limit)[0], upper), upper
 
 
 class Optima:
@@ -54,16 +60,16 @@ class Optima:
         self.legal = np.atleast_2d(env.action_masks())
         self._batch = env.batch.snapshot() if keep else env.batch
         self._learner, self._seat, self._time_limit = env.learner_spec, env.seat, time_limit
-        self.against_mixture = self._learner.source == MIXTURE
+        self._hidden = is_hidden(env.seat)
         self._worst_case = self._learner == AgentSpec(WORST_CASE)
         self._planted = getattr(env.tasks, "optimal_error", None) if self._worst_case else None
         model = model_in(env.seat, env.tasks is not None) if env.seat and env.seat.builtin else None
-        self._model = (model.mean or model) if model and model.mean_is_exact and not self.against_mixture else None
+        self._model = (model.mean or model) if model and model.mean_is_exact and not self._hidden else None
         self._status = self._batch.games.status
         self._scenarios: dict[int, Scenario] = {}
 
     def least_errors(self, honest: bool = False) -> Floats:
-        if not self.against_mixture:
+        if not self._hidden:
             return proven(self.ranges(honest=honest))
         errors = self._final_errors.copy()
         for game in self._under_way.tolist():
@@ -87,7 +93,7 @@ class Optima:
         return ranges
 
     def informed_ranges(self) -> Floats:
-        if not self.against_mixture:
+        if not self._hidden:
             return self.ranges()
         ranges = np.repeat(self._final_errors[:, None], 2, axis=1)
         for game in self._under_way.tolist():
@@ -161,7 +167,7 @@ class Optima:
     def _errors_after(self, game: int, now: Situation) -> list[float]:
         """For each legal action."""
         examples = np.flatnonzero(now.legal).tolist()
-        if self.against_mixture:
+        if self._hidden:
             position = self.search(game).position(now, self._time_limit)
             return [position.error_after(action) for action in (*examples, None)]
         truth = self._scenario(game).concepts.truth(now.target)
@@ -173,8 +179,13 @@ class Optima:
         return [proven(np.array([bounds])).item() for bounds in ranges]
 
     def _range(self, game: int, situation: Situation) -> tuple[float, float]:
-        if self.against_mixture:
-            return self._hidden_range(game, situation)
+        if self._hidden:
+            try:
+                position = self.search(game).position(self.situation(game), self._time_limit)
+            except TooLargeError:
+                return mixture_range(self.search(game), situation, self._time_limit)
+            least = position.least_error(honest=not situation.lies)
+            return least, least
         scenario, seat, (target, turns, lies, _, history, _) = self._scenario(game), self._seat, situation
         concepts, lies = scenario.concepts, min(lies, turns)
         shared = seat is None or (seat.builtin and not self._learner.parameters)
@@ -192,11 +203,3 @@ class Optima:
                 known.clear()
             known[key] = lesson.error
         return known[key], known[key]
-
-    def _hidden_range(self, game: int, situation: Situation) -> tuple[float, float]:
-        search = self.search(game)
-        try:
-            return (search.position(self.situation(game), self._time_limit).least_error(not situation.lies),) * 2
-        except TooLargeError:
-            upper = search.blind_lesson(situation, self._time_limit).error
-            return min(search.informed_errors(situation, self._time_limit)[0], upper), upper

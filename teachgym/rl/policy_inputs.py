@@ -47,7 +47,7 @@ class Inputs(NamedTuple):
     legal: Any  # (games, actions)
 
 
-class _Position:
+class _Facts:
     """What the inputs are made from. A pair has the truth and then the lie: (games, 2, instances)."""
 
     def __init__(self, observations: Observation) -> None:
@@ -83,7 +83,7 @@ def policy_inputs(observations: Observation) -> Inputs:
     """From the observations of a vector environment."""
     if missing := [view for view in POLICY_VIEWS if view not in observations]:
         raise InputError(f"the policy needs the views {', '.join(POLICY_VIEWS)}, and {missing[0]} is missing")
-    now = _Position(observations)
+    now = _Facts(observations)
     # Learners with a preference take the first row that is left, or the one with the fewest yeses.
     favourites = [_favourite(now, order) for order in (np.zeros_like(now.size), now.size)]
     return Inputs(
@@ -99,7 +99,7 @@ def policy_inputs(observations: Observation) -> Inputs:
     )
 
 
-def _of_rows(now: _Position) -> list[Any]:
+def _of_rows(now: _Facts) -> list[Any]:
     return [
         ((now.error - now.mean) / now.spread).clip(-4, 4),
         now.doubt.clip(max=4),
@@ -115,7 +115,7 @@ def _of_rows(now: _Position) -> list[Any]:
     ]
 
 
-def _of_instances(now: _Position) -> list[Any]:
+def _of_instances(now: _Facts) -> list[Any]:
     kept, at_worst, worst, mean, least = (now.features[..., i] for i in (_KEPT, _AT_WORST, _WORST, _MEAN, _LEAST))
     useful, spread = now.allowed & (kept > 0), now.spread[:, None]
     lowest = np.where(useful, worst, 1).min(axis=(1, 2), keepdims=True)
@@ -133,7 +133,7 @@ def _of_instances(now: _Position) -> list[Any]:
     ]
 
 
-def _of_game(now: _Position) -> list[Any]:
+def _of_game(now: _Facts) -> list[Any]:
     right_guesses = now.guessed[:, 0] - now.guessed[:, 1]
     return [
         np.ones_like(now.turns),  # in place of the network's biases
@@ -152,7 +152,7 @@ def _of_game(now: _Position) -> list[Any]:
     ]
 
 
-def _favourite(now: _Position, order: Floats) -> tuple[Floats, Floats]:
+def _favourite(now: _Facts, order: Floats) -> tuple[Floats, Floats]:
     """Of the row that is left and comes first in `order`: its error, and (games, 3, instances).
 
     Those are where it differs from the target, and how each of the pair would change the favourite's error.

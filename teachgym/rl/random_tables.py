@@ -4,9 +4,8 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from teachgym.compiled.bits import NONE, Bits, Word, bit, first_bits, has, pack, store_64_cells, words_for
+from teachgym.compiled.bits import NONE, Bits, Word, bit, first_bits, has, store_64_cells, words_for
 from teachgym.compiled.draws import draw, draw_word
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts.splits import hash_distances, is_test, row_distance
@@ -31,13 +30,6 @@ def random_tables(
     if not _deal(np.array(seeds, np.uint64), instances, threshold, test, *scratch, cells, targets):
         return None
     return cells[:size].view(bool).reshape(len(seeds), rows, instances), targets
-
-
-def in_test_split(tables: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """(tables,), for an array of shape (tables, rows, instances)."""
-    tested = np.empty(len(tables), bool)
-    _sort_into_splits(pack(tables), np.empty(tables.shape[2] + 1, np.uint64), tested)
-    return tested
 
 
 @subroutine
@@ -81,13 +73,6 @@ def _draw_rows(stream: Word, instances: int, threshold: Word, cover: Any, table:
             repeated |= row_distance(table, words, earlier, filled) == 0
         filled, repeats = (filled, repeats + 1) if repeated else (filled + 1, 0)
     return stream, filled == len(table)
-
-
-@kernel
-def _sort_into_splits(tables: Bits, hashes: Bits, tested: NDArray[np.bool_]) -> None:
-    hash_distances(hashes)
-    for i in range(len(tables)):
-        tested[i] = is_test(tables[i], tables.shape[2], hashes)
 
 
 @subroutine

@@ -7,9 +7,12 @@ from types import MappingProxyType
 from typing import Any, Literal
 
 import gymnasium
+from gymnasium.vector import VectorEnv
 from pydantic import BaseModel, ConfigDict
 
 from teachgym.concepts.splits import Split, check_split
+from teachgym.envs.teach import TeachEnv
+from teachgym.envs.vector import make_teach_vector
 from teachgym.errors import InputError
 from teachgym.files.toml import read_toml
 from teachgym.messages import suggestion
@@ -104,3 +107,12 @@ def suite_task(name: str) -> Task:
     if name not in (tasks := suite("all")):
         raise InputError(f"the suite has no task {name!r}: {suggestion(name, tasks)}")
     return tasks[name]
+
+
+# What a task's own Gymnasium id builds. Its spec holds only names, so it survives being stored as JSON.
+def make_task(task: str, split: Split = "train", **overrides: Any) -> TeachEnv:
+    return TeachEnv(**suite_task(task).arguments(split) | overrides)
+
+
+def make_task_vector(num_envs: int, task: str, split: Split = "train", **overrides: Any) -> VectorEnv[Any, Any, Any]:
+    return make_teach_vector(num_envs, **suite_task(task).arguments(split) | overrides)

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from functools import partial
+from itertools import takewhile
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import FixedTarget
 from teachgym.errors import InputError
 from teachgym.rules.board import Shortcuts, Tables, board_at, class_index, shortcuts_of, tables_of
-from teachgym.rules.teach import SEED_STEP, STATUS, Game, Terms, begin, legal_examples, pay, play, score_worst_case
+from teachgym.rules.teach import SEED_STEP, STATUS, GameState, Terms, begin, legal_examples, pay, play, score_worst_case
 from teachgym.scenario import Scenario
 from teachgym.scenario.setting import turns
 
@@ -52,7 +53,7 @@ class Batch:
         alive, shown, truth = (np.zeros((size, width), np.uint64) for width in (row_words, words, words))
         history = np.zeros((size, max(self.k, 1) if "history" in logs else 0), np.int32)
         guesses = np.zeros((size, max(self.k, 1) if "guesses" in logs else 0), bool)
-        self.games = Game(np.zeros(size, STATUS), alive, shown, truth, history, guesses)
+        self.games = GameState(np.zeros(size, STATUS), alive, shown, truth, history, guesses)
         self._legal = np.zeros((size, words), np.uint64)  # the examples that do not forfeit
         n = self.concepts.n_instances
         offsets = (0, size * n + _SPILL, size * 3 * n + 2 * _SPILL)
@@ -84,13 +85,18 @@ class Batch:
             return row
         return tuple(unpack(self.games.truth[game], 2 * self.concepts.n_instances)[1::2].tolist())
 
+    def last_lesson(self, game: int) -> list[int]:
+        """The examples of the episode that has just ended, even if the game has restarted. It needs the history."""
+        stop = 2 * self.concepts.n_instances
+        return list(takewhile(lambda action: action != stop, map(int, self.games.history[game])))
+
     def scenario_of(self, game: int) -> Scenario:
         return self.scenario
 
     def snapshot(self) -> Self:
         """A copy to read from, which later moves do not change."""
         still = object.__new__(type(self))
-        vars(still).update(self.__getstate__(), tables=self.tables, games=Game._make(map(np.copy, self.games)))
+        vars(still).update(self.__getstate__(), tables=self.tables, games=GameState._make(map(np.copy, self.games)))
         return still
 
     def new_report(self) -> Report:
@@ -140,13 +146,13 @@ def restarts(command: Any, over: Any) -> Any:
 
 
 @subroutine
-def _arrays_at(games: Game, i: int) -> tuple[Any, Any, Any, Any, Any]:
+def _arrays_at(games: GameState, i: int) -> tuple[Any, Any, Any, Any, Any]:
     """All of one game but its status, which numba would copy if a function returned it."""
     return games.alive[i], games.shown[i], games.truth[i], games.history[i], games.guesses[i]
 
 
 @subroutine
-def _sort(games: Game, commands: Any, order: Any) -> tuple[int, int]:
+def _sort(games: GameState, commands: Any, order: Any) -> tuple[int, int]:
     """List the games that restart down from the middle of `order`, and those that play up from it. Return the ends."""
     first = end = len(commands) + 1
     for i, command in enumerate(commands):
@@ -158,12 +164,15 @@ def _sort(games: Game, commands: Any, order: Any) -> tuple[int, int]:
 
 @subroutine
 def _settle(
-    tables: Tables, shortcuts: Shortcuts, terms: Terms, games: Game, words: int, moved: Any, legal: Bits
+    tables: Tables, shortcuts: Shortcuts, terms: Terms, games: GameState, words: int, moved: Any, legal: Bits
 ) -> None:
     """Score the games that have moved, and find their legal examples."""
     continuing = 0
     for i in moved:
-        board, game = board_at(tables, shortcuts, class_index(tables, i)), Game(games.status[i], *_arrays_at(games, i))
+        board, game = (
+            board_at(tables, shortcuts, class_index(tables, i)),
+            GameState(games.status[i], *_arrays_at(games, i)),
+        )
         if terms.worst_case:
             score_worst_case(board, game)
         for word in range(words):
@@ -171,13 +180,16 @@ def _settle(
         moved[np.uint64(continuing)] = i
         continuing += game.status.turns_left > 0
     for i in moved[:continuing]:
-        board, game = board_at(tables, shortcuts, class_index(tables, i)), Game(games.status[i], *_arrays_at(games, i))
+        board, game = (
+            board_at(tables, shortcuts, class_index(tables, i)),
+            GameState(games.status[i], *_arrays_at(games, i)),
+        )
         for word in range(words):
             legal[i, word] = legal_examples(board, terms, game, word)
 
 
 @subroutine
-def _write_cells(games: Game, legal: Bits, n: int, words: int, cells: NDArray[np.int8]) -> None:
+def _write_cells(games: GameState, legal: Bits, n: int, words: int, cells: NDArray[np.int8]) -> None:
     size = len(legal)
     for i in range(size):
         at = size * 3 * n + 2 * _SPILL + i * (2 * n + 1)
@@ -189,7 +201,7 @@ def _write_cells(games: Game, legal: Bits, n: int, words: int, cells: NDArray[np
 
 
 @subroutine
-def _write_numbers(tables: Tables, terms: Terms, games: Game, report: Report) -> None:
+def _write_numbers(tables: Tables, terms: Terms, games: GameState, report: Report) -> None:
     for i in range(len(games.status)):
         status = games.status[i]
         report.counts[0, i], report.counts[1, i], report.counts[2, i] = status.turns_left, status.lies_left, status.lies
@@ -204,7 +216,7 @@ def _advance(
     tables: Tables,
     shortcuts: Shortcuts,
     terms: Terms,
-    games: Game,
+    games: GameState,
     legal: Bits,
     order: NDArray[np.uint32],
     commands: NDArray[np.int64],
@@ -218,11 +230,14 @@ def _advance(
     """
     (first, end), middle = _sort(games, commands, order), len(commands) + 1
     for i in order[first:middle]:
-        at, game = class_index(tables, i), Game(games.status[i], *_arrays_at(games, i))
+        at, game = class_index(tables, i), GameState(games.status[i], *_arrays_at(games, i))
         game.status.stream, drawn = draw(game.status.stream, starts.targets.shape[1])
         begin(board_at(tables, shortcuts, at), terms, game, starts.k[at], starts.targets[at, drawn], starts.labels)
     for i in order[middle:end]:
-        board, game = board_at(tables, shortcuts, class_index(tables, i)), Game(games.status[i], *_arrays_at(games, i))
+        board, game = (
+            board_at(tables, shortcuts, class_index(tables, i)),
+            GameState(games.status[i], *_arrays_at(games, i)),
+        )
         play(board, terms, game, np.uint32(commands[i]))
     n, words = tables.units.shape[1], legal.shape[1]
     if words == 1:  # compiled apart, with its inner loops gone

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from teachgym.compiled.binding import compiled_for, with_own_arrays
 from teachgym.compiled.bits import Bits, has, readable
 from teachgym.compiled.jit import kernel, subroutine
-from teachgym.models import Model, Task
+from teachgym.concepts import ConceptClass, Target
+from teachgym.models import Model, Task, task_of
 from teachgym.models.calls import chance, cost, learn, start
 from teachgym.rules.batch import WAIT, Batch, Report
 from teachgym.rules.board import Tables, class_index
-from teachgym.rules.teach import Game, Terms, draw_guess, pay
+from teachgym.rules.teach import GameState, Terms, draw_guess, pay
 
 
 class ModelBatch:
@@ -49,15 +50,32 @@ class ModelBatch:
         self._bind()
 
 
+def error_after(model: Model, concepts: ConceptClass, target: Target, lesson: list[int]) -> float:
+    """A model's error once it has been shown some actions."""
+    state, actions = np.empty(model.size, np.uint64), np.array(lesson, np.int64)
+    return _cost_after(model.address, state, actions, *task_of(concepts, target)) / concepts.total_units
+
+
+@kernel
+def _cost_after(model: int, state: Bits, actions: NDArray[np.int64], *fields: Any) -> float:
+    task = Task(*fields)
+    start(model, task, state)
+    for action in actions:
+        learn(model, task, state, action)
+    return cost(model, task, state)
+
+
 @subroutine
-def task_at(tables: Tables, games: Game, i: int) -> Task:
+def task_at(tables: Tables, games: GameState, i: int) -> Task:
     at = class_index(tables, i)
     sets = tables.by_concept[at], tables.by_example[at], tables.everyone[at]
     return Task(*sets, tables.units[at], tables.total_units[at], games.truth[i], games.status[i].seed)
 
 
 @kernel
-def _follow(model: int, states: Bits, tables: Tables, games: Game, terms: Terms, commands: Any, scores: Any) -> None:
+def _follow(
+    model: int, states: Bits, tables: Tables, games: GameState, terms: Terms, commands: Any, scores: Any
+) -> None:
     for i, command in enumerate(commands):
         status, task = games.status[i], task_at(tables, games, i)
         if command != WAIT:
@@ -76,7 +94,7 @@ def _follow(model: int, states: Bits, tables: Tables, games: Game, terms: Terms,
 
 
 @kernel
-def _answer(model: int, states: Bits, tables: Tables, games: Game, i: int, chances: Any) -> None:
+def _answer(model: int, states: Bits, tables: Tables, games: GameState, i: int, chances: Any) -> None:
     task = task_at(tables, games, i)
     for instance in range(len(chances)):
         yes = chance(model, task, states[i], instance)

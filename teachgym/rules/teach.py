@@ -31,7 +31,7 @@ STATUS = np.dtype(
 )
 
 
-class Game(NamedTuple):
+class GameState(NamedTuple):
     """The state of one game or, with a row for each in every array, of a batch."""
 
     status: Any  # STATUS
@@ -39,7 +39,7 @@ class Game(NamedTuple):
     shown: Bits  # (example words,)
     truth: Bits  # (example words,): the examples that are no lies
     # These two have a place for each turn, of which `status.moves` are filled, or none if nothing reads them.
-    history: NDArray[np.int32]  # the examples in order
+    history: NDArray[np.int32]  # the examples in order and, once the game is over, a stop if there is room
     guesses: NDArray[np.bool_]  # what the learner said of each instance before it heard the label
 
 
@@ -53,7 +53,7 @@ class Terms(NamedTuple):
 
 
 @subroutine
-def begin(board: Board, terms: Terms, game: Game, k: int, target: Any, labels: Bits) -> None:
+def begin(board: Board, terms: Terms, game: GameState, k: int, target: Any, labels: Bits) -> None:
     """Start an episode. `labels` are the target's true examples if it is no row."""
     status = game.status
     for word in range(len(game.alive)):
@@ -69,7 +69,7 @@ def begin(board: Board, terms: Terms, game: Game, k: int, target: Any, labels: B
 
 
 @subroutine
-def play(board: Board, terms: Terms, game: Game, action: Any) -> None:
+def play(board: Board, terms: Terms, game: GameState, action: Any) -> None:
     """Show an example, or stop."""
     status = game.status
     if action == len(board.by_example):
@@ -89,10 +89,12 @@ def play(board: Board, terms: Terms, game: Game, action: Any) -> None:
         status.turns_left = 0 if status.forfeit else status.turns_left - 1
     status.lies_left = max(min(status.lies_left, status.turns_left), 0)
     status.over = status.turns_left == 0
+    if status.moves < len(game.history) and status.over:
+        game.history[np.uint32(status.moves)] = len(board.by_example)
 
 
 @subroutine
-def score_worst_case(board: Board, game: Game) -> None:
+def score_worst_case(board: Board, game: GameState) -> None:
     status = game.status
     if status.forfeit:
         status.cost = board.total_units
@@ -117,7 +119,7 @@ def draw_guess(seed: Word, move: Any, chance: float) -> bool:
 
 
 @subroutine
-def legal_examples(board: Board, terms: Terms, game: Game, word: int) -> Word:
+def legal_examples(board: Board, terms: Terms, game: GameState, word: int) -> Word:
     """One word of the examples that do not forfeit, in a game with turns left. Stopping never does."""
     legal = board.allowed[word] if game.status.lies_left else board.allowed[word] & game.truth[word]
     if not terms.needs_version_space:

@@ -15,7 +15,7 @@ from teachgym.models.calls import cost, learn, start
 from teachgym.rules.batch import Batch
 from teachgym.rules.board import Tables
 from teachgym.rules.model_batch import task_at
-from teachgym.rules.teach import Game
+from teachgym.rules.teach import GameState
 from teachgym.solver.action_costs import UNKNOWN, Numbers
 
 _WORK_A_CALL = 10**8  # about a tenth of a second
@@ -99,7 +99,7 @@ def _fill(
     model: int,
     followers: int,
     tables: Tables,
-    games: Game,
+    games: GameState,
     needs_version_space: bool,
     rows: Numbers,
     indices: Numbers,

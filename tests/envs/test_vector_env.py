@@ -158,7 +158,7 @@ def test_a_copy_continues_identically(setting, duplicate):
 def test_environments_draw_their_own_targets(seed):
     envs = gym.make_vec(ID, 64, concepts=random_table(1000, 20), k=1)
     envs.reset(seed=seed)
-    assert len(set(envs.targets)) > 50
+    assert len(set(envs.call("target"))) > 50
 
 
 def test_filler_steps_stay_out_of_episode_statistics():

@@ -89,6 +89,7 @@ BATCHED = {
     "one class": {"concepts": random_table(12, 5), "k": 3, "max_lies": 1},
     "generated": {"tasks": tg.MixedTasks([tg.RandomTasks(6, 4, k=1), tg.RandomTasks(10, 5, k=3)])},
     "halving": {"concepts": random_table(12, 5), "k": 2, "learner": "halving"},
+    "drawing": {"tasks": tg.RandomTasks(8, 4, k=2), "learner": "random-consistent"},
     "no model": {"concepts": random_table(8, 4), "k": 2, "learner": "soa"},
     "mixture": {"concepts": random_table(8, 4), "k": 3, "learner": tg.Mixture(["bayes", "winnow"]), "views": "guesses"},
 }
@@ -194,3 +195,19 @@ def test_the_regret_wrapper(scenario, action, expected):
 def test_regret_keeps_to_the_lie_limit():
     env = tg.RecordRegret(TeachEnv("white-lie", max_lies=0))
     assert [(env.reset(), env.step(action))[1][4]["regret"] for action in (1, 0)] == [0, 2 / 5]
+
+
+def test_regret_against_a_drawing_learner_is_that_of_the_expected_error():
+    """The lie leaves BCDE alone, and "A: yes" leaves the target and four rows that are wrong on three."""
+    env = tg.RecordRegret(TeachEnv("white-lie", learner="random-consistent"))
+    infos = [(env.reset(seed=seed), env.step(1))[1][4] for seed in range(30)]
+    assert {info["error"] for info in infos} == {0, 3 / 5}
+    assert [info["regret"] for info in infos] == pytest.approx([4 / 5 * 3 / 5 - 1 / 5] * 30)
+    best = tg.evaluate("optimal", TeachEnv(random_table(30, 8), k=2, learner="random-consistent"), episodes=20)
+    assert best.regret_range == (0, 0)
+
+
+def test_regret_where_the_actions_are_replies():
+    envs = tg.RecordRegret(gym.make_vec("teachgym/Teach-v0", 2, "sync", wrappers=[tg.TextTeach], scenario="white-lie"))
+    envs.reset()
+    assert envs.step(("Move: A: 0", "Move: A: 1"))[4]["regret"] == pytest.approx([0, 2 / 5])

@@ -151,3 +151,12 @@ def test_learned_beats_greedy_on_sizes_that_it_never_met():
     tasks = [tg.RandomTasks(24, 13, 2, "test"), tg.RandomTasks(100, 16, 3, "test")]
     learned, greedy = (tg.evaluate(teacher, tasks, 40).mean_regret for teacher in ("learned", "greedy"))
     assert learned < 0.75 * greedy
+
+
+def test_a_policy_that_takes_over_a_lesson_plays_its_own_choice():
+    concepts = tg.ConceptClass(TABLE)
+    shown = [int(TABLE[0, 0])]
+    teacher = tg.make_agent("learned", concepts)
+    expected = teacher.model.actions(batched(after(shown, concepts=concepts, k=3, target=0)))[0]
+    observation = after(shown, views=(), concepts=concepts, k=3, target=0)
+    assert teacher.act(observation) == teacher.act(observation) == expected != shown[0]

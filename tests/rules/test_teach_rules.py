@@ -199,7 +199,7 @@ def test_games_with_other_labels_or_a_row_as_their_targets_share_a_batch(rows):
     envs.reset(seed=0)
     for index, target in enumerate(targets):
         envs.reset(options={"target": target, "reset_mask": np.arange(3) == index})
-    assert envs.targets.tolist() == [-1, 7, -1]
+    assert envs.call("target") == (tuple(targets[0]), 7, tuple(targets[2]))
     for count in range(1, 7):
         errors = envs.step(np.full(3, 2 * count))[4]["error"]
         left = concepts.matrix[~concepts.matrix[:, 1 : count + 1].any(axis=1)]
@@ -257,7 +257,7 @@ def test_targets_that_share_a_slot_in_a_large_class(monkeypatch):
     envs = gym.make_vec("teachgym/Teach-v0", 8, concepts=concepts, k=3)
     envs.reset(seed=0)
     errors = envs.step(np.full(8, 5))[4]["error"]
-    assert errors.tolist() == [float(reference.worst_error(concepts, t, [(2, True)])) for t in envs.targets]
+    assert errors.tolist() == [float(reference.worst_error(concepts, t, [(2, True)])) for t in envs.call("target")]
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
