@@ -11,6 +11,7 @@ import numpy as np
 
 from teachgym.agent import TOLERANCE
 from teachgym.concepts import ConceptClass, FixedTarget
+from teachgym.envs.base import Info
 from teachgym.envs.learners import is_hidden
 from teachgym.envs.teach import TeachEnv
 from teachgym.envs.vector import TeachVectorEnv
@@ -36,38 +37,27 @@ class Bounds(NamedTuple):
 _NOTHING_PROVEN = Bounds(0.0, 1.0, 0.0, 1.0)
 
 
-class Verdict(NamedTuple):
-    """The keys that `RecordRegret` adds."""
-
-    optimal_error: float
-    regret: float
-    regret_low: float
-    regret_high: float
-    needless_lie: bool
-    missed_lie: bool
-
-
 class Judge:
     """Sets an episode's error beside the optimum."""
 
     def __init__(self, env: TeachEnv | TeachVectorEnv, time_limit: float | None) -> None:
         self.env, self._time_limit = env, time_limit
-        self._by_game: dict[int, Bounds] = {}
-        # A search that was cut short would be cut short again, and take its whole time limit once more.
-        self._by_target: dict[FixedTarget, Bounds] = {}
+        # The bounds are kept by target or, where each episode has its own class, by game. A search that was cut short
+        # is kept too: it would be cut short again, and take its whole time limit once more.
+        self._bounds: dict[FixedTarget, Bounds] = {}
+        self._keys: dict[int, FixedTarget] = {}
 
     def note_starts(self, games: list[int]) -> None:
-        if self.env.tasks is not None:
-            self._by_game.update(zip(games, self._search(games), strict=True))
-            return
-        targets = {game: self.env.batch.target(game) for game in games}
-        if new := {target: game for game, target in targets.items() if target not in self._by_target}:
-            self._by_target.update(zip(new, self._search(list(new.values())), strict=True))
-        for game, target in targets.items():
-            self._by_game[game] = self._by_target[target]
+        generated, unsearched = self.env.tasks is not None, {}
+        for game in games:
+            key = self._keys[game] = game if generated else self.env.batch.target(game)
+            if generated or key not in self._bounds:
+                unsearched[key] = game
+        if unsearched:
+            self._bounds.update(zip(unsearched, self._search(list(unsearched.values())), strict=True))
 
-    def verdict(self, game: int, error: float, lies: int, forfeit: bool) -> Verdict:
-        bounds = self._by_game[game]
+    def verdict(self, game: int, error: float, lies: int, forfeit: bool) -> Info:
+        bounds = self._bounds[self._keys[game]]
         if error < bounds.lower - TOLERANCE:
             raise BrokenProofError(
                 f"an episode against {self.env.learner_spec} ended with error {error:.6g}, below the proven "
@@ -99,7 +89,7 @@ class DrawJudge(Judge):
         for game in games:
             self._tasks[game] = self.env.batch.scenario_of(game).concepts, self.env.batch.target(game)
 
-    def verdict(self, game: int, error: float, lies: int, forfeit: bool) -> Verdict:
+    def verdict(self, game: int, error: float, lies: int, forfeit: bool) -> Info:
         if not forfeit:
             concepts, target = self._tasks[game]
             fits = self._mean.any_table or self.env.tasks is None
@@ -125,7 +115,7 @@ class MixtureJudge:
         for game in games:
             self._starts[game] = optima.search(game), optima.situation(game)
 
-    def verdict(self, game: int, error: float, lies: int, forfeit: bool) -> Verdict:
+    def verdict(self, game: int, error: float, lies: int, forfeit: bool) -> Info:
         search, start = self._starts[game]
         if (bounds := self._unsolved.get(start.target)) is None:
             try:
@@ -166,9 +156,13 @@ def _mean_model(learner: AgentSpec, concepts: ConceptClass) -> Model | None:
     return model.mean if model and model.mean_is_exact else None
 
 
-def _verdict(bounds: Bounds, low: float, high: float, lies: int) -> Verdict:
+def _verdict(bounds: Bounds, low: float, high: float, lies: int) -> Info:
     lower, upper, honest_lower, honest_upper = bounds
-    optimum, regret = (upper, high) if lower == upper else (math.nan, math.nan)
-    needless = lies > 0 and honest_upper <= lower + TOLERANCE
-    missed = lies == 0 and honest_lower > upper + TOLERANCE and low > 0
-    return Verdict(optimum, regret, low, high, needless, missed)
+    return {
+        "optimal_error": upper if lower == upper else math.nan,
+        "regret": high if lower == upper else math.nan,
+        "regret_low": low,
+        "regret_high": high,
+        "needless_lie": lies > 0 and honest_upper <= lower + TOLERANCE,
+        "missed_lie": lies == 0 and honest_lower > upper + TOLERANCE and low > 0,
+    }

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from teachgym.envs.base import Info
 from teachgym.envs.teach import teach_env
-from teachgym.rl.judges import Verdict, judge_for
+from teachgym.rl.judges import judge_for
 from teachgym.rl.values import batches_in
 
 
@@ -42,7 +42,7 @@ class RecordRegret(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs)
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, Info]:
         observation, reward, terminated, truncated, info = self.env.step(action)
         if terminated:
-            info = info | self._judge.verdict(0, info["error"], info["lies"], info["forfeit"])._asdict()
+            info = info | self._judge.verdict(0, info["error"], info["lies"], info["forfeit"])
         return observation, reward, terminated, truncated, info
 
 
@@ -82,6 +82,6 @@ class RecordVectorRegret(VectorWrapper):
         for index, error, lies, forfeit in zip(ended.tolist(), *outcomes, strict=True):
             judge, game = self._places[index]
             verdicts.append(judge.verdict(game, error, lies, forfeit))
-        for key, values in zip(Verdict._fields, zip(*verdicts, strict=True), strict=True):
-            info[key], info[f"_{key}"] = np.zeros(self.num_envs, type(values[0])), terminated.copy()
-            info[key][ended] = values
+        for key, first in verdicts[0].items():
+            info[key], info[f"_{key}"] = np.zeros(self.num_envs, type(first)), terminated.copy()
+            info[key][ended] = [verdict[key] for verdict in verdicts]
