@@ -1,7 +1,7 @@
-"""Loading tables as concept classes, against pandas, and the reader's own parser, merely parsing the same files."""
+"""Loading tables as concept classes, against pandas and NumPy merely parsing the same files."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -16,11 +16,22 @@ def frames() -> Iterator[tuple[str, pd.DataFrame]]:
     generator = np.random.default_rng(0)
     cells = generator.random((100_000, 100)) < 0.5
     names = [f"h{row}" for row in range(len(cells))]
-    for yes, no in (("1", "0"), ("yes", "no"), ("x", "")):
+    yield "100,000 x 100, 1 and 0", pd.DataFrame(cells.astype(int), names)
+    for yes, no in (("yes", "no"), ("x", "")):
         yield f"100,000 x 100, {yes} and {no or 'blank'}", pd.DataFrame(np.where(cells, yes, no), names)
-    yield "8,000 x 120, 1 and 0", pd.DataFrame(cells.ravel()[:960_000].reshape(8000, 120).astype(int), names[:8000])
+    yield "10,000 x 1,000, 1 and 0", pd.DataFrame(cells.reshape(10_000, -1).astype(int), names[:10_000])
     yield "200 x 50,000, 1 and 0", pd.DataFrame(cells.reshape(200, -1).astype(int), names[:200])
     yield "100,000 x 20 categories", pd.DataFrame(generator.choice(["red", "green", "blue"], (100_000, 20)), names)
+
+
+def peers(path: Path, frame: pd.DataFrame) -> dict[str, Callable[[], object]]:
+    """The calls that each library's users would make. NumPy's take numbers as numbers, and leave out the names."""
+    kind = float if pd.api.types.is_integer_dtype(frame.dtypes.iloc[0]) else str
+    columns = range(1, frame.shape[1] + 1)
+    return {
+        "pandas.read_csv": partial(pd.read_csv, path),
+        "numpy.loadtxt": partial(np.loadtxt, path, kind, delimiter=",", skiprows=1, usecols=columns),
+    }
 
 
 def measure() -> Iterator[Row]:
@@ -28,11 +39,7 @@ def measure() -> Iterator[Row]:
         path = Path(folder, "table.csv")
         for case, frame in frames():
             frame.add_prefix("x").to_csv(path)
-            peers = {"pandas.read_csv": partial(pd.read_csv, path)}
-            if case in ("100,000 x 100, 1 and 0", "100,000 x 20 categories"):
-                for kind in (str, object):
-                    peers[f"numpy.loadtxt, as {kind.__name__}"] = partial(np.loadtxt, path, kind, delimiter=",")
-            for peer, parse in peers.items():
+            for peer, parse in peers(path, frame).items():
                 yield race(f"CSV, {case}", partial(tg.load_class, path), peer, parse, rounds=3)
 
 

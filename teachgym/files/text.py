@@ -1,12 +1,10 @@
 """Users' files as text."""
 
 import io
-import itertools
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,7 +15,11 @@ from teachgym.errors import InputError
 MAX_FILE_BYTES = 2**31
 LONGEST_LINE = 2**26
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_PIECE = 2**16
+_PIECE = 2**18
+
+
+class UndecodableError(InputError):
+    """A file that is not text, or is in another encoding."""
 
 
 @contextmanager
@@ -43,70 +45,44 @@ def read_bytes(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES, count: 
         return file.read(count)
 
 
-class TextFile:
-    """A file in UTF-8, UTF-16 or Windows-1252, or else in `encoding`. Iterating gives pieces of whole lines."""
+def read_text(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES) -> str:
+    return "".join(Lines(path, most, longest=most))
 
-    def __init__(self, path: str | os.PathLike[str], encoding: str | None = None, most: int = MAX_FILE_BYTES) -> None:
-        self._path, self._most = path, most
+
+class Lines:
+    """The lines of a file in UTF-8, UTF-16 or Windows-1252, or else in `encoding`. Each loop starts from the first."""
+
+    def __init__(
+        self, path: str | os.PathLike[str], most: int, encoding: str | None = None, longest: int = LONGEST_LINE
+    ) -> None:
+        self._path, self._most, self._longest = path, most, longest
         tried = repr(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
         self._fault = f"{path} cannot be read as text in {tried}"
-        self._encoding = encoding or self._usual_encoding()
-
-    def _usual_encoding(self) -> str:
-        with _opened(self._path, self._most) as file:
-            telling = next((piece for piece in _decodable_pieces(file) if not piece.isascii() or 0 in piece), b"")
-        # Tables look like no language, so valid UTF-8 is always taken as UTF-8.
-        match = charset_normalizer.from_bytes(
-            telling,
-            cp_isolation=_USUAL_ENCODINGS,
-            steps=1,
-            chunk_size=0,
-            preemptive_behaviour=False,
-        ).best()
-        if match is None:
-            raise UndecodableError(self._fault)
-        return match.encoding
+        with _opened(path, most) as file:
+            self._encoding = encoding or _encoding_of(file)
 
     def __iter__(self) -> Iterator[str]:
-        for piece in self._pieces():
-            if len(piece) - piece.rfind("\n") > LONGEST_LINE:
-                raise InputError(f"a line has more than the limit of {LONGEST_LINE:,} characters")
-            yield piece
-
-    @cached_property
-    def start(self) -> str:
-        """The first piece, by which to tell a format."""
-        return next(iter(self), "")
-
-    def lines(self) -> Iterator[str]:
-        return itertools.chain.from_iterable(map(io.StringIO, self))
-
-    def read(self) -> str:
-        return "".join(self._pieces())
-
-    def _pieces(self) -> Iterator[str]:
         with _opened(self._path, self._most) as file:
             try:
                 with io.TextIOWrapper(file, self._encoding) as text:
-                    while piece := text.read(_PIECE) + text.readline(LONGEST_LINE):
-                        if "\0" in piece:
+                    while line := text.readline(self._longest + 1):
+                        if "\0" in line:
                             raise UndecodableError(self._fault)
-                        yield piece.removeprefix("\ufeff")
+                        if len(line) > self._longest:
+                            raise InputError(f"a line has more than the limit of {self._longest:,} characters")
+                        yield line.removeprefix("\ufeff")
             except (UnicodeError, LookupError):
                 raise UndecodableError(self._fault) from None
 
 
-def _decodable_pieces(file: BinaryIO) -> Iterator[bytearray]:
-    """Each ends on a pair of ASCII bytes, where neither UTF-8 nor UTF-16 can be within a character."""
-    while piece := bytearray(file.read(4 * _PIECE)):
-        while not piece[-2:].isascii() and (pair := file.read(2)):
-            piece += pair
-        yield piece
-
-
-def read_text(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES) -> str:
-    return TextFile(path, most=most).read()
-
-
-class UndecodableError(InputError):
-    """A file that is not text, or is in another encoding."""
+def _encoding_of(file: BinaryIO) -> str:
+    """A file may not fit in memory, so the library gets only its first piece that is not ASCII."""
+    pieces = iter(lambda: file.read(_PIECE), b"")
+    piece = bytearray(next((piece for piece in pieces if not piece.isascii()), b""))
+    while not piece[-2:].isascii() and (pair := file.read(2)):  # so that it does not end within a character
+        piece += pair
+    # Tables look like no language, so these options turn off the library's judging of the words.
+    matches = charset_normalizer.from_bytes(
+        piece, cp_isolation=_USUAL_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
+    )
+    return matches[0].encoding if matches else "utf_8"  # in which the reading then fails

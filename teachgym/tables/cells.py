@@ -43,13 +43,13 @@ _FORMULA_ERROR = re.compile(r"#[a-z/0_]+[!?]|#n/?[av]|#{3,}")
 
 def visible(text: str) -> str:
     """Without escape codes and other characters that a terminal would obey or hide."""
-    return text if text.isascii() and text.isprintable() else _INVISIBLE.sub("", text)
+    return _INVISIBLE.sub("", text)
 
 
 def tidy(text: str) -> str:
     """A name as the user sees it: on one line, with single spaces."""
-    if text.isalnum() and text.isascii():
-        return text
+    if text.isascii() and text.isprintable() and "  " not in text:  # the short way, for a million names
+        return text.strip()
     return " ".join(unicodedata.normalize("NFC", visible(text)).split())
 
 

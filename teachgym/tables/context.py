@@ -10,17 +10,21 @@ import numpy as np
 from teachgym.concepts import check_size
 from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
-from teachgym.files.text import TextFile
 from teachgym.tables.cells import tidy
-from teachgym.tables.grid import Grid, Indices, Vocabulary
+from teachgym.tables.grid import Batch, Grid
 
 # A `B`, a line that may name the context, and the numbers of objects and attributes.
-CONTEXT_START = re.compile(r"\s*[Bb][ \t]*\n(?:[^\n]*\n)?\s*?(\d{1,18})[ \t]*\n\s*(\d{1,18})[ \t]*\n", re.ASCII)
+_NAMED_START = re.compile(r"\s*[Bb][ \t]*\n(?:[^\n]*\n)?\s*?(\d{1,18})[ \t]*\n\s*(\d{1,18})[ \t]*\n", re.ASCII)
 _UNNAMED_START = re.compile(r"\s*[Bb]\s*\n[ \t]*(\d{1,18})[ \t]*\n\s*(\d{1,18})[ \t]*\n", re.ASCII)
 
 
-def read_context(text: TextFile) -> Grid:
-    starts = [start for pattern in (_UNNAMED_START, CONTEXT_START) if (start := pattern.match(text.start[:4096]))]
+def is_context(text: Iterable[str]) -> bool:
+    return bool(_NAMED_START.match(_top(text)))
+
+
+def read_context(text: Iterable[str]) -> Grid:
+    """Each loop over `text` must start from its first line."""
+    starts = [start for pattern in (_UNNAMED_START, _NAMED_START) if (start := pattern.match(_top(text)))]
     if not starts:
         raise InputError("a .cxt file starts with a line `B`, then the numbers of objects and of attributes")
     # Where a number could be the context's name, the count of lines decides.
@@ -38,19 +42,22 @@ def read_context(text: TextFile) -> Grid:
     lines = _lines(text, skip)
     names = [tidy(line) for _, line in itertools.islice(lines, rows + width)]
     batches = (_cells(itertools.islice(lines, block.stop - block.start), width) for block in blocks(rows, width))
-    texts = [{"X": "1", "x": "1", ".": "0"}.get(text, text) for text in Vocabulary()]
-    grid = Grid.of(batches, texts, unit="line", names=names[:rows], header=names[rows:])
+    grid = Grid.of(batches, unit="line", names=names[:rows], header=names[rows:])
     return replace(grid, lines=numbers[rows + width :])
 
 
-def _lines(text: TextFile, skip: int) -> Iterator[tuple[int, str]]:
+def _top(text: Iterable[str]) -> str:
+    return "".join(line[:4096] for line in itertools.islice(text, 100))[:4096]
+
+
+def _lines(text: Iterable[str], skip: int) -> Iterator[tuple[int, str]]:
     """Those that are not blank, with their numbers."""
-    for number, line in itertools.islice(enumerate(text.lines(), 1), skip, None):
+    for number, line in itertools.islice(enumerate(text, 1), skip, None):
         if stripped := line.strip(" \t\n\x1a\xa0"):
             yield number, stripped
 
 
-def _cells(lines: Iterable[tuple[int, str]], width: int) -> Indices:
+def _cells(lines: Iterable[tuple[int, str]], width: int) -> Batch:
     checked = []
     for number, line in lines:
         if stray := line.strip("Xx.?"):
@@ -58,4 +65,5 @@ def _cells(lines: Iterable[tuple[int, str]], width: int) -> Indices:
         if len(line) != width:
             raise InputError(f"the table is ragged: line {number:,} has {len(line):,} cells for {width:,} attributes")
         checked.append(line)
-    return np.frombuffer("".join(checked).encode(), np.uint8).reshape(len(checked), width)
+    indices = "".join(checked).encode().translate(bytes.maketrans(b".Xx?", bytes([0, 1, 1, 2])))
+    return Batch(["0", "1", "?"], np.frombuffer(indices, np.uint8).reshape(len(checked), width))

@@ -2,11 +2,12 @@
 
 import itertools
 import re
+import string
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,64 +23,44 @@ Kinds = NDArray[np.uint16]
 Choice = int | slice | Flags | Indices
 
 ALL = slice(None)
-_RARE = 255
 
 
 class Vocabulary(defaultdict[str, int]):
-    """Gives each text a code the first time that it is looked up. A blank is 0, and an ASCII character its byte."""
+    """Gives each text a code the first time that it is looked up. A blank is 0."""
 
     def __init__(self) -> None:
-        super().__init__(itertools.count(128).__next__, zip(["", *map(chr, range(1, 128))], range(128), strict=True))
+        super().__init__(itertools.count(1).__next__, {"": 0})
 
     def codes(self, texts: Iterable[str]) -> Indices:
         return np.fromiter(map(self.__getitem__, texts), np.int32)
 
 
-class _Bytes:
-    """Codes at a byte a cell. The commonest have a byte each, and cells with any other, such as names, are listed."""
+class Batch(NamedTuple):
+    """Some rows of a table. They hold few different texts, however many names the whole table has."""
 
-    def __init__(self, batches: Iterable[Indices]) -> None:
-        common, byte_of = [0], np.array([0, _RARE], np.uint8)
-        places, rare, buffer, height, width = array("q"), array("i"), bytearray(), 0, 0
-        for batch in batches:
-            stored = byte_of.take(batch, mode="clip")
-            codes, counts = np.unique(batch[stored == _RARE], return_counts=True)
-            # A few repeats do not count, or names would use up the bytes.
-            if frequent := codes[counts >= max(8, batch.size // 2000)][: _RARE - len(common)].tolist():
-                common += frequent
-                byte_of = np.full(max(common) + 2, _RARE, np.uint8)
-                byte_of[common] = range(len(common))
-                stored = byte_of.take(batch, mode="clip")
-            down, across = np.divmod(np.flatnonzero(stored == _RARE), max(1, batch.shape[1]))
-            places.frombytes(((height + down) << 32 | across).tobytes())
-            rare.frombytes(batch[down, across].astype(np.int32).tobytes())
-            if (wider := batch.shape[1] - width) and height:
-                buffer = bytearray(np.pad(np.frombuffer(buffer, np.uint8).reshape(height, width), [(0, 0), (0, wider)]))
-            buffer += stored.tobytes()
-            height, width = height + len(batch), batch.shape[1]
-        self.stored = np.frombuffer(buffer, np.uint8).reshape(height, width)
-        self.common = np.pad(common, (0, 256 - len(common)))
-        self.places, self.rare = np.asarray(places), np.asarray(rare)
+    texts: Sequence[str]
+    #: (rows, columns): indices into `texts`
+    cells: Indices
 
-    def read(self, down: Indices, across: Indices, meaning: NDArray[Any] | None) -> NDArray[Any]:
-        start, stop = (across[0], across[-1] + 1) if len(across) else (0, 0)
-        stored = self.stored[down, start:stop]
-        if len(across) < stop - start:
-            stored = stored.take(across - start, 1)
-        found = (self.common if meaning is None else meaning[self.common]).take(stored)
-        row, column = np.divmod(np.flatnonzero(stored == _RARE), max(1, len(across)))
-        rare = self.rare[self.places.searchsorted(down[row] << 32 | across[column])]
-        found[row, column] = rare if meaning is None else meaning[rare]
-        return found
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[str]]) -> Self:
+        """A row that is shorter than the longest ends in blanks."""
+        width, vocabulary = max(map(len, rows), default=0), Vocabulary()
+        padded = (row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows)
+        codes = vocabulary.codes(itertools.chain.from_iterable(padded))
+        return cls(list(vocabulary), codes.reshape(len(rows), width))
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Each distinct text is looked at once. The cells are its codes, and leaving some out copies none."""
+    """Each different text has a code, and is looked at only once. Leaving out rows or columns copies no cells."""
 
-    _cells: _Bytes
-    #: (rows,): which of the cells' rows are still in the table
+    #: The batches' cells, one batch below the other, and the codes of their texts, one batch after the other.
+    _cells: Indices
+    _codes: Indices
+    #: (rows,): each row's place in `_cells`, and where its batch starts in `_codes`
     _rows: Indices
+    _starts: Indices
     #: (codes,)
     texts: Sequence[str]
     kinds: Kinds
@@ -98,13 +79,24 @@ class Grid:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, batches: Iterable[Indices], vocabulary: Iterable[str], first_line: int = 1, **more: Any) -> Self:
-        """Each batch has the codes of some rows, and may be wider than those before it, which then end in blanks."""
-        stored = _Bytes(batches)
-        rows, columns = map(np.arange, stored.stored.shape)
+    def of(
+        cls, batches: Iterable[Batch], first_line: int = 1, vocabulary: Vocabulary | None = None, **more: Any
+    ) -> Self:
+        """A batch that is narrower than the widest ends in blanks."""
+        vocabulary = vocabulary or Vocabulary()
+        # The lowest code spells a category's value, and that should be `A` rather than `a`.
+        vocabulary.codes(sorted(string.ascii_letters))
+        stacked: Indices = np.zeros((0, 0), np.uint8)
+        codes, starts = array("q"), array("q")
+        for batch in batches:
+            stacked = _put(batch, stacked, top=len(starts))
+            starts += array("q", [len(codes)]) * len(batch.cells)
+            codes.extend(map(vocabulary.__getitem__, ["", *batch.texts]))
         texts = list(map(cells.tidy, vocabulary))
         kinds = np.fromiter(map(cells.kind, texts), np.uint16, len(texts))
-        return cls(stored, rows, texts, kinds, rows + first_line, columns + 1, **more)
+        rows, columns = np.arange(len(starts)), np.arange(stacked.shape[1])
+        lines, positions = rows + first_line, columns + 1
+        return cls(stacked, np.asarray(codes), rows, np.asarray(starts), texts, kinds, lines, positions, **more)
 
     @property
     def width(self) -> int:
@@ -115,7 +107,8 @@ class Grid:
 
     def rows(self, kept: slice | Flags) -> Self:
         lengths, names = None if self.lengths is None else self.lengths[kept], _picked(self.names, kept)
-        return replace(self, _rows=self._rows[kept], lines=self.lines[kept], lengths=lengths, names=names)
+        rows, starts, lines = self._rows[kept], self._starts[kept], self.lines[kept]
+        return replace(self, _rows=rows, _starts=starts, lines=lines, lengths=lengths, names=names)
 
     def columns(self, kept: slice | Flags) -> Self:
         return replace(self, positions=self.positions[kept], header=_picked(self.header, kept))
@@ -127,19 +120,30 @@ class Grid:
     def noting(self, note: str) -> Self:
         return replace(self, notes=(*self.notes, note))
 
-    def codes(self, rows: Choice = ALL, columns: Choice = ALL, meaning: NDArray[Any] | None = None) -> NDArray[Any]:
-        """The codes of these cells, or what `meaning` holds at each code. A single row or column drops its axis."""
-        down, across = self._rows[rows], self.positions[columns] - 1
-        return self._cells.read(down.ravel(), across.ravel(), meaning).reshape(down.shape + across.shape)
+    def codes(self, rows: Choice = ALL, columns: Choice = ALL) -> Indices:
+        """The codes of these cells. A single row or column drops its axis."""
+        down, starts, across = self._rows[rows], self._starts[rows], self.positions[columns] - 1
+        if across.ndim:
+            return self._codes.take(self._cells[down].take(across, -1) + starts[..., None])
+        return self._codes.take(self._cells[:, across][down] + starts)
 
     def kinds_at(self, rows: Choice = ALL, columns: Choice = ALL) -> Kinds:
-        return self.codes(rows, columns, self.kinds)
+        return self.kinds.take(self.codes(rows, columns))
+
+    def scan(self, meaning: NDArray[Any]) -> Iterator[tuple[slice, NDArray[Any]]]:
+        """What `meaning` holds at each cell's code, a block of rows at a time."""
+        by_batch, kept = meaning[self._codes], self.positions - 1
+        adjacent = len(kept) and kept[-1] - kept[0] < len(kept)
+        across = slice(kept[0], kept[-1] + 1) if adjacent else kept  # a slice is much the quicker
+        for block in blocks(len(self), self._cells.shape[1]):
+            yield block, by_batch.take(self._cells[self._rows[block]][:, across] + self._starts[block, None])
 
     def kinds_along(self, axis: int, bits: NDArray[Any] | None = None) -> Kinds:
         """The union of the kinds, or of other `bits` by code, in each column (axis 0) or row (axis 1)."""
         union, bits = np.zeros(len(self) if axis else self.width, np.uint16), self.kinds if bits is None else bits
-        for block in blocks(len(self), self.width):
-            union[block if axis else ALL] |= np.bitwise_or.reduce(self.codes(block, ALL, bits), axis)
+        if self.width and bits[self._codes].any():
+            for block, found in self.scan(bits):
+                union[block if axis else ALL] |= np.bitwise_or.reduce(found, axis)
         return union
 
     def spellings_by_column(self, letters: str) -> NDArray[np.uint16]:
@@ -197,6 +201,18 @@ class Grid:
             if found := [column for column, name in enumerate(known) if spell(name) == spell(typed)]:
                 return found
         return []
+
+
+def _put(batch: Batch, stacked: Indices, top: int) -> Indices:
+    """`stacked`, grown as needed, with the batch's cells from row `top`. They count from 1, as 0 is a blank."""
+    rows, columns = batch.cells.shape
+    if columns > stacked.shape[1]:
+        stacked = np.pad(stacked, [(0, 0), (0, columns - stacked.shape[1])])
+    stacked = stacked.astype(np.promote_types(stacked.dtype, np.min_scalar_type(len(batch.texts))), copy=False)
+    if top + rows > len(stacked):  # in place, as a copy would double the memory
+        stacked.resize((top + rows + top // 32, stacked.shape[1]), refcheck=False)
+    stacked[top : top + rows, :columns] = batch.cells.astype(stacked.dtype) + 1
+    return stacked
 
 
 def _picked(names: Sequence[str] | None, kept: slice | Flags) -> Sequence[str] | None:

@@ -6,7 +6,6 @@ import numpy as np
 
 from teachgym.compiled.bits import Bits, pack, words_for
 from teachgym.concepts import check_size
-from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
 from teachgym.messages import counted, listing
 from teachgym.tables import cells
@@ -95,17 +94,17 @@ def _with_crosses_as_noes(grid: Grid, kinds: Kinds, plain: Flags) -> Grid:
 def _packed(grid: Grid, yes: Kinds, categories: dict[int, _Category], starts: Indices, instances: int) -> Bits:
     """`yes` has the kinds that mean yes in each column, and `starts` its first instance."""
     rows = np.empty((len(grid), words_for(instances)), np.uint64)
-    plain = np.setdiff1d(np.arange(grid.width), list(categories))
-    # Each block costs a step for each category, so theirs are longer.
-    for block in blocks(len(grid), instances // 32 if categories else instances):
-        answers = grid.kinds_at(block, plain) & yes[plain] != 0
+    expanded = np.isin(np.arange(grid.width), list(categories))
+    plain, plain_yes = grid.columns(~expanded), yes[~expanded]
+    chosen = np.array([category.which for category in categories.values()]).T
+    for block, kinds in plain.scan(grid.kinds):
+        answers = kinds & plain_yes != 0
         if categories:
             # The spare last cell takes the rows that have none of a category's values.
             labels = np.zeros((len(answers), instances + 1), bool)
-            labels[:, starts[plain]] = answers
-            for column, category in categories.items():
-                which = category.which[block]
-                labels[np.arange(len(labels)), np.where(which < 0, instances, starts[column] + which)] = True
+            labels[:, starts[~expanded]] = answers
+            places = np.where(chosen[block] < 0, instances, starts[expanded] + chosen[block])
+            np.put_along_axis(labels, places, True, axis=1)
             answers = labels[:, :instances]
         rows[block] = pack(answers)
     return rows
@@ -123,8 +122,8 @@ def _absent_kinds(kinds: Kinds, expanded: Flags) -> Kinds:
 def _with_missing_settled(grid: Grid, absent: Kinds, incomplete: Flags, missing: Missing) -> tuple[Grid, Flags]:
     """What is left of the grid, and which of its columns that is."""
     gaps = np.zeros(len(grid), np.int64)
-    for block in blocks(len(grid), grid.width):
-        gaps[block] = np.count_nonzero(grid.kinds_at(block) & absent, axis=1)
+    for block, kinds in grid.scan(grid.kinds):
+        gaps[block] = np.count_nonzero(kinds & absent, axis=1)
     count = counted(int(gaps.sum()), "missing value")
     if missing == "error":
         row = int(np.flatnonzero(gaps)[0])
@@ -161,7 +160,7 @@ def _category(grid: Grid, column: int, absent: int, missing: Missing) -> _Catego
         values.append("?")
     by_code = np.zeros(len(grid.texts), np.min_scalar_type(-len(values) - 1))
     by_code[codes] = [places.get(key, -1) for key in keys]
-    return _Category(values, grid.codes(ALL, column, by_code))
+    return _Category(values, by_code[grid.codes(ALL, column)])
 
 
 def _order(text: str, kind: int) -> tuple[float, str]:

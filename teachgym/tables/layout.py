@@ -79,7 +79,7 @@ def _without_blank_columns(grid: Grid) -> Grid:
 def _without_comments(grid: Grid) -> Grid:
     """A comment starts like one, and has one cell or an unusual number: a name or a heading may start with `#` too."""
     like_comment = np.fromiter(map(_COMMENT.match, grid.texts), bool, len(grid.texts))
-    marked = grid.codes(ALL, 0, like_comment)
+    marked = like_comment[grid.codes(ALL, 0)]
     if marked.all() or not marked.any():
         return grid
     comments = grid.rows(marked).columns(slice(1, None)).kinds_along(1) <= BLANK
@@ -107,6 +107,8 @@ def _without_title(grid: Grid, options: TableOptions) -> Grid:
 
 def _first_table_row(grid: Grid) -> int:
     """The first line that holds an answer, starts with a number, or fills the table's width as a header does."""
+    if (grid.kinds_at(0)[1:] != BLANK).all():
+        return 0
     top = grid.kinds_at(slice(_MARGIN))
     filled = top != BLANK
     used_from_here = np.logical_or.accumulate(filled[::-1])[::-1]

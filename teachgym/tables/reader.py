@@ -11,18 +11,18 @@ from teachgym.compiled.bits import transposed, unpack
 from teachgym.concepts import ConceptClass, check_size
 from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
-from teachgym.files.text import TextFile, UndecodableError, read_bytes
+from teachgym.files.text import Lines, UndecodableError, read_bytes
 from teachgym.messages import counted, listing
 from teachgym.tables.arrays import read_npy, read_object
 from teachgym.tables.cells import NO, TEXT, UNSAVED, YES
-from teachgym.tables.context import CONTEXT_START, read_context
+from teachgym.tables.context import is_context, read_context
 from teachgym.tables.delimited import check_cell_count, read_delimited
 from teachgym.tables.grid import Flags, Grid
 from teachgym.tables.header import with_names
 from teachgym.tables.instances import Instances, instances_of
 from teachgym.tables.layout import table_within
 from teachgym.tables.options import Columns, TableOptions, option
-from teachgym.tables.weka import ARFF_START, read_arff
+from teachgym.tables.weka import is_arff, read_arff
 from teachgym.tables.workbook import read_workbook, refuse_unsaved_formulas
 
 # At eight bytes a cell, this holds the largest table spelt as `FALSE`, and its names.
@@ -72,12 +72,12 @@ def _file_grid(path: Path, start: bytes, options: TableOptions) -> Grid:
     if start.startswith(_WORKBOOK_STARTS):
         return table_within(read_workbook(path, options.sheet, options.skip or 0), options)
     check_cell_count(path)
-    text = TextFile(path, options.encoding, MAX_TABLE_BYTES)
-    if path.suffix.lower() == ".cxt" or CONTEXT_START.match(text.start[:4096]):
-        return read_context(text)
-    if ARFF_START.match(text.start) and not options.skip:
-        return read_arff(text.lines())
-    return table_within(read_delimited(text, options.delimiter, options.skip or 0), options)
+    lines = Lines(path, MAX_TABLE_BYTES, options.encoding)
+    if path.suffix.lower() == ".cxt" or is_context(lines):
+        return read_context(lines)
+    if is_arff(lines) and not options.skip:
+        return read_arff(lines)
+    return table_within(read_delimited(lines, path.stat().st_size, options.delimiter, options.skip or 0), options)
 
 
 def _read_object(source: Any, options: TableOptions) -> Table:
@@ -90,7 +90,7 @@ def _read_object(source: Any, options: TableOptions) -> Table:
         if options.header or (kinds & TEXT).any():
             grid = table_within(grid, options)
         elif not options.stated() and (kinds & ~np.uint16(YES | NO) == 0).all():
-            return Table(ConceptClass(grid.codes(meaning=grid.kinds == YES)), ())
+            return Table(ConceptClass(np.vstack([yeses for _, yeses in grid.scan(grid.kinds == YES)])), ())
         elif options.names is None:
             options = replace(options, names=False)
     instances = _instances(grid, options)

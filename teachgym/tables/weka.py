@@ -8,21 +8,27 @@ from dataclasses import replace
 from teachgym.concepts import check_size
 from teachgym.errors import InputError
 from teachgym.tables import cells
-from teachgym.tables.grid import Grid, Indices, Vocabulary
+from teachgym.tables.grid import Batch, Grid
 
-ARFF_START = re.compile(r"(?:\s*+%.*\n)*+\s*@relation\s", re.IGNORECASE)
+_RELATION = re.compile(r"\s*@relation\s", re.IGNORECASE)
 _WORD = r"""(?:'(?:\\.|[^'\\])*'|"[^"]*"|[^\s,{}'"]+)"""
 _ATTRIBUTE = re.compile(rf"\s*@attribute\s+({_WORD})\s*(\{{\s*{_WORD}(?:\s*,\s*{_WORD})*\s*\}})?", re.IGNORECASE)
+
+
+def is_arff(lines: Iterable[str]) -> bool:
+    """Whether the first line that is no comment declares a relation."""
+    statements = (line for line in lines if line.strip() and not line.lstrip().startswith("%"))
+    return bool(_RELATION.match(next(statements, "")))
 
 
 def read_arff(lines: Iterable[str]) -> Grid:
     import arff
 
-    vocabulary, numbers = Vocabulary(), itertools.count()
+    numbers = itertools.count()
     try:
         content = arff.load((_plain(line) for line, _ in zip(lines, numbers, strict=False)), return_type=arff.DENSE_GEN)
         names, types = zip(*content["attributes"], strict=True)
-        grid = Grid.of(_batches(content["data"], vocabulary), vocabulary, header=list(map(cells.tidy, names)))
+        grid = Grid.of(_batches(content["data"]), header=list(map(cells.tidy, names)))
     except arff.ArffException as error:  # it knows its line only among the declarations
         raise InputError(f"this cannot be read as ARFF: {error.message.replace('%d', str(next(numbers)))}") from None
     except (ValueError, IndexError, NameError) as error:  # as at a bad escape, or a stray line
@@ -32,17 +38,17 @@ def read_arff(lines: Iterable[str]) -> Grid:
     return replace(grid, categories=frozenset(itertools.compress(itertools.count(1), nominal)))
 
 
-def _batches(rows: Iterator[list[str | None]], vocabulary: Vocabulary) -> Iterator[Indices]:
+def _batches(rows: Iterator[list[str | None]]) -> Iterator[Batch]:
     for count, batch in enumerate(iter(lambda: list(itertools.islice(rows, 256)), [])):
         check_size(256 * count, len(batch[0]) - 1, "the table, as far as it was read,")
-        yield vocabulary.codes("?" if cell is None else cell for row in batch for cell in row).reshape(len(batch), -1)
+        yield Batch.of([["?" if cell is None else cell for cell in row] for row in batch])
 
 
 def _plain(line: str) -> str:
     """A declaration as the library takes it. Numbers and dates become strings, so that every cell stays as typed."""
     if attribute := _ATTRIBUTE.match(line):
         return f"@attribute {attribute[1]} {attribute[2] or 'string'}"
-    return "@relation table" if ARFF_START.match(line) else line.lstrip()
+    return "@relation table" if _RELATION.match(line) else line.lstrip()
 
 
 def _is_pair(values: list[str | None]) -> bool:

@@ -3,16 +3,15 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from teachgym.errors import InputError
 from teachgym.files.text import MAX_FILE_BYTES
 from teachgym.messages import listing, suggestion
 from teachgym.tables.cells import ANSWER, UNSAVED, kind, tidy
-from teachgym.tables.grid import Grid, Indices, Vocabulary
+from teachgym.tables.grid import Batch, Grid, Indices
 from teachgym.tables.options import option
 
 # The reader holds every cell between a sheet's corners, at 32 bytes each, and aborts if it cannot.
@@ -50,17 +49,16 @@ def read_workbook(path: Path, wanted: str | int | None, skip: int) -> Grid:
         unsaved = _unsaved_formulas(path, sheet.name) if zipfile.is_zipfile(path) else []
     except (calamine.CalamineError, *_DAMAGE) as error:
         raise InputError(f"this is not a workbook that can be read: {error}") from None
-    vocabulary = Vocabulary()
-    texts = ("#N/A" if isinstance(cell, calamine.CellError) else _text(cell) for row in rows for cell in row)
-    codes = vocabulary.codes(texts).reshape(len(rows), -1)
-    if unsaved:
-        codes = np.pad(codes, [(0, more) for more in (np.max(unsaved, axis=0) + 1 - codes.shape).clip(0)])
-        codes[tuple(np.transpose(unsaved))] = vocabulary[UNSAVED]
-    notes = (f"read the sheet {sheet.name!r}",) if len(book.sheet_names) > 1 else ()
-    spellings = list(vocabulary)
+    texts = [["#N/A" if isinstance(cell, calamine.CellError) else _text(cell) for cell in row] for row in rows]
+    for row, column in unsaved:  # which may lie beyond the last value
+        texts += [[] for _ in range(row + 1 - len(texts))]
+        texts[row] += [""] * (column + 1 - len(texts[row]))
+        texts[row][column] = UNSAVED
+    batch = Batch.of(texts)
     for (top, left), (bottom, right) in merged:
-        _spread(codes[top : bottom + 1, left : right + 1], spellings)
-    return Grid.of([codes], spellings, notes=notes).rows(slice(skip, None))
+        _spread(batch.cells[top : bottom + 1, left : right + 1], batch.texts)
+    notes = (f"read the sheet {sheet.name!r}",) if len(book.sheet_names) > 1 else ()
+    return Grid.of([batch], notes=notes).rows(slice(skip, None))
 
 
 def refuse_unsaved_formulas(grid: Grid) -> None:
@@ -97,7 +95,7 @@ def _unsaved_formulas(path: Path, sheet: str) -> list[tuple[int, int]]:
     ]
 
 
-def _spread(merged: Indices, texts: list[str]) -> None:
+def _spread(merged: Indices, texts: Sequence[str]) -> None:
     """A merged cell's value holds for all its rows. Only an answer holds across too: text there is a title."""
     if merged.size:
         merged[:, : None if kind(tidy(texts[merged[0, 0]])) & ANSWER else 1] = merged[0, 0]

@@ -17,10 +17,11 @@ import scipy.sparse
 
 from teachgym.concepts import concept_class as concepts_module
 from teachgym.errors import InputError
+from teachgym.files.text import Lines
 from teachgym.scenario import load_class, load_scenario
 from teachgym.tables import delimited
-from teachgym.tables.grid import Grid, Vocabulary
-from teachgym.tables.splitting import split
+from teachgym.tables.cells import tidy
+from teachgym.tables.grid import Batch, Grid
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "tables"
 PETS = (SAMPLES / "pets.csv").read_text(encoding="utf-8")
@@ -287,46 +288,41 @@ def test_a_context_may_have_a_name(read, start):
 
 
 @pytest.mark.parametrize("delimiter", [",", "\t", "§", "^"])
-def test_text_is_split_as_the_csv_module_splits_it(delimiter):
-    cells = ["", "1", "0", "yes", " no ", "é上", '"a,b"', ' "a, ""b"""', '""', '"two\n\nlines"', '5"', '"a" b', '"open']
-    cells += ["sixteen letters.", "sixteen letters.!", ".letterssixteen ", "x" * 31, "x" * 32, "x" * 32 + "é"]
+def test_a_large_file_is_split_as_the_csv_module_splits_it(monkeypatch, delimiter):
+    monkeypatch.setattr(delimited, "_STRETCH", 20)
+    cells = ["", "1", "0", "yes", " no ", "é上", '"a,b"', ' "a"', '"a ""b"""', '""', '"two\n\nlines"', '5"', '"a" b']
+    cells += ["NA", "1.0", "TRUE", "#1", "\\", "\x85", "\x0c", "7 bytes", "8 bytes.", "8 bytes.!", "7 byteé", '"\n"']
     for seed in range(200):
         rng = random.Random(seed)
-        lines = (",".join(rng.choices(cells, k=rng.randrange(6))) for _ in range(rng.randint(1, 9)))
-        text = "\n".join(lines).replace(",", delimiter)
-        reader, expected, line = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), [], 1
+        rows = (rng.choices(cells, k=rng.choice([3] * 12 + [0, 1, 4])) for _ in range(12))
+        lines = list(io.StringIO("first\n" + "\n".join(map(delimiter.join, rows))))
+        reader, expected, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [], 1
         for row in reader:
-            expected += [(line, [cell.split() for cell in row])] * bool(row)
+            expected += [(line, list(map(tidy, row)))] * bool(row)
             line = reader.line_num + 1
-        vocabulary, found = Vocabulary(), []
-        for codes, lengths, starts in split(re.findall(r"(?s).{1,30}[^\n]*\n?", text), delimiter, vocabulary, 1):
-            texts = iter([list(vocabulary)[code].split() for code in codes])
-            found += [(start, [next(texts) for _ in range(n)]) for start, n in zip(starts, lengths, strict=True)]
+        grid = delimited.read_delimited(lines, 2**30, delimiter, 0)
+        found = [(grid.lines[row], grid.texts_at(row)[: grid.lengths[row]]) for row in range(len(grid))]
         assert found == expected, seed
 
 
-def test_many_different_cells_are_not_confused(read):
-    names = [f"{word}{row}" for row in range(3000) for word in ("", "a name of two words ")]
-    assert read("name,a\n" + "".join(f"{name},1\n" for name in names)) == "a | " + ":1 ".join(names) + ":1"
-
-
-def test_a_quote_that_is_never_closed_stops_the_reading(read, monkeypatch):
-    monkeypatch.setattr("teachgym.tables.splitting._LONGEST_OPEN_ROW", 100)
+def test_a_quote_that_is_never_closed_stops_the_reading(read):
     with pytest.raises(InputError, match="line 3 opens a quote"):
         read('name,a\np,1\n"q,0\n' + "r,1\n" * 100_000 + "\0")
 
 
-def test_a_large_file(tmp_path):
+def test_a_large_file_with_lines_around_and_within_its_table(tmp_path):
     matrix = np.random.default_rng(0).random((8000, 40)) < 0.5
-    frame = pd.DataFrame(np.where(matrix, "yes", "no"), index=[f"h{row}" for row in range(8000)])
-    frame.to_csv(tmp_path / "large.csv")
-    concepts = load_class(tmp_path / "large.csv")
-    assert (concepts.matrix == matrix).all()
-    assert concepts.names == tuple(frame.index)
+    frame = pd.DataFrame(np.where(matrix, "yes", "no"), index=[f"Łoś {row}" for row in range(8000)]).add_prefix("x")
+    text = f"A title\n\n{frame[:4000].to_csv()}# the second part\n{frame[4000:].to_csv()}\nSource: a survey\n"
+    (tmp_path / "large.csv").write_text(text, encoding="utf-8", newline="")
+    scenario = load_scenario(tmp_path / "large.csv")
+    assert (scenario.concepts.matrix == matrix).all()
+    assert scenario.concepts.names == tuple(frame.index)
+    assert re.findall(r"skipped line (\d+)", scenario.reading) == ["4004", "1", "8007", "4005"]
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".cxt"])
-def test_reading_takes_little_more_than_a_byte_a_cell(tmp_path, suffix):
+def test_reading_takes_little_more_than_two_bytes_a_cell(tmp_path, suffix):
     matrix = np.random.default_rng(0).random((8000, 2000)) < 0.5
     names, headings = [f"h{row}" for row in range(8000)], [f"x{column}" for column in range(2000)]
     rows = [row.tobytes().decode() for row in np.where(matrix, ord("X"), ord(".")).astype(np.uint8)]
@@ -345,19 +341,19 @@ def test_reading_takes_little_more_than_a_byte_a_cell(tmp_path, suffix):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (concepts.matrix == np.delete(matrix, 7, axis=1)).all()
-    assert peak < 1.5 * matrix.size + 2**24
+    assert peak < 2.5 * matrix.size + 2**23
 
 
-def test_a_grid_gives_back_the_codes_that_it_was_given():
+def test_a_grid_gives_back_the_texts_that_it_was_given():
     for seed in range(50):
         rng = np.random.default_rng(seed)
-        widths = np.sort(rng.integers(1, 30, 4))
-        batches = [rng.zipf(1.1, (rng.integers(1, 400), width)) % 2000 for width in widths]
-        whole = np.vstack([np.pad(batch, ((0, 0), (0, widths[-1] - batch.shape[1]))) for batch in batches])
+        parts = [(rng.zipf(1.1, rng.integers(1, 30, 2)) % 2000).astype(str).tolist() for _ in range(4)]
+        width = max(len(part[0]) for part in parts)
+        whole = np.array([row + [""] * (width - len(row)) for part in parts for row in part])
         rows, columns = (rng.random(count) < rng.choice([0.5, 1]) for count in whole.shape)
-        kept, expected = Grid.of(batches, []).rows(rows).columns(columns), whole[rows][:, columns]
-        assert kept.codes().tolist() == expected.tolist(), seed
-        assert kept.codes(-1, meaning=-np.arange(2000)).tolist() == (-expected[-1]).tolist(), seed
+        kept, expected = Grid.of(map(Batch.of, parts)).rows(rows).columns(columns), whole[rows][:, columns]
+        assert kept.texts_at() == expected.ravel().tolist(), seed
+        assert np.vstack([texts for _, texts in kept.scan(np.array(kept.texts))]).tolist() == expected.tolist(), seed
 
 
 def test_a_file_of_too_many_cells_is_refused_from_a_sample(read, monkeypatch):
@@ -511,12 +507,12 @@ def test_a_disk_that_fails_during_the_read_gives_a_message(tmp_path, monkeypatch
         load_class(tmp_path / "t.csv")
 
 
-def test_a_file_with_no_line_ends_is_refused_before_it_is_all_read(read, monkeypatch):
-    monkeypatch.setattr("teachgym.files.text._PIECE", 20)
-    monkeypatch.setattr("teachgym.files.text.LONGEST_LINE", 100)
-    assert read("1," * 40 + "0\n").endswith("10")
+def test_a_file_with_no_line_ends_is_refused_before_it_is_all_read(tmp_path):
+    (tmp_path / "t").write_text("0" * 99 + "\n" + "1," * 500 + "\0")
+    lines = iter(Lines(tmp_path / "t", most=2000, longest=100))
+    assert next(lines) == "0" * 99 + "\n"
     with pytest.raises(InputError, match="a line has more than the limit of 100 characters"):
-        read("1," * 500 + "\0")
+        next(lines)
 
 
 def test_expanding_categories_counts_towards_the_limit(read, monkeypatch):
@@ -565,7 +561,7 @@ def test_a_data_frame_reads_as_its_file_does():
     assert shown(load_class(pd.DataFrame([[0, 1], [1, 1]]))) == "0 1 | 0:01 1:11"
 
 
-def test_reading_a_table_imports_no_data_frame_library():
+def test_reading_a_small_table_imports_no_data_frame_library():
     code = "import sys, teachgym.scenario as s; s.load_class('animals'); sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
