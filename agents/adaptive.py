@@ -3,13 +3,13 @@ import numpy as np
 from teachgym.agent import Observation, Proof, Teacher, action_of
 from teachgym.agents.mixture import Mixture
 from teachgym.agents.parts.memory import Memory
+from teachgym.compiled.deadline import checked_time_limit
 from teachgym.concepts import ConceptClass
 from teachgym.envs.views import NO_GUESS
-from teachgym.errors import InputError
+from teachgym.errors import InputError, TimeLimitError
 from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver.adaptive import AdaptiveSearch, Situation
-from teachgym.solver.lesson_graph import TooLargeError
 
 
 class Adaptive(Teacher):
@@ -30,7 +30,8 @@ class Adaptive(Teacher):
         time_limit: float | None = None,
     ) -> None:
         spec = AgentSpec.of(learner)
-        self.learner, self.time_limit = spec if spec.source == MIXTURE else Mixture([spec]), time_limit
+        self.learner = spec if spec.source == MIXTURE else Mixture([spec])
+        self.time_limit = checked_time_limit(time_limit)
         self._searches: Memory[AdaptiveSearch] = Memory()
         super().__init__(concepts, seed)
 
@@ -47,7 +48,7 @@ class Adaptive(Teacher):
         situation = self._situation(observation)
         try:
             action = search.position(situation, self.time_limit).best_action()
-        except TooLargeError:
+        except TimeLimitError:
             self.proof, examples = Proof.UNPROVEN, search.blind_lesson(situation, self.time_limit).examples
             action = action_of(*examples[0]) if examples else None
         self._played = [*situation.history, self.stop if action is None else action]
@@ -59,9 +60,8 @@ class Adaptive(Teacher):
         if "guesses" in observation:
             guesses = tuple(bool(guess) for guess in observation["guesses"] if guess != NO_GUESS)
             history = history[: len(guesses)]  # it may be asked twice on one turn
-        if set(history) != set(np.flatnonzero(observation["shown"]).tolist()) or len(guesses or history) != len(
-            history
-        ):
+        shown = set(np.flatnonzero(observation["shown"]).tolist())
+        if set(history) != shown or (guesses and len(guesses) != len(history)):
             raise InputError(
                 "adaptive did not see these examples being shown: let it act on every turn, or add the `history` view"
             )

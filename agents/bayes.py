@@ -9,7 +9,7 @@ from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import InputError, share
 from teachgym.models import Model, ModelLearner
-from teachgym.models.bayes import ANSWERS, Answer, Belief, Floats, bayes_model, weights_and_doubts
+from teachgym.models.bayes import ANSWERS, Answer, Belief, Floats, arrays_in, bayes_model
 
 
 class Bayes(ModelLearner):
@@ -62,7 +62,7 @@ class Bayes(ModelLearner):
     def posterior(self) -> Floats:
         """(rows,): each concept's weight, at its first row. They sum to 1, unless none is left."""
         if isinstance(self.model.constants, Belief):
-            return weights_and_doubts(self.model_state, self.concepts.n_rows)[0].copy()
+            return arrays_in(self.model_state, self.concepts.n_rows).weights[: self.concepts.n_rows].copy()
         return unpack(self._version_space.bits, self.concepts.n_rows) / len(self._version_space)
 
     def predict(self, instance: int) -> bool:

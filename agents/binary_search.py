@@ -1,5 +1,4 @@
 from teachgym.agents.parts.consistent import Questioner, smaller_sides
-from teachgym.models import Model, consistent
 
 
 class BinarySearch(Questioner):
@@ -10,9 +9,6 @@ class BinarySearch(Questioner):
 
     deterministic = True
     remembers = "version space"
-
-    def build_model(self) -> Model:
-        return consistent.first(self.concepts)
 
     def choose(self) -> int:
         return int(smaller_sides(self.version_space).argmax())

@@ -1,6 +1,5 @@
 from teachgym.agents.parts.consistent import Questioner, smaller_sides
 from teachgym.concepts import ConceptClass
-from teachgym.models import Model, consistent
 
 
 class Cal(Questioner):
@@ -14,9 +13,6 @@ class Cal(Questioner):
     def __init__(self, concepts: ConceptClass, seed: int | None = None, epsilon: float | None = None) -> None:
         # A stream never brings an instance of weight 0, so concepts that differ only there stay together.
         super().__init__(concepts, seed, 0 if epsilon is None else epsilon)
-
-    def build_model(self) -> Model:
-        return consistent.first(self.concepts)
 
     def choose(self) -> int:
         return self.draw_among(smaller_sides(self.version_space) > 0)

@@ -5,7 +5,7 @@ from teachgym.agents.parts.consistent import VersionSpaceLearner
 from teachgym.compiled.bits import ALL, NO_LABELS, Bits
 from teachgym.compiled.jit import subroutine
 from teachgym.concepts.version_space import VersionSpace
-from teachgym.models import Model, Task
+from teachgym.models import Context, Model
 from teachgym.models.consistent import label_of_chosen, parts_of, version_space_model
 
 
@@ -40,12 +40,12 @@ class CandidateElimination(VersionSpaceLearner):
 
 
 @subroutine
-def _choose_first_of_s(constants: Any, task: Task, state: Bits) -> None:
-    (alive, spare), words = parts_of(task, state), len(task.everyone)
+def _choose_first_of_s(constants: Any, context: Context, state: Bits) -> None:
+    (alive, spare), words = parts_of(context, state), len(context.everyone)
     candidates, scratch = spare[:words], spare[words:]
     for word in range(words):
         candidates[word] = alive[word]
     state[0] = ALL
-    next_extremes(task.by_concept, task.by_example, NO_LABELS, candidates, scratch, state[:1])
+    next_extremes(context.by_concept, context.by_example, NO_LABELS, candidates, scratch, state[:1])
     for word in range(words):
         candidates[word] = scratch[word] = ALL

@@ -5,15 +5,15 @@ from teachgym.agent import Observation, Proof, shown_examples
 from teachgym.agents.parts.memory import Memory
 from teachgym.agents.parts.planner import Plan, Planner, Turn
 from teachgym.compiled.bits import NONE, Bits, has, members, pack
-from teachgym.compiled.deadline import Deadline
+from teachgym.compiled.deadline import Deadline, checked_time_limit
 from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass, FixedTarget
 from teachgym.concepts.version_space import VersionSpace, costs_from
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver import Lesson
 from teachgym.solver.tailored.guesses import greedy_lesson
-from teachgym.solver.tailored.opponents import facing
-from teachgym.solver.tailored.question import Opponent, Question
+from teachgym.solver.tailored.problem import Problem, Simulator
+from teachgym.solver.tailored.simulators import with_simulator
 
 
 class Greedy(Planner):
@@ -33,7 +33,7 @@ class Greedy(Planner):
         learner: AgentLike = WORST_CASE,
         time_limit: float | None = None,
     ) -> None:
-        self.time_limit = time_limit
+        self.time_limit = checked_time_limit(time_limit)
         self._ranking: Memory[tuple[NDArray[np.int64], NDArray[np.intp]]] = Memory()
         super().__init__(concepts, seed, learner, fallback=True)
         self._plans_ahead = self.learner != AgentSpec(WORST_CASE)
@@ -48,12 +48,12 @@ class Greedy(Planner):
     def plan(self, turn: Turn, legal: NDArray[np.bool_], learner: AgentSpec) -> Plan:
         if learner == AgentSpec(WORST_CASE):
             return (), Proof.WORST_CASE_FALLBACK
-        question = Question.of(self.concepts, turn.target, turn.turns, turn.lies, turn.history, legal)
+        problem = Problem.of(self.concepts, turn.target, turn.turns, turn.lies, turn.history, legal)
 
-        def teach(opponent: Opponent) -> Lesson:
-            return question.lesson(greedy_lesson(opponent, question.max_lies))
+        def teach(simulator: Simulator) -> Lesson:
+            return problem.lesson(greedy_lesson(simulator, problem.max_lies))
 
-        return facing(learner, question, Deadline(self.time_limit), teach).examples, Proof.UNPROVEN
+        return with_simulator(learner, problem, Deadline(self.time_limit), teach).examples, Proof.UNPROVEN
 
     def _against_worst_case(self, observation: Observation) -> int:
         concepts, target = self.concepts, self.target(observation)

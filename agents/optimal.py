@@ -4,10 +4,10 @@ from numpy.typing import NDArray
 from teachgym.agent import Observation, Proof
 from teachgym.agents.adaptive import Adaptive
 from teachgym.agents.parts.planner import Plan, Planner, Turn
-from teachgym.compiled.deadline import Deadline
+from teachgym.compiled.deadline import checked_time_limit
 from teachgym.concepts import ConceptClass, as_label
 from teachgym.concepts.version_space import VersionSpace
-from teachgym.errors import whole_number
+from teachgym.errors import NotExactError, whole_number
 from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver.against import BUDGET, scored_by_a_draw, solve_against
@@ -33,21 +33,26 @@ class Optimal(Planner):
         time_limit: float | None = None,
         budget: int | None = BUDGET,
     ) -> None:
-        Deadline(time_limit)  # a bad limit is refused now, and not taken for a learner that cannot be searched
-        self.time_limit, self.budget = time_limit, None if budget is None else whole_number("budget", budget)
+        self.time_limit = checked_time_limit(time_limit)
+        self.budget = None if budget is None else whole_number("budget", budget)
         hidden = AgentSpec.of(learner).source == MIXTURE
         self._adaptive = Adaptive(concepts, seed, learner, time_limit) if hidden else None
         super().__init__(concepts, seed, learner, as_label(fallback, "fallback"))
 
     def reset(self, concepts: ConceptClass, seed: int | None = None) -> None:
         super().reset(concepts, seed)
+        self._adapts = self._adaptive is not None
         if self._adaptive:
             self._adaptive.reset(concepts, seed)
 
     def act(self, observation: Observation) -> int:
-        if not self._adaptive:
+        if not (self._adaptive and self._adapts):
             return super().act(observation)
-        action = self._adaptive.act(observation)
+        try:
+            action = self._adaptive.act(observation)
+        except NotExactError:
+            self._adapts = False  # the planner finds the same fault, and falls back or says what to do
+            return super().act(observation)
         self._proof = Proof.IN_EXPECTATION if self._adaptive.proof is Proof.PROVEN else self._adaptive.proof
         return action
 

@@ -1,5 +1,4 @@
 from teachgym.agents.cal import Cal
-from teachgym.models import Model, consistent
 
 
 class Passive(Cal):
@@ -9,9 +8,6 @@ class Passive(Cal):
     """
 
     remembers = "version space"
-
-    def build_model(self) -> Model:
-        return consistent.first(self.concepts)
 
     def choose(self) -> int:
         return self.concepts.draw_instance(self.rng)

@@ -1,7 +1,7 @@
 from teachgym.agents.parts.linear import FeatureLearner, LinearThreshold
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass, as_label
-from teachgym.models import Model, Task
+from teachgym.models import Context, Model
 from teachgym.models.linear import Linear, predict, vector_of
 from teachgym.models.sparse import Floats, Indices
 
@@ -15,8 +15,8 @@ def _add(state: Floats, active: Indices, values: Floats, label: bool, threshold_
 
 
 @subroutine
-def _perceptron(linear: Linear, task: Task, state: Floats, instance: int, label: bool) -> None:
-    if predict(linear, task, state, instance) != label:
+def _perceptron(linear: Linear, context: Context, state: Floats, instance: int, label: bool) -> None:
+    if predict(linear, context, state, instance) != label:
         _add(state, *vector_of(linear, instance), label, linear.rate)
 
 

@@ -9,7 +9,6 @@ from teachgym.agents.parts.memory import Memory
 from teachgym.concepts import ConceptClass
 from teachgym.errors import whole_number
 from teachgym.measures.edges import Pairs
-from teachgym.models import Model, consistent
 
 
 class Splitting(Questioner):
@@ -31,9 +30,6 @@ class Splitting(Questioner):
         self._known: Memory[NDArray[np.int64]] = Memory(max(1, min(4096, 2**21 // concepts.n_instances)))
         # A sample never holds an instance of weight 0, so concepts that differ only there stay together.
         super().__init__(concepts, seed, 0 if epsilon is None and sample else epsilon)
-
-    def build_model(self) -> Model:
-        return consistent.first(self.concepts)
 
     def choose(self) -> int:
         key = hashlib.blake2b(self.version_space.bits.data, digest_size=16).digest()

@@ -6,8 +6,9 @@ from teachgym.agents.parts.planner import Plan, Planner, Turn
 from teachgym.concepts import ConceptClass
 from teachgym.registry import AgentLike, AgentSpec
 from teachgym.solver.tailored.guesses import strict_lesson
-from teachgym.solver.tailored.opponents import model_for
-from teachgym.solver.tailored.question import Question
+from teachgym.solver.tailored.problem import Problem
+from teachgym.solver.tailored.simulators import model_for
+from teachgym.solver.tailored.weights import Posterior
 
 
 class Strict(Planner):
@@ -23,7 +24,7 @@ class Strict(Planner):
         super().__init__(concepts, seed, learner, fallback=True)
 
     def plan(self, turn: Turn, legal: NDArray[np.bool_], learner: AgentSpec) -> Plan:
-        question = Question.of(self.concepts, turn.target, turn.turns, 0, turn.history, legal)
+        problem = Problem.of(self.concepts, turn.target, turn.turns, 0, turn.history, legal)
         # Where it has lost track, it lacks only the repeats, so the learner's own weights are still its best guess.
-        lesson = strict_lesson(question, model_for(self.learner, self.concepts))
+        lesson = strict_lesson(problem, Posterior(problem, model_for(self.learner, self.concepts)))
         return tuple(map(example_of, lesson)), Proof.UNPROVEN

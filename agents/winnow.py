@@ -2,7 +2,7 @@ from teachgym.agents.parts.linear import FeatureLearner, LinearThreshold
 from teachgym.agents.parts.parameters import number_above
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass
-from teachgym.models import Model, Task
+from teachgym.models import Context, Model
 from teachgym.models.linear import Linear, predict, vector_of
 from teachgym.models.sparse import Floats, Indices
 
@@ -14,8 +14,8 @@ def _scale(weights: Floats, active: Indices, label: bool, alpha: float) -> None:
 
 
 @subroutine
-def _winnow(linear: Linear, task: Task, state: Floats, instance: int, label: bool) -> None:
-    if predict(linear, task, state, instance) != label:
+def _winnow(linear: Linear, context: Context, state: Floats, instance: int, label: bool) -> None:
+    if predict(linear, context, state, instance) != label:
         _scale(state, vector_of(linear, instance)[0], label, linear.rate)
 
 

@@ -1,6 +1,6 @@
 from teachgym.agents.winnow import SparseWinnow, Winnow
 from teachgym.compiled.jit import kernel, subroutine
-from teachgym.models import Model, Task
+from teachgym.models import Context, Model
 from teachgym.models.linear import Linear, predict, vector_of
 from teachgym.models.sparse import Floats, Indices
 
@@ -12,8 +12,8 @@ def _scale_or_zero(weights: Floats, active: Indices, label: bool, alpha: float) 
 
 
 @subroutine
-def _winnow1(linear: Linear, task: Task, state: Floats, instance: int, label: bool) -> None:
-    if predict(linear, task, state, instance) != label:
+def _winnow1(linear: Linear, context: Context, state: Floats, instance: int, label: bool) -> None:
+    if predict(linear, context, state, instance) != label:
         _scale_or_zero(state, vector_of(linear, instance)[0], label, linear.rate)
 
 

@@ -7,7 +7,7 @@ from teachgym.compiled.jit import subroutine
 from teachgym.concepts import ConceptClass, Target
 from teachgym.concepts.version_space import Units, units_of, worst_member
 from teachgym.errors import InputError
-from teachgym.models import Model, Task
+from teachgym.models import Context, Model
 from teachgym.models.consistent import label_of_chosen, parts_of, version_space_model
 
 
@@ -47,6 +47,8 @@ class WorstCase(VersionSpaceLearner):
 
 
 @subroutine
-def _choose_worst(constants: tuple[Units, Bits], task: Task, state: Bits) -> None:
+def _choose_worst(constants: tuple[Units, Bits], context: Context, state: Bits) -> None:
     units, told = constants
-    state[0] = worst_member(task.by_concept, units, parts_of(task, state)[0], told if len(told) else task.truth)[0]
+    state[0] = worst_member(
+        context.by_concept, units, parts_of(context, state)[0], told if len(told) else context.truth
+    )[0]

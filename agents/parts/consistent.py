@@ -10,6 +10,7 @@ from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import InputError, share
 from teachgym.measures.edges import has_edges
+from teachgym.models import Model, consistent
 from teachgym.models.consistent import member
 
 
@@ -52,6 +53,9 @@ class Questioner(VersionSpaceLearner, ActiveLearner):
     def assume(self, version_space: VersionSpace) -> None:
         super().assume(version_space)
         self._in_doubt: bool | None = None
+
+    def build_model(self) -> Model:
+        return consistent.first(self.concepts)
 
     def query(self) -> int | None:
         if self._in_doubt is None:

@@ -10,7 +10,7 @@ from teachgym.compiled.jit import kernel
 from teachgym.concepts import MAX_CELLS, ConceptClass, as_label, as_labels
 from teachgym.errors import InputError, whole_number
 from teachgym.models import Model, ModelLearner
-from teachgym.models.linear import Vectors, linear_model, one_hot_vectors, says_yes, vectors_of
+from teachgym.models.linear import Linear, linear_model, one_hot_vectors, says_yes, vectors_of
 from teachgym.models.model import Function
 from teachgym.models.sparse import Floats, Indices, SparseRows, SparseVector, read_rows, read_vector
 
@@ -110,7 +110,7 @@ class FeatureLearner(ModelLearner):
             rows = one_hot_vectors(self.concepts.n_instances)
         else:
             rows = _vectors(self.concepts, stream.boolean)
-        return linear_model(stream.state, learn, rows, stream.yes_at_threshold, rate)
+        return linear_model(stream.state, learn, rows._replace(yes_at_threshold=stream.yes_at_threshold, rate=rate))
 
     @property
     def weights(self) -> Floats:
@@ -131,10 +131,10 @@ class FeatureLearner(ModelLearner):
         self.model_state = np.frombuffer(bytearray(state))
 
 
-_read: weakref.WeakKeyDictionary[ConceptClass, dict[bool, Vectors]] = weakref.WeakKeyDictionary()
+_read: weakref.WeakKeyDictionary[ConceptClass, dict[bool, Linear]] = weakref.WeakKeyDictionary()
 
 
-def _vectors(concepts: ConceptClass, boolean: bool) -> Vectors:
+def _vectors(concepts: ConceptClass, boolean: bool) -> Linear:
     """The class's features, read once however many learners are built."""
     assert concepts.features is not None
     known = _read.setdefault(concepts, {})

@@ -17,13 +17,18 @@ def _now() -> float:
     return monotonic() - (float(_compiling.duration) if _compiling.done else 0.0)
 
 
+def checked_time_limit(time_limit: float | None) -> float | None:
+    if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
+        raise InputError(f"time_limit must be a number of seconds, 0 or more, not {time_limit!r}")
+    return time_limit
+
+
 class Deadline:
     """The moment `time_limit` seconds from now; never, for None."""
 
     def __init__(self, time_limit: float | None = None) -> None:
-        if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
-            raise InputError(f"time_limit must be a number of seconds, 0 or more, not {time_limit!r}")
-        self._end = math.inf if time_limit is None else _now() + time_limit
+        seconds = checked_time_limit(time_limit)
+        self._end = math.inf if seconds is None else _now() + seconds
 
     @property
     def remaining(self) -> float:

@@ -12,6 +12,7 @@ from numba import types
 from numba.extending import intrinsic, models, register_model
 from numpy.typing import NDArray
 
+from teachgym.compiled.bits import Bits
 from teachgym.compiled.jit import subroutine
 
 WIDTH = 32
@@ -48,7 +49,11 @@ def spread(_: Any, number: Any) -> Any:
 @intrinsic  # type: ignore[untyped-decorator]
 def load(_: Any, floats: Any, start: Any) -> Any:
     """The lanes from `start` on, in an array that is taken as flat."""
-    return _LANES(floats, types.int64), lambda *call: call[1].load(_pointer(*call), align=8)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_pointer(context, builder, signature, args), align=8)
+
+    return _LANES(floats, types.int64), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -87,15 +92,30 @@ def below(_: Any, left: Any, right: Any) -> Any:
     return types.uint64(_LANES, _LANES), emit
 
 
+def _fold(builder: Any, lanes: Any, combine: Any) -> Any:
+    """Combine the two halves of the lanes, again and again, until one number is left."""
+    for half in (16, 8, 4, 2, 1):
+        lanes = combine(_shuffled(builder, lanes, range(half)), _shuffled(builder, lanes, range(half, 2 * half)))
+    return builder.extract_element(lanes, _INDEX(0))
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def total(_: Any, lanes: Any) -> Any:
+    return types.float64(_LANES), lambda _context, builder, _signature, args: _fold(builder, args[0], builder.fadd)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def least(_: Any, lanes: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        sums = args[0]
-        for half in (16, 8, 4, 2, 1):
-            sums = builder.fadd(_shuffled(builder, sums, range(half)), _shuffled(builder, sums, range(half, 2 * half)))
-        return builder.extract_element(sums, _INDEX(0))
+        return _fold(builder, args[0], lambda a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 
     return types.float64(_LANES), emit
+
+
+@subroutine
+def mask_at(members: Bits, start: int) -> Any:
+    """The mask of a set's members from `start`, a multiple of the lanes' width, on."""
+    return np.uint32(members[np.uint64(start >> 6)] >> np.uint64(start & WIDTH))
 
 
 @subroutine

@@ -1,8 +1,10 @@
 """The Bayesian learner's model.
 
-A state has a word for the row that it may have chosen, then each concept's weight, then each row's doubt: how many
-examples it contradicts or, with penalties, minus the logarithm of their product. The weights sum to 1. They are worked
-out afresh from the doubts, so that a concept comes back from any number of examples against it.
+A row's *doubt* is how many examples it contradicts or, with penalties, minus the logarithm of their product. The
+weights sum to 1. They are worked out afresh from the doubts, so that a concept comes back from any number of examples
+against it.
+
+A state is some arrays with a number for each row, each padded to whole sets of lanes, and then one last number.
 """
 
 import math
@@ -13,13 +15,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import TOLERANCE, example_of
-from teachgym.compiled.bits import NO_LABELS, has, popcount, unpack
+from teachgym.compiled.bits import NO_LABELS, Bits, has, popcount, transposed, unpack
 from teachgym.compiled.jit import subroutine
-from teachgym.compiled.lanes import load, plus, spread, total, where
+from teachgym.compiled.lanes import (
+    WIDTH,
+    below,
+    blocks_for,
+    least,
+    load,
+    mask_at,
+    plus,
+    spread,
+    store,
+    times,
+    total,
+    where,
+)
 from teachgym.concepts import ConceptClass
+from teachgym.concepts.version_space import Units, cost_of, units_of
 from teachgym.models import consistent
+from teachgym.models.context import Context
 from teachgym.models.model import Model
-from teachgym.models.task import Task
 
 Floats = NDArray[np.float64]
 Answer = Literal["sample", "map", "vote"]
@@ -27,46 +43,80 @@ Answer = Literal["sample", "map", "vote"]
 SAMPLE, MAP, VOTE = range(3)
 ANSWERS = ("sample", "map", "vote")
 
+# A state's last number is the heaviest row for "map", 0 for the other answers, or one of these.
+_NO_ANSWER, _NOT_BEGUN = -1, -2
+
+
+class ByRow(NamedTuple):
+    """A state's arrays. The last two depend on the target and the table, and are left out where they are not needed."""
+
+    weights: Floats
+    doubts: Floats
+    costs: Floats
+    size_priors: Floats
+
 
 class Belief(NamedTuple):
     answer: int
-    prior: Floats  # (rows,); empty where the table decides
-    by_size: bool
-    first_row: NDArray[np.intp]  # (rows,); empty with no `prior`, where only first rows have any weight
-    surprise: Floats  # (instances, rows): what a contradiction adds to the doubt; empty if that is `step`
+    prior: Floats  # (rows,); empty for the prior by size
+    listed: bool  # whether the user gave the prior. If not, only the first of equal rows has any.
+    copies: NDArray[np.intp]  # (count, 2): each row that adds its weight to an earlier, equal row, and that row
+    by_example: Bits  # the class's own leaves the copies out, so this takes its place if there are any
+    surprise: Floats  # (instances, padded rows): what a contradiction adds to the doubt; empty if that is `step`
     step: float
     log_q: float  # the logarithm of what one unit of doubt multiplies a weight by
-    powers: Floats  # the first powers of that factor, where doubts are whole numbers
+    powers: Floats  # the first powers of that factor if doubts are whole numbers, and then 0 for an infinite doubt
+    units: Units
 
 
 def bayes_model(
     concepts: ConceptClass, q: float | Floats, answer: Answer, prior: Floats | Literal["size"] | None
 ) -> Model:
     """`q` is what a contradiction multiplies a weight by: one number, or one for each row and instance."""
-    if prior is None and not isinstance(q, np.ndarray) and not q:
+    listed, penalised = isinstance(prior, np.ndarray), isinstance(q, np.ndarray)
+    if prior is None and not penalised and not q:
         return {"sample": consistent.uniform, "map": consistent.first, "vote": consistent.majority}[answer](concepts)
-    if isinstance(q, np.ndarray):
-        with np.errstate(divide="ignore"):
-            doubts = np.ascontiguousarray(-np.log(q.T)), 0.0, -1.0, np.empty(0)
-    else:
-        doubts = np.empty((0, 0)), 1.0 if q else math.inf, math.log(q) if q else -1.0, q ** np.arange(64.0)
-    listed = isinstance(prior, np.ndarray)
-    weighing = (prior, False, concepts.first_row) if listed else (np.empty(0), prior == "size", np.empty(0, np.intp))
-    belief = Belief._make((ANSWERS.index(answer), *weighing, *doubts))
-    initial = np.zeros(1 + 64 * len(concepts.everyone) + concepts.n_rows)
-    any_table = not listed and not isinstance(q, np.ndarray)
+    padded = WIDTH * blocks_for(concepts.n_rows)
+    belief = Belief(ANSWERS.index(answer), *_priors(concepts, prior), *_doubting(q, padded), units_of(concepts))
+    arrays = 4 if isinstance(prior, str) else 3 if answer == "sample" else 2  # see ByRow
+    initial = np.append(np.zeros(arrays * padded), _NOT_BEGUN)
+    voting = concepts.n_instances * (2 + padded // WIDTH) if answer == "vote" else 0
     return Model(
         initial,
         _doubt,
         _chance,
         belief,
         _weigh,
+        cost=None if answer == "vote" else _cost,
         remembers="counts",
-        any_table=any_table,
+        any_table=not (listed or penalised),
         sure=answer != "sample",
         answers_with="vote" if answer == "vote" else "concept",
-        work=40 + 6 * concepts.n_rows + concepts.n_instances * (2 + (answer != "map") * concepts.n_rows // 32),
+        work=80 + (8 if penalised else 2) * padded + voting,
     )
+
+
+def _priors(concepts: ConceptClass, prior: Floats | str | None) -> tuple[Floats, bool, NDArray[np.intp], Bits]:
+    """A belief's `prior`, `listed`, `copies` and `by_example`."""
+    no_copies = np.empty((0, 2), np.intp), np.empty((0, 0), np.uint64)
+    if not isinstance(prior, np.ndarray):
+        return np.empty(0) if prior == "size" else np.ones(concepts.n_rows), False, *no_copies
+    repeated = np.flatnonzero(concepts.first_row != np.arange(concepts.n_rows))
+    if not len(repeated):
+        return prior, True, *no_copies
+    copies = np.column_stack([repeated, concepts.first_row[repeated]])
+    return prior, True, copies, transposed(concepts.by_concept, 2 * concepts.n_instances)
+
+
+def _doubting(q: float | Floats, padded: int) -> tuple[Floats, float, float, Floats]:
+    """A belief's `surprise`, `step`, `log_q` and `powers`."""
+    if not isinstance(q, np.ndarray):
+        powers = np.append(q ** np.arange(64.0), 0.0)
+        return np.empty((0, 0)), 1.0 if q else math.inf, math.log(q) if q else -1.0, powers
+    surprise = np.zeros((q.shape[1], padded))
+    with np.errstate(divide="ignore"):
+        np.log(q.T, out=surprise[:, : len(q)])
+    return np.negative(surprise, out=surprise), 0.0, -1.0, np.zeros(1)
 
 
 class Weighing(NamedTuple):
@@ -94,72 +144,120 @@ def weighing_of(model: Model | None, concepts: ConceptClass) -> Weighing:
     uniform = unpack(concepts.everyone, concepts.n_rows).astype(float)
     if model is None or not isinstance(belief := model.constants, Belief):
         return Weighing(uniform, 0.0)
-    q = np.exp(-belief.surprise) if len(belief.surprise) else float(belief.powers[1])
-    if not len(belief.prior):
-        prior = uniform / np.maximum(concepts.matrix.sum(1), 1) if belief.by_size else uniform
+    q = np.exp(-belief.surprise[:, : concepts.n_rows]) if len(belief.surprise) else float(belief.powers[1])
+    if not belief.listed:
+        prior = uniform if len(belief.prior) else uniform / np.maximum(concepts.matrix.sum(1), 1)
     else:
-        prior = belief.prior if len(belief.surprise) else np.bincount(belief.first_row, belief.prior, len(uniform))
+        prior = belief.prior if len(belief.surprise) else np.bincount(concepts.first_row, belief.prior, len(uniform))
     return Weighing(np.asarray(prior, float), q)
 
 
 @subroutine
-def weights_and_doubts(state: Floats, rows: int) -> tuple[Floats, Floats]:
-    return state[1 : 1 + rows], state[len(state) - rows :]
+def arrays_in(state: Floats, rows: int) -> ByRow:
+    size = WIDTH * blocks_for(rows)
+    return ByRow(state[:size], state[size : 2 * size], state[2 * size : 3 * size], state[3 * size : 4 * size])
 
 
 @subroutine
-def _doubt(belief: Belief, task: Task, state: Floats, instance: int, label: bool) -> None:
-    _, doubts = weights_and_doubts(state, len(task.by_concept))
+def _begin(belief: Belief, context: Context, state: Floats) -> None:
+    """Fill in what stays the same for the episode. A row with no prior, like the padding, has infinite doubt."""
+    rows = len(context.by_concept)
+    _, doubts, costs, size_priors = arrays_in(state, rows)
     for row in range(len(doubts)):
-        added = belief.surprise[instance, row] if len(belief.surprise) else belief.step
-        doubts[row] += 0.0 if has(task.by_concept[row], 2 * instance + label) else added
+        counts = row < rows and (belief.prior[row] > 0 if belief.listed else has(context.everyone, row))
+        doubts[row] = 0.0 if counts else np.inf
+    if belief.answer == SAMPLE:
+        for row in range(np.uint64(rows)):
+            costs[row] = cost_of(context.by_concept, belief.units, row, context.truth)
+    if not len(belief.prior):
+        for row in range(rows):
+            yeses = 0
+            for word in range(context.by_concept.shape[1]):
+                yeses += popcount(context.by_concept[row, word] & ~NO_LABELS)
+            size_priors[row] = 1 / max(yeses, 1)
 
 
 @subroutine
-def _prior(belief: Belief, task: Task, row: int) -> Any:
-    if len(belief.prior):
-        return belief.prior[row]
-    yeses = 0
-    for word in range(task.by_concept.shape[1] if belief.by_size else 0):
-        yeses += popcount(task.by_concept[row, word] & ~NO_LABELS)
-    return has(task.everyone, row) / yeses if yeses > 1 else np.float64(has(task.everyone, row))
+def _doubt(belief: Belief, context: Context, state: Floats, instance: int, label: bool) -> None:
+    doubts = arrays_in(state, len(context.by_concept)).doubts
+    agreeing = (belief.by_example if len(belief.copies) else context.by_example)[2 * instance + label]
+    for at in range(0, len(doubts), WIDTH):
+        added = load(belief.surprise, instance * len(doubts) + at) if len(belief.surprise) else spread(belief.step)
+        store(doubts, at, plus(load(doubts, at), where(mask_at(agreeing, at), spread(0.0), added)))
 
 
 @subroutine
-def _weigh(belief: Belief, task: Task, state: Floats) -> None:
-    rows = len(task.by_concept)
-    (weights, doubts), least, mass = weights_and_doubts(state, rows), np.inf, 0.0
-    for row in range(rows):
-        weights[row] = _prior(belief, task, row)
-        least = min(least, doubts[row] if weights[row] else np.inf)
-    for row in range(rows):
-        weight, doubt = weights[row], doubts[row] - least
-        if not (weight and doubt < np.inf):
-            weight = 0.0
+def _least_times(numbers: Floats, sign: float) -> Any:
+    """The least of the numbers, once each is multiplied by `sign`."""
+    lows = spread(np.inf)
+    for at in range(0, len(numbers), WIDTH):
+        some = times(load(numbers, at), spread(sign))
+        lows = where(below(some, lows), some, lows)
+    return least(lows)
+
+
+@subroutine
+def _weigh(belief: Belief, context: Context, state: Floats) -> None:
+    if state[-1] == _NOT_BEGUN:
+        _begin(belief, context, state)
+    rows, known = len(context.by_concept), len(belief.powers) - 1
+    weights, doubts, _, size_priors = arrays_in(state, rows)
+    priors = belief.prior if len(belief.prior) else size_priors
+    # Doubts are measured from the least, so that some weight is always far from rounding to 0.
+    least_doubt = _least_times(doubts, 1.0)
+    state[-1] = 0 if least_doubt < np.inf else _NO_ANSWER
+    if state[-1] == _NO_ANSWER:
+        weights[:] = 0.0
+        return
+    for row in range(np.uint64(rows)):
+        doubt = doubts[row] - least_doubt
+        if (doubt >= known) & (doubt < np.inf):
+            weights[row] = priors[row] * math.exp(belief.log_q * doubt)
         else:
-            weight *= belief.powers[np.uint64(doubt)] if doubt < len(belief.powers) else math.exp(belief.log_q * doubt)
-        weights[row] = 0.0
-        weights[belief.first_row[row] if len(belief.first_row) else row] += weight
-        mass += weight
-    heaviest, scale = 0.0, 1 / mass if mass else 0.0
-    for row in range(rows):
-        weights[row] *= scale
-        heaviest = max(heaviest, weights[row])
-    state[0] = 0 if mass else -1
-    while belief.answer == MAP and mass and weights[np.int64(state[0])] < heaviest * (1 - TOLERANCE):
-        state[0] += 1
+            weights[row] = priors[row] * belief.powers[np.uint32(min(doubt, known))]
+    for row, first in belief.copies:
+        weights[first], weights[row] = weights[first] + weights[row], 0.0
+    _normalise(weights)
+    if belief.answer == MAP:
+        enough, row = -_least_times(weights, -1.0) * (1 - TOLERANCE), 0
+        while weights[row] < enough:
+            row += 1
+        state[-1] = row
 
 
 @subroutine
-def _chance(belief: Belief, task: Task, state: Floats, instance: int) -> float:
-    if state[0] < 0:
+def _normalise(weights: Floats) -> None:
+    mass = spread(0.0)
+    for at in range(0, len(weights), WIDTH):
+        mass = plus(mass, load(weights, at))
+    scale = spread(1 / total(mass))
+    for at in range(0, len(weights), WIDTH):
+        store(weights, at, times(load(weights, at), scale))
+
+
+@subroutine
+def _chance(belief: Belief, context: Context, state: Floats, instance: int) -> float:
+    if state[-1] == _NO_ANSWER:
         return np.nan
     if belief.answer == MAP:
-        return np.float64(has(task.by_concept[np.int64(state[0])], 2 * instance + 1))
-    sums, saying_yes = spread(0.0), task.by_example[2 * instance + 1]
-    for word in range(len(saying_yes)):
-        low = where(saying_yes[word], load(state, 1 + 64 * word), spread(0.0))
-        high = where(saying_yes[word] >> np.uint64(32), load(state, 33 + 64 * word), spread(0.0))
-        sums = plus(sums, plus(low, high))
+        return np.float64(has(context.by_concept[np.int64(state[-1])], 2 * instance + 1))
+    weights, saying_yes = arrays_in(state, len(context.by_concept)).weights, context.by_example[2 * instance + 1]
+    sums = spread(0.0)
+    for at in range(0, len(weights), WIDTH):
+        sums = where(mask_at(saying_yes, at), plus(sums, load(weights, at)), sums)
     yes: float = total(sums)
     return min(yes, 1.0) if belief.answer == SAMPLE else np.float64(yes > 0.5 + TOLERANCE)
+
+
+@subroutine
+def _cost(belief: Belief, context: Context, state: Floats, limit: float) -> Any:
+    """One who answers with a concept has that concept's cost, which takes no look at each instance."""
+    if state[-1] == _NO_ANSWER:
+        return float(context.total_units)
+    if belief.answer == MAP:
+        return float(cost_of(context.by_concept, belief.units, np.int64(state[-1]), context.truth))
+    weights, _, costs, _ = arrays_in(state, len(context.by_concept))
+    sums = spread(0.0)
+    for at in range(0, len(weights), WIDTH):
+        sums = plus(sums, times(load(weights, at), load(costs, at)))
+    return min(total(sums), context.total_units)

@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 
 from teachgym.compiled.bits import Bits
 from teachgym.compiled.jit import subroutine
-from teachgym.models.task import Task
+from teachgym.models.context import Context
 
 # What a model's one compiled function can be asked to do.
 CLEAR, UPDATE, PREPARE, CHANCE, COST = range(5)
@@ -22,30 +22,31 @@ def _fixed(dtype: Any, dimensions: int = 1) -> Any:
     return types.Array(dtype, dimensions, "C", readonly=True)
 
 
-_TABLE, _SET = _fixed(types.uint64, 2), _fixed(types.uint64)
-TASK = types.NamedTuple((_TABLE, _TABLE, _SET, _fixed(types.int64), types.int64, _SET, types.uint64), Task)
+_TABLE, _SET, _NUMBERS = _fixed(types.uint64, 2), _fixed(types.uint64), _fixed(types.int64)
+CONTEXT = types.NamedTuple((_TABLE, _TABLE, _SET, _NUMBERS, types.int64, _SET, types.uint64, _NUMBERS), Context)
 
 
 def entry_arguments(constants: Any, cell: Any) -> tuple[Any, ...]:
-    """The types of the arguments of a model's function: the model, task, state, request, index and limit.
+    """The types of the arguments of a model's function: the model, context, state, request, index and limit.
 
     At a model's address lie the address of that function, the first state, and the constants.
     """
     model = types.CPointer(types.Tuple((types.int64, _fixed(cell), constants)))
-    return model, types.CPointer(TASK), types.Array(cell, 1, "C"), types.int64, types.int64, types.float64
+    return model, types.CPointer(CONTEXT), types.Array(cell, 1, "C"), types.int64, types.int64, types.float64
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def ask(_: Any, model: Any, task: Any, state: Any, request: Any, index: Any, limit: Any) -> Any:
+def ask(_: Any, model: Any, context: Any, state: Any, request: Any, index: Any, limit: Any) -> Any:
+    """Call the function whose address lies at `model`, and pass on any error that it raises."""
     # Pointers and arrays are passed alike whatever they hold, so these types serve for every model.
     arguments = entry_arguments(types.int64, types.uint64)
 
-    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        convention = context.call_conv
+    def emit(target: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        convention = target.call_conv
         address = builder.load(builder.inttoptr(args[0], cgutils.intp_t.as_pointer()))
         entry = builder.inttoptr(address, convention.get_function_type(types.float64, arguments).as_pointer())
         pointers = (
-            builder.inttoptr(args[0], context.get_value_type(arguments[0])),
+            builder.inttoptr(args[0], target.get_value_type(arguments[0])),
             cgutils.alloca_once_value(builder, args[1]),
         )
         status, result = convention.call_function(builder, entry, types.float64, arguments, (*pointers, *args[2:]))
@@ -53,30 +54,30 @@ def ask(_: Any, model: Any, task: Any, state: Any, request: Any, index: Any, lim
             convention.return_status_propagate(builder, status)
         return result
 
-    return types.float64(types.int64, TASK, *arguments[2:]), emit
+    return types.float64(types.int64, CONTEXT, *arguments[2:]), emit
 
 
 @subroutine
-def start(model: int, task: Task, state: Bits) -> None:
+def start(model: int, context: Context, state: Bits) -> None:
     """Make `state` the state before any example."""
-    ask(model, task, state, CLEAR, 0, 0.0)
-    ask(model, task, state, PREPARE, 0, 0.0)
+    ask(model, context, state, CLEAR, 0, 0.0)
+    ask(model, context, state, PREPARE, 0, 0.0)
 
 
 @subroutine
-def learn(model: int, task: Task, state: Bits, action: Any) -> None:
+def learn(model: int, context: Context, state: Bits, action: Any) -> None:
     """Show an example, numbered as the actions are."""
-    ask(model, task, state, UPDATE, action, 0.0)
-    ask(model, task, state, PREPARE, 0, 0.0)
+    ask(model, context, state, UPDATE, action, 0.0)
+    ask(model, context, state, PREPARE, 0, 0.0)
 
 
 @subroutine
-def chance(model: int, task: Task, state: Bits, instance: Any) -> float:
+def chance(model: int, context: Context, state: Bits, instance: Any) -> float:
     """The chance that it answers yes, or NaN if it has no answer."""
-    return ask(model, task, state, CHANCE, instance, 0.0)  # type: ignore[no-any-return]
+    return ask(model, context, state, CHANCE, instance, 0.0)  # type: ignore[no-any-return]
 
 
 @subroutine
-def cost(model: int, task: Task, state: Bits, limit: float = np.inf) -> float:
+def cost(model: int, context: Context, state: Bits, limit: float = np.inf) -> float:
     """Its expected error in units, which is all of them if it has no answer. It may stop adding once past `limit`."""
-    return ask(model, task, state, COST, 0, limit)  # type: ignore[no-any-return]
+    return ask(model, context, state, COST, 0, limit)  # type: ignore[no-any-return]

@@ -9,76 +9,87 @@ from numpy.typing import NDArray
 from teachgym.compiled.bits import Bits
 from teachgym.compiled.jit import subroutine
 from teachgym.models.calls import PREPARE, UPDATE, ask, chance, cost
+from teachgym.models.context import Context
 from teachgym.models.model import Model
-from teachgym.models.task import Task
 
 
-class Seats(NamedTuple):
+class Members(NamedTuple):
     addresses: NDArray[np.int64]  # (members,), filled in when the model is loaded
     starts: NDArray[np.int64]  # (members,): where each one's state begins
     salts: Bits  # (members,): see `member_seed`
+    weights: NDArray[np.float64]  # (members,): how much each counts in a mean
+    total_weight: float
     worst: bool
 
 
 def member_seed(seed: int, place: int) -> int:
+    """Each member has a seed of its own, so that two learners of one kind draw apart."""
     return (seed ^ place * 0x9E3779B97F4A7C15) % 2**64
 
 
-def classroom_model(members: Sequence[Model], worst: bool) -> Model:
+def classroom_model(members: Sequence[Model], worst: bool, weights: NDArray[np.float64] | None = None) -> Model:
+    """Its error is that of the `worst` member, or else the members' mean by `weights`."""
+    weights = np.ones(len(members)) if weights is None else weights
     starts = np.cumsum([0] + [member.size for member in members[:-1]])
     salts = np.array([member_seed(0, place) for place in range(len(members))], np.uint64)
     memories = {member.remembers for member in members}
     ignores_order = memories <= {"version space", "counts"}
+    works = [member.work for member in members if member.work]
     draws = any(member.mean for member in members)
     return Model(
         np.concatenate([member.initial.view(np.uint64) for member in members]),
         _tell_all,
         _mean_chance,
-        Seats(np.empty(0, np.int64), starts, salts, worst),
+        Members(np.empty(0, np.int64), starts, salts, weights, float(weights.sum()), worst),
         _prepare_all,
         _score,
         remembers="version space" if memories == {"version space"} else "counts" if ignores_order else "sequence",
         any_table=all(member.any_table for member in members),
         sure=worst and all(member.sure for member in members),
-        work=sum(member.work or 0 for member in members) or None,
-        mean=classroom_model([member.mean or member for member in members], worst) if draws else None,
+        work=sum(works) if len(works) == len(members) else None,
+        mean=classroom_model([member.mean or member for member in members], worst, weights) if draws else None,
         mean_is_exact=not (draws and worst and len(members) > 1) and all(member.mean_is_exact for member in members),
         members=tuple(members),
     )
 
 
 @subroutine
-def _seat(seats: Seats, task: Task, state: Bits, place: int) -> tuple[Any, Task, Bits]:
-    tables = task.by_concept, task.by_example, task.everyone, task.units, task.total_units, task.truth
-    return seats.addresses[place], Task(*tables, task.seed ^ seats.salts[place]), state[seats.starts[place] :]
+def member_at(members: Members, context: Context, state: Bits, place: int) -> tuple[Any, Context, Bits]:
+    """One member's address, context and state."""
+    tables = context.by_concept, context.by_example, context.everyone, context.units, context.total_units
+    own = Context(*tables, context.truth, context.seed ^ members.salts[place], context.order)
+    return members.addresses[place], own, state[members.starts[place] :]
 
 
 @subroutine
-def _tell_all(seats: Seats, task: Task, state: Bits, instance: int, label: bool) -> None:
-    for place in range(len(seats.starts)):
-        ask(*_seat(seats, task, state, place), UPDATE, 2 * instance + label, 0.0)
+def _tell_all(members: Members, context: Context, state: Bits, instance: int, label: bool) -> None:
+    for place in range(len(members.starts)):
+        ask(*member_at(members, context, state, place), UPDATE, 2 * instance + label, 0.0)
 
 
 @subroutine
-def _prepare_all(seats: Seats, task: Task, state: Bits) -> None:
-    for place in range(len(seats.starts)):
-        ask(*_seat(seats, task, state, place), PREPARE, 0, 0.0)
+def _prepare_all(members: Members, context: Context, state: Bits) -> None:
+    for place in range(len(members.starts)):
+        ask(*member_at(members, context, state, place), PREPARE, 0, 0.0)
 
 
 @subroutine
-def _mean_chance(seats: Seats, task: Task, state: Bits, instance: int) -> float:
+def _mean_chance(members: Members, context: Context, state: Bits, instance: int) -> float:
     total = 0.0
-    for place in range(len(seats.starts)):
-        total += chance(*_seat(seats, task, state, place), instance)
-    return total / len(seats.starts)
+    for place, weight in enumerate(members.weights):
+        total += weight * chance(*member_at(members, context, state, place), instance)
+    # Rounding could take the mean above 1. A NaN must stay one.
+    return 1.0 if total > members.total_weight else total / members.total_weight
 
 
 @subroutine
-def _score(seats: Seats, task: Task, state: Bits, limit: float) -> float:
-    total, count = 0.0, 1 if seats.worst else len(seats.starts)
-    for place in range(len(seats.starts)):
-        own = cost(*_seat(seats, task, state, place), limit * count)
-        total = max(total, own) if seats.worst else total + own
-        if total > limit * count:
+def _score(members: Members, context: Context, state: Bits, limit: float) -> float:
+    divisor = 1.0 if members.worst else members.total_weight
+    total, most = 0.0, limit * divisor
+    for place, weight in enumerate(members.weights):
+        # A member may stop adding once it alone would take the total past the limit.
+        own = weight * cost(*member_at(members, context, state, place), most / weight)
+        total = max(total, own) if members.worst else total + own
+        if total > most:
             break
-    return total / count
+    return total / divisor

@@ -13,8 +13,8 @@ from teachgym.compiled.draws import draw
 from teachgym.compiled.jit import subroutine
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import narrow
+from teachgym.models.context import Context
 from teachgym.models.model import Function, Model
-from teachgym.models.task import Task
 
 
 def version_space_model(
@@ -51,16 +51,16 @@ def first(concepts: ConceptClass) -> Model:
 
 
 @subroutine
-def parts_of(task: Task, state: Bits) -> tuple[Bits, Bits]:
+def parts_of(context: Context, state: Bits) -> tuple[Bits, Bits]:
     """The version space in a state, and the scratch."""
-    alive = state[1 : 1 + len(task.everyone)]
-    narrow(alive, task.everyone)  # the first state is the same for every table, and so has all rows
+    alive = state[1 : 1 + len(context.everyone)]
+    narrow(alive, context.everyone)  # the first state is the same for every table, and so has all rows
     return alive, state[1 + len(alive) :]
 
 
 @subroutine
-def _eliminate(constants: Any, task: Task, state: Bits, instance: int, label: bool) -> None:
-    narrow(state[1 : 1 + len(task.everyone)], task.by_example[2 * instance + label])
+def _eliminate(constants: Any, context: Context, state: Bits, instance: int, label: bool) -> None:
+    narrow(state[1 : 1 + len(context.everyone)], context.by_example[2 * instance + label])
 
 
 @subroutine
@@ -72,21 +72,21 @@ def size_of(alive: Bits) -> int:
 
 
 @subroutine
-def _count(constants: Any, task: Task, state: Bits) -> None:
-    state[0] = size_of(parts_of(task, state)[0])
+def _count(constants: Any, context: Context, state: Bits) -> None:
+    state[0] = size_of(parts_of(context, state)[0])
 
 
 @subroutine
-def _yeses(task: Task, state: Bits, instance: int) -> int:
-    count, column = 0, task.by_example[np.uint64(2 * instance + 1)]
+def _yeses(context: Context, state: Bits, instance: int) -> int:
+    count, column = 0, context.by_example[np.uint64(2 * instance + 1)]
     for word in range(np.uint64(len(column))):
         count += popcount(state[word + ONE] & column[word])
     return count
 
 
 @subroutine
-def share_saying_yes(constants: Any, task: Task, state: Bits, instance: int) -> Any:
-    return _yeses(task, state, instance) / np.int64(state[0])
+def share_saying_yes(constants: Any, context: Context, state: Bits, instance: int) -> Any:
+    return _yeses(context, state, instance) / np.int64(state[0])
 
 
 @subroutine
@@ -96,14 +96,14 @@ def outvote(yeses: Any, size: Any) -> Any:
 
 
 @subroutine
-def _most_say_yes(constants: Any, task: Task, state: Bits, instance: int) -> float:
-    return np.float64(outvote(_yeses(task, state, instance), np.int64(state[0]))) if state[0] else np.nan
+def _most_say_yes(constants: Any, context: Context, state: Bits, instance: int) -> float:
+    return np.float64(outvote(_yeses(context, state, instance), np.int64(state[0]))) if state[0] else np.nan
 
 
 @subroutine
-def label_of_chosen(constants: Any, task: Task, state: Bits, instance: int) -> float:
+def label_of_chosen(constants: Any, context: Context, state: Bits, instance: int) -> float:
     """The label of the row in the state's first word, where -1 is no row."""
-    return np.nan if state[0] == ALL else np.float64(has(task.by_concept[state[0]], 2 * instance + 1))
+    return np.nan if state[0] == ALL else np.float64(has(context.by_concept[state[0]], 2 * instance + 1))
 
 
 @subroutine
@@ -127,10 +127,10 @@ def random_member(alive: Bits, seed: Any) -> int:
 
 
 @subroutine
-def _choose_first(constants: Any, task: Task, state: Bits) -> None:
-    state[0] = member(parts_of(task, state)[0], 0)
+def _choose_first(constants: Any, context: Context, state: Bits) -> None:
+    state[0] = member(parts_of(context, state)[0], 0)
 
 
 @subroutine
-def _choose_at_random(constants: Any, task: Task, state: Bits) -> None:
-    state[0] = random_member(parts_of(task, state)[0], task.seed)
+def _choose_at_random(constants: Any, context: Context, state: Bits) -> None:
+    state[0] = random_member(parts_of(context, state)[0], context.seed)

@@ -11,8 +11,8 @@ from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError
 from teachgym.models.calls import chance, learn, start
+from teachgym.models.context import Context, context_of
 from teachgym.models.model import Model
-from teachgym.models.task import Task, task_of
 
 _START, _ASK = -1, -2  # in an action's place
 _NO_CHANCES: NDArray[np.float64] = np.empty(0)
@@ -31,7 +31,7 @@ class ModelLearner(Learner):
         if not known:
             self.model = self.build_model()
             self._model_for = concepts
-        self._task = task_of(concepts, seed=seed or 0)
+        self._context = context_of(concepts, seed=seed or 0)
         #: The model's state.
         self.model_state = np.empty_like(self.model.initial)
         self._run(_START)
@@ -53,7 +53,7 @@ class ModelLearner(Learner):
 
     def is_untaught(self) -> bool:
         first = np.empty(self.model.size, np.uint64)
-        _run(self.model.address, first, _START, 0, _NO_CHANCES, *self._task)
+        _run(self.model.address, first, _START, 0, _NO_CHANCES, *self._context)
         return first.tobytes() == self.model_state.tobytes()
 
     def _answers(self, first: int, count: int) -> NDArray[np.float64]:
@@ -63,14 +63,14 @@ class ModelLearner(Learner):
         return chances
 
     def _run(self, action: int, first: int = 0, chances: NDArray[np.float64] = _NO_CHANCES) -> bool:
-        return _run(self.model.address, self.model_state.view(np.uint64), action, first, chances, *self._task)
+        return _run(self.model.address, self.model_state.view(np.uint64), action, first, chances, *self._context)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._task = task_of(self.concepts, seed=self.seed or 0)
+        self._context = context_of(self.concepts, seed=self.seed or 0)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_task"}
+        return {name: value for name, value in vars(self).items() if name != "_context"}
 
 
 def model_of(learner: Any) -> Model | None:
@@ -79,27 +79,27 @@ def model_of(learner: Any) -> Model | None:
     A user's class must be a ModelLearner with a `build_model` of its own, and leave all of its play to that.
     """
     kind = type(learner)
-    if "build_model" not in vars(kind):
+    if is_builtin(learner):
+        if isinstance(learner, ModelLearner):
+            return learner.model
+        return learner.build_model() if hasattr(learner, "build_model") else None
+    if not (isinstance(learner, ModelLearner) and "build_model" in vars(kind)):
         return None
-    if not isinstance(learner, ModelLearner):
-        return learner.build_model() if is_builtin(learner) else None
-    if not is_builtin(learner):
-        methods = [getattr(kind, name) for name in (*MOVES, "chances_against") if hasattr(kind, name)]
-        if not all(method.__module__.startswith("teachgym.") for method in methods) or not learner.is_untaught():
-            return None
-    return learner.model
+    methods = [getattr(kind, name) for name in (*MOVES, "chances_against") if hasattr(kind, name)]
+    plays_by_model = all(method.__module__.startswith("teachgym.") for method in methods)
+    return learner.model if plays_by_model and learner.is_untaught() else None
 
 
 @kernel
 def _run(model: int, state: Bits, action: int, first: int, chances: NDArray[np.float64], *fields: Any) -> bool:
     """Start, learn, or fill `chances` from instance `first` on. Say whether it had an answer."""
-    task = Task(*fields)
+    context = Context(*fields)
     if action == _START:
-        start(model, task, state)
+        start(model, context, state)
     elif action != _ASK:
-        learn(model, task, state, action)
+        learn(model, context, state, action)
     for i in range(len(chances)):
-        chances[i] = chance(model, task, state, first + i)
+        chances[i] = chance(model, context, state, first + i)
         if np.isnan(chances[i]):
             return False
     return True

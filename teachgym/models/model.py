@@ -15,21 +15,21 @@ from numpy.typing import NDArray
 from teachgym.compiled.bits import has
 from teachgym.compiled.jit import fingerprint, kernel, njit, subroutine
 from teachgym.errors import InputError
-from teachgym.models.calls import CHANCE, CLEAR, COST, PREPARE, UPDATE, entry_arguments
-from teachgym.models.task import Task
+from teachgym.models.calls import CHANCE, CLEAR, PREPARE, UPDATE, entry_arguments
+from teachgym.models.context import Context
 
 Function = Callable[..., Any]
 Remembers = Literal["sequence", "counts", "version space", "mistakes"]
 
 
 @subroutine
-def _nothing(constants: Any, task: Task, state: Any) -> None:
+def _nothing(constants: Any, context: Context, state: Any) -> None:
     pass
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A learner that numba compiles. Each function takes `(constants, task, state)`, and then its own arguments."""
+    """A learner that numba compiles. Each function takes `(constants, context, state)`, and then its own arguments."""
 
     #: The state before any example: a flat array of numbers.
     initial: NDArray[Any]
@@ -54,7 +54,7 @@ class Model:
     answers_with: Literal["concept", "vote"] | None = None
     #: About how many nanoseconds it takes to learn an example and be scored, for searches' budgets.
     work: int | None = None
-    #: For a model that draws from `task.seed`: the one whose chances are the mean over all seeds.
+    #: For a model that draws from `context.seed`: the one whose chances are the mean over all seeds.
     mean: "Model | None" = None
     #: False where `mean` only bounds the mean error from below, as the worst of several means does.
     mean_is_exact: bool = True
@@ -156,37 +156,43 @@ def _checked(function: Function | None) -> Any:
 
 def _entry(learn: Function, chance: Function, prepare: Function, cost: Function | None) -> Function:
     adds_up = cost is None
-    own_cost = cost or _no_cost
+    own_cost = cost or _no_cost  # numba compiles even the branch that is never taken
 
     def entry(model: Any, given: Any, cells: Any, request: int, index: int, limit: float) -> Any:
-        (_, initial, constants), task = model[0], given[0]
+        (_, initial, constants), context = model[0], given[0]
         state = cells[: len(initial)]
         if request == CLEAR:
             for i in range(len(state)):
                 state[i] = initial[i]
         elif request == UPDATE:
-            learn(constants, task, state, index >> 1, index & 1 == 1)
+            learn(constants, context, state, index >> 1, index & 1 == 1)
         elif request == PREPARE:
-            prepare(constants, task, state)
-        elif request == COST and not adds_up:
-            return own_cost(constants, task, state, limit)
+            prepare(constants, context, state)
+        elif request == CHANCE:
+            return _valid_chance(chance(constants, context, state, index))
+        elif not adds_up:
+            return own_cost(constants, context, state, limit)
         else:
             total = 0.0
-            for instance in range(index, index + 1 if request == CHANCE else len(task.units)):
-                yes = np.float64(chance(constants, task, state, instance))
-                if yes < 0 or yes > 1:
-                    raise InputError("a model's chance must be from 0 to 1")
-                if request == CHANCE:
-                    return yes
-                total += task.units[np.uint64(instance)] * abs(yes - has(task.truth, 2 * instance + 1))
-                if not total <= limit:
+            for place in range(np.uint64(len(context.units))):
+                instance = context.order[place] if len(context.order) else np.int64(place)
+                yes = _valid_chance(chance(constants, context, state, instance))
+                total += context.units[np.uint64(instance)] * abs(yes - has(context.truth, 2 * instance + 1))
+                if not total <= limit:  # also where it has no answer, as NaN fails every comparison
                     break
-            return task.total_units if np.isnan(total) else total
+            return context.total_units if np.isnan(total) else total
         return 0.0
 
     return entry
 
 
 @subroutine
-def _no_cost(constants: Any, task: Task, state: Any, limit: float) -> float:
+def _valid_chance(yes: Any) -> Any:
+    if yes < 0 or yes > 1:
+        raise InputError("a model's chance must be from 0 to 1")
+    return np.float64(yes)
+
+
+@subroutine
+def _no_cost(constants: Any, context: Context, state: Any, limit: float) -> float:
     return 0.0

@@ -15,13 +15,13 @@ from teachgym.envs.base import Info
 from teachgym.envs.learners import is_hidden
 from teachgym.envs.teach import TeachEnv
 from teachgym.envs.vector import TeachVectorEnv
-from teachgym.errors import BrokenProofError, NotExactError
+from teachgym.errors import BrokenProofError, NotExactError, TimeLimitError
 from teachgym.models import Model
 from teachgym.registry import AgentSpec
 from teachgym.rl.optima import Optima, mixture_range
 from teachgym.rules.model_batch import error_after
 from teachgym.solver.adaptive import AdaptiveSearch, Situation
-from teachgym.solver.tailored.opponents import model_for
+from teachgym.solver.tailored.simulators import model_for
 
 
 class Bounds(NamedTuple):
@@ -120,7 +120,7 @@ class MixtureJudge:
         if (bounds := self._unsolved.get(start.target)) is None:
             try:
                 position = search.position(start, self._time_limit)
-            except NotExactError:
+            except (NotExactError, TimeLimitError):
                 bounds = self._bound(search, start)
             else:
                 lesson = self.env.batch.last_lesson(game)

@@ -20,7 +20,6 @@ from teachgym.scenario import Scenario
 from teachgym.solver.action_costs import action_costs
 from teachgym.solver.adaptive import AdaptiveSearch, Situation
 from teachgym.solver.against import solve_against
-from teachgym.solver.lesson_graph import TooLargeError
 from teachgym.solver.model_action_costs import model_action_costs
 
 Floats = NDArray[np.float64]
@@ -182,7 +181,7 @@ class Optima:
         if self._hidden:
             try:
                 position = self.search(game).position(self.situation(game), self._time_limit)
-            except TooLargeError:
+            except TimeLimitError:
                 return mixture_range(self.search(game), situation, self._time_limit)
             least = position.least_error(honest=not situation.lies)
             return least, least

@@ -10,7 +10,7 @@ from teachgym.compiled.binding import compiled_for, with_own_arrays
 from teachgym.compiled.bits import Bits, has, readable
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass, Target
-from teachgym.models import Model, Task, task_of
+from teachgym.models import Context, Model, context_of
 from teachgym.models.calls import chance, cost, learn, start
 from teachgym.rules.batch import WAIT, Batch, Report
 from teachgym.rules.board import Tables, class_index
@@ -36,7 +36,7 @@ class ModelBatch:
 
     def _bind(self) -> None:
         batch = self._batch
-        games = batch.games._replace(truth=readable(batch.games.truth))  # a Task's arrays are read-only
+        games = batch.games._replace(truth=readable(batch.games.truth))  # a Context's arrays are read-only
         fixed = self._model.address, self._states, batch.tables, games
         code = compiled_for(_follow, *fixed, batch.terms, np.empty(0, np.int64), np.empty((2, 0)))
         self._follow = partial(code, *fixed, batch.terms)
@@ -53,23 +53,25 @@ class ModelBatch:
 def error_after(model: Model, concepts: ConceptClass, target: Target, lesson: list[int]) -> float:
     """A model's error once it has been shown some actions."""
     state, actions = np.empty(model.size, np.uint64), np.array(lesson, np.int64)
-    return _cost_after(model.address, state, actions, *task_of(concepts, target)) / concepts.total_units
+    return _cost_after(model.address, state, actions, *context_of(concepts, target)) / concepts.total_units
 
 
 @kernel
 def _cost_after(model: int, state: Bits, actions: NDArray[np.int64], *fields: Any) -> float:
-    task = Task(*fields)
-    start(model, task, state)
+    context = Context(*fields)
+    start(model, context, state)
     for action in actions:
-        learn(model, task, state, action)
-    return cost(model, task, state)
+        learn(model, context, state, action)
+    return cost(model, context, state)
 
 
 @subroutine
-def task_at(tables: Tables, games: GameState, i: int) -> Task:
+def context_at(tables: Tables, games: GameState, i: int) -> Context:
     at = class_index(tables, i)
     sets = tables.by_concept[at], tables.by_example[at], tables.everyone[at]
-    return Task(*sets, tables.units[at], tables.total_units[at], games.truth[i], games.status[i].seed)
+    return Context(
+        *sets, tables.units[at], tables.total_units[at], games.truth[i], games.status[i].seed, tables.units[at, :0]
+    )
 
 
 @kernel
@@ -77,26 +79,26 @@ def _follow(
     model: int, states: Bits, tables: Tables, games: GameState, terms: Terms, commands: Any, scores: Any
 ) -> None:
     for i, command in enumerate(commands):
-        status, task = games.status[i], task_at(tables, games, i)
+        status, context = games.status[i], context_at(tables, games, i)
         if command != WAIT:
             if status.forfeit:
-                status.cost = task.total_units
+                status.cost = context.total_units
             elif not (status.moves or status.over):
-                start(model, task, states[i])
-                status.cost = cost(model, task, states[i])
-            elif command < len(task.by_example):
+                start(model, context, states[i])
+                status.cost = cost(model, context, states[i])
+            elif command < len(context.by_example):
                 if games.guesses.shape[1]:
-                    yes = chance(model, task, states[i], command >> 1)
+                    yes = chance(model, context, states[i], command >> 1)
                     games.guesses[i, status.moves - 1] = draw_guess(status.seed, status.moves, yes)
-                learn(model, task, states[i], command)
-                status.cost = cost(model, task, states[i])
-        scores[0, i], scores[1, i] = pay(terms.dense, status, task.total_units)
+                learn(model, context, states[i], command)
+                status.cost = cost(model, context, states[i])
+        scores[0, i], scores[1, i] = pay(terms.dense, status, context.total_units)
 
 
 @kernel
 def _answer(model: int, states: Bits, tables: Tables, games: GameState, i: int, chances: Any) -> None:
-    task = task_at(tables, games, i)
+    context = context_at(tables, games, i)
     for instance in range(len(chances)):
-        yes = chance(model, task, states[i], instance)
+        yes = chance(model, context, states[i], instance)
         # One with no answer is scored as wrong on every instance.
-        chances[instance] = 1.0 - has(task.truth, 2 * instance + 1) if np.isnan(yes) else yes
+        chances[instance] = 1.0 - has(context.truth, 2 * instance + 1) if np.isnan(yes) else yes

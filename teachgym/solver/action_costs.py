@@ -32,7 +32,7 @@ from teachgym.rules.board import Tables, class_index
 Numbers = NDArray[np.int64]
 
 UNKNOWN = -1
-_WORK_A_CALL = 2 * 10**7  # about a tenth of a second
+_MOST_WORK_AT_ONCE = 2 * 10**7  # about a tenth of a second
 
 
 class _Ranking(NamedTuple):
@@ -46,7 +46,7 @@ class _Ranking(NamedTuple):
     block: Bits  # scratch
 
 
-class _Path(NamedTuple):
+class _LessonPath(NamedTuple):
     """Each array has a row for each number of examples chosen so far."""
 
     left: Bits  # the ranks that they leave
@@ -69,7 +69,7 @@ def action_costs(tables: Tables, games: Numbers, truths: Bits, alive: Bits, turn
 
     numbers = np.empty((2, rows), np.int64), np.empty(rows, np.int64)
     ranking = _Ranking(*numbers, sets(rows, words), sets(examples, row_words), sets(rows, words), sets(64))
-    path = _Path(sets(depth, row_words), *sets(3, depth, words), np.empty(depth, np.int64))  # type: ignore[call-arg]
+    path = _LessonPath(sets(depth, row_words), *sets(3, depth, words), np.empty(depth, np.int64))  # type: ignore[call-arg]
     limits = turns.astype(np.int64), lies.astype(np.int64), budget
     costs, done = np.empty((len(games), examples + 1), np.int64), 0
     while done < len(games):
@@ -122,7 +122,7 @@ def _try_last(ranking: _Ranking, left: Bits, agreeing: Bits, blocks: int, word: 
 
 
 @subroutine
-def _try_last_two(ranking: _Ranking, path: _Path, depth: Any, blocks: int, words: int, truth: Bits) -> int:
+def _try_last_two(ranking: _Ranking, path: _LessonPath, depth: Any, blocks: int, words: int, truth: Bits) -> int:
     """Try all the branches of a node with two turns left, which is most of the work, and count them."""
     left, unbarred, count = path.left[depth], path.unbarred[depth], 0
     for word in range(words):
@@ -143,7 +143,7 @@ def _try_last_two(ranking: _Ranking, path: _Path, depth: Any, blocks: int, words
 
 
 @subroutine
-def _visit(ranking: _Ranking, path: _Path, depth: Any, blocks: int, words: int, truth: Bits) -> bool:
+def _visit(ranking: _Ranking, path: _LessonPath, depth: Any, blocks: int, words: int, truth: Bits) -> bool:
     """Note the lessons that end at a node and list its branches, unless it has no row left."""
     left, block = path.left[depth], 0
     while block < blocks and not left[np.uint64(block)]:
@@ -159,7 +159,7 @@ def _visit(ranking: _Ranking, path: _Path, depth: Any, blocks: int, words: int, 
 
 
 @subroutine
-def _descend(ranking: _Ranking, path: _Path, depth: Any, blocks: int, words: int, truth: Bits) -> bool:
+def _descend(ranking: _Ranking, path: _LessonPath, depth: Any, blocks: int, words: int, truth: Bits) -> bool:
     """Set up the next untried branch of a node, if there is one."""
     below = depth + ONE
     for word in range(words):
@@ -184,7 +184,7 @@ def _descend(ranking: _Ranking, path: _Path, depth: Any, blocks: int, words: int
 
 @subroutine
 def _walk(
-    ranking: _Ranking, path: _Path, count: int, words: int, allowed: Bits, truth: Bits, turns: int, budget: int
+    ranking: _Ranking, path: _LessonPath, count: int, words: int, allowed: Bits, truth: Bits, turns: int, budget: int
 ) -> int:
     """Return the work done, which is above `budget` if the walk gave up."""
     blocks, depth, work = words_for(count), -1, 0
@@ -223,7 +223,7 @@ def _fill(
     lies: Numbers,
     budget: int,
     ranking: _Ranking,
-    path: _Path,
+    path: _LessonPath,
     costs: Numbers,
 ) -> int:
     """Fill the first rows of `costs`, and say how many."""
@@ -249,6 +249,6 @@ def _fill(
                     costs[row, 64 * word + lowest(examples)] = cost
                     examples &= examples - ONE
         total_work += work + count * words
-        if total_work > _WORK_A_CALL:
+        if total_work > _MOST_WORK_AT_ONCE:
             return row + 1
     return len(games)

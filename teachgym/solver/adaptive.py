@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from teachgym.agent import TOLERANCE, example_of
 from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, FixedTarget
-from teachgym.errors import InputError
+from teachgym.errors import InputError, TimeLimitError
 from teachgym.registry import AgentSpec
 from teachgym.solver.against import solve_against
-from teachgym.solver.lesson_graph import Floats, LessonGraph, Pupils, TooLargeError
+from teachgym.solver.lesson_graph import Floats, LessonGraph, MixedLearners, TooLargeError
 from teachgym.solver.lessons import Lesson
 
 MOST_BELIEFS = 100_000  # for one search; each takes some tens of microseconds
@@ -40,7 +40,7 @@ class Situation(NamedTuple):
     guesses: tuple[bool, ...] | None  # None for a teacher who never sees them
 
 
-class _Tree:
+class _BeliefTree:
     """The least expected errors over one graph. A belief need not sum to 1, and errors scale with it."""
 
     def __init__(self, graph: LessonGraph, sees_guesses: bool) -> None:
@@ -112,7 +112,7 @@ class _Tree:
 class Position:
     """A situation's place in a search. Its errors are expected ones, given the guesses so far."""
 
-    tree: _Tree
+    tree: _BeliefTree
     depth: int
     node: int
     lies: int
@@ -176,21 +176,31 @@ class Position:
         return int(graph.examples[next(move for move in hopeful if self.tree.after(*place, move) <= good)])
 
 
+@dataclass
+class _Known:
+    """What has been worked out for one target."""
+
+    learners: MixedLearners
+    #: By the turns, the lies, the legal examples, and whether guesses are seen. A string says why there is no tree.
+    from_start: dict[tuple[Any, ...], _BeliefTree | str] = field(default_factory=dict)
+
+
 class AdaptiveSearch:
     """Searches against one mixture on one class. What it finds from an episode's start is kept for later ones."""
 
     def __init__(self, concepts: ConceptClass, mixture: AgentSpec) -> None:
         self.concepts, self._mixture = concepts, mixture.build(concepts, 0)
         self._seats, self._prior = self._mixture.seats, self._mixture.shares
-        self._pupils: dict[FixedTarget, Pupils] = {}
-        self._from_start: dict[tuple[Any, ...], _Tree | str] = {}  # or why there is none
-        self._latest: tuple[FixedTarget, _Tree] | None = None
+        self._known: dict[FixedTarget, _Known] = {}
+        self._numbers_kept = 0
+        #: The latest search, under its target. It may have begun in mid-episode.
+        self._latest: dict[FixedTarget, _BeliefTree] = {}
 
     def belief(self, situation: Situation) -> Floats:
         """(learners,): the chance of each, given the guesses."""
-        belief, pupils = self._prior, self._pupils_for(situation.target)
+        belief, learners = self._prior, self._known_of(situation.target).learners
         for turn, guess in enumerate(situation.guesses or ()):
-            chances = pupils.answers(np.array([situation.history[:turn]], np.int64), Deadline()).chances
+            chances = learners.answers(np.array([situation.history[:turn]], np.int64), Deadline()).chances
             yes = chances[0, :, situation.history[turn] >> 1]
             belief = belief * (yes if guess else 1 - yes)
             if not belief.any():
@@ -199,23 +209,22 @@ class AdaptiveSearch:
         return belief  # type: ignore[no-any-return]
 
     def position(self, situation: Situation, time_limit: float | None = None) -> Position:
-        """Raises TooLargeError where the search would pass its budget or `time_limit`."""
+        """Raises TimeLimitError where the search would pass its budget or `time_limit`."""
         belief, target, sees = self.belief(situation), situation.target, situation.guesses is not None
-        begun = [tree for key, tree in self._from_start.items() if key[0] == target] if situation.history else []
-        for tree in (*begun, *(self._latest[1:] if self._latest and self._latest[0] == target else ())):
-            if isinstance(tree, _Tree) and (position := _place_in(tree, situation, belief)):
+        known = self._known_of(target)
+        for tree in (*known.from_start.values(), self._latest.get(target)):
+            if isinstance(tree, _BeliefTree) and (position := _place_in(tree, situation, belief)):
                 return position
-        key = target, situation.turns, situation.lies, situation.legal.astype(bool).tobytes(), sees
-        if situation.history or (tree := self._from_start.get(key)) is None:
+        key = situation.turns, situation.lies, situation.legal.astype(bool).tobytes(), sees
+        if situation.history or (tree := known.from_start.get(key)) is None:
             tree = self._search(situation, belief, Deadline(time_limit))
             if not situation.history:
-                self._keep(key, tree)
+                known.from_start[key] = tree
+                self._numbers_kept += 0 if isinstance(tree, str) else tree.graph.size
         if isinstance(tree, str):
-            raise TooLargeError(
-                f"the exact search against this mixture is too large, as {tree}: lower k or max_lies, or use "
-                "informed_value, which bounds it"
-            )
-        self._latest = target, tree
+            advice = f"{tree}: lower k or max_lies, or use informed_value"
+            raise TimeLimitError(f"the least error against this mixture ({advice})", 0, 1)
+        self._latest = {target: tree}
         return Position(tree, 0, 0, situation.lies, belief)
 
     def informed_errors(self, situation: Situation, time_limit: float | None = None) -> tuple[float, float]:
@@ -236,31 +245,25 @@ class AdaptiveSearch:
         shown = map(example_of, history)
         return solve_against(self.concepts, target, turns, learner, lies, shown, time_limit, allowed=legal)
 
-    def _search(self, situation: Situation, belief: Floats, deadline: Deadline) -> _Tree | str:
+    def _search(self, situation: Situation, belief: Floats, deadline: Deadline) -> _BeliefTree | str:
         target, turns, lies, legal, history, guesses = situation
         try:
-            graph = LessonGraph(self._pupils_for(target), history, turns, lies, legal, deadline)
-            tree = _Tree(graph, guesses is not None)
+            graph = LessonGraph(self._known_of(target).learners, history, turns, lies, legal, deadline)
+            tree = _BeliefTree(graph, guesses is not None)
             tree.solve(belief, deadline)
         except TooLargeError as error:
             return str(error)
         return tree
 
-    def _keep(self, key: tuple[Any, ...], tree: _Tree | str) -> None:
-        kept = sum(1 if isinstance(other, str) else other.graph.size for other in self._from_start.values())
-        if kept > _MOST_KEPT or len(self._from_start) >= _MOST_TARGETS:
-            self._from_start.clear()
-        self._from_start[key] = tree
-
-    def _pupils_for(self, target: FixedTarget) -> Pupils:
-        if target not in self._pupils:
-            if len(self._pupils) >= _MOST_TARGETS:
-                self._pupils.clear()
-            self._pupils[target] = Pupils(self._seats, self.concepts, target)
-        return self._pupils[target]
+    def _known_of(self, target: FixedTarget) -> _Known:
+        if self._numbers_kept > _MOST_KEPT or len(self._known) > _MOST_TARGETS:
+            self._known, self._numbers_kept = {}, 0
+        if target not in self._known:
+            self._known[target] = _Known(MixedLearners(self._seats, self.concepts, target))
+        return self._known[target]
 
 
-def _place_in(tree: _Tree, situation: Situation, belief: Floats) -> Position | None:
+def _place_in(tree: _BeliefTree, situation: Situation, belief: Floats) -> Position | None:
     """Where a situation lies in an earlier search, if it does."""
     graph, node, told = tree.graph, 0, 0
     since: Sequence[int] = situation.history[len(graph.history) :]

@@ -9,11 +9,11 @@ from teachgym.concepts.allowed import Allowed
 from teachgym.errors import whole_number
 from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
-from teachgym.solver.lessons import Lesson, Progress, solve
-from teachgym.solver.tailored.opponents import facing, model_for
-from teachgym.solver.tailored.question import Opponent, Question
+from teachgym.solver.lessons import Lesson, ProgressCallback, solve
+from teachgym.solver.tailored.problem import Problem, Simulator
 from teachgym.solver.tailored.search import TailoredSearch
-from teachgym.solver.tailored.states import ModelOpponent
+from teachgym.solver.tailored.simulators import model_for, with_simulator
+from teachgym.solver.tailored.states import ModelSimulator
 
 #: Steps are counted, not timed, so a search gives the same lesson on every machine.
 BUDGET = 5 * 10**9
@@ -30,7 +30,7 @@ def solve_against(
     history: Iterable[Example] = (),
     time_limit: float | None = None,
     budget: int | None = BUDGET,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     *,
     allowed: Allowed = None,
 ) -> Lesson:
@@ -44,13 +44,13 @@ def solve_against(
     spec, work = AgentSpec.of(learner), math.inf if budget is None else whole_number("budget", budget)
     if spec == AgentSpec(WORST_CASE):
         return solve(concepts, target, k, max_lies, time_limit, history, progress, allowed=allowed, budget=budget)
-    question, deadline = Question.of(concepts, target, k, max_lies, history, allowed), Deadline(time_limit)
+    problem, deadline = Problem.of(concepts, target, k, max_lies, history, allowed), Deadline(time_limit)
 
-    def search(opponent: Opponent) -> Lesson:
-        step = _MODEL_STEP if isinstance(opponent, ModelOpponent) else 1
-        return TailoredSearch(opponent, work / step, deadline, progress).lesson()
+    def search(simulator: Simulator) -> Lesson:
+        step = _MODEL_STEP if isinstance(simulator, ModelSimulator) else 1
+        return TailoredSearch(simulator, work / step, deadline, progress).lesson()
 
-    return facing(spec, question, deadline, search)
+    return with_simulator(spec, problem, deadline, search)
 
 
 def scored_by_a_draw(learner: AgentLike, concepts: ConceptClass) -> bool:

@@ -16,7 +16,7 @@ from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass, FixedTarget
 from teachgym.concepts.equal_rows import first_equal_rows
 from teachgym.errors import NotExactError
-from teachgym.models import Model, Task, model_of, task_of
+from teachgym.models import Context, Model, context_of, model_of
 from teachgym.models.calls import chance, cost, learn, start
 from teachgym.registry import Seat
 from teachgym.solver.replays import Replays
@@ -27,14 +27,14 @@ Numbers = NDArray[np.int64]
 #: In units of about a nanosecond. Work is counted, not timed, so a graph is too large on every machine or on none.
 BUDGET = 3 * 10**9
 _MOST_WORDS = 2**25  # in any one array
-_WORK_A_CALL = 10**8
+_MOST_WORK_AT_ONCE = 10**8
 _WORK_A_REPLAY = 50_000
 #: The error of a move that may not be made: more than any that may.
 BARRED = 2.0
 
 
-class TooLargeError(NotExactError):
-    """The exact search against a mixture would pass its budget or its time limit."""
+class TooLargeError(Exception):
+    """Ends a search against a mixture that would pass its budget or time limit. Callers get a TimeLimitError."""
 
 
 class Answers(NamedTuple):
@@ -43,11 +43,11 @@ class Answers(NamedTuple):
     states: Bits  # (lessons, words): equal only where all learners are in the same state; no words if not asked for
 
 
-class Pupils:
+class MixedLearners:
     """A mixture's learners, on one class and target. Unless all have models, all are run by replaying lessons."""
 
     def __init__(self, seats: Sequence[Seat], concepts: ConceptClass, target: FixedTarget) -> None:
-        self.concepts, self.truth, self._task = concepts, concepts.truth(target), task_of(concepts, target)
+        self.concepts, self.truth, self._context = concepts, concepts.truth(target), context_of(concepts, target)
         self.needs_version_space = any(getattr(seat.agent, "needs_version_space", True) for seat in seats)
         models = [model.mean or model for seat in seats if (model := model_of(seat.agent))]
         self._models: list[Model] = models if len(models) == len(seats) else []
@@ -68,7 +68,7 @@ class Pupils:
             np.empty((size, self.count, n if chances else 0)),
             np.empty((size, self.state_words if states else 0), np.uint64),
         )
-        step = max(_WORK_A_CALL // self.price, 1)
+        step = max(_MOST_WORK_AT_ONCE // self.price, 1)
         for first in range(0, size, step):
             if deadline.passed:
                 raise TooLargeError("the search ran out of time")
@@ -80,7 +80,7 @@ class Pupils:
         offset = 0
         for place, model in enumerate(self._models):
             stack = np.empty((lessons.shape[1] + 1, model.size), np.uint64)
-            _answer(model.address, lessons, stack, place, offset, *found, *self._task)
+            _answer(model.address, lessons, stack, place, offset, *found, *self._context)
             offset += model.size
 
     def _replay(self, lessons: Numbers, found: Answers) -> None:
@@ -105,10 +105,10 @@ def _answer(
     errors: Any,
     chances: Any,
     states: Any,
-    *task: Any,
+    *context: Any,
 ) -> None:
     """`stack` holds the states along the latest lesson."""
-    given, length = Task(*task), lessons.shape[1]
+    given, length = Context(*context), lessons.shape[1]
     start(model, given, stack[0])
     for row in range(len(lessons)):
         shared = 0
@@ -141,12 +141,18 @@ class LessonGraph:
     """
 
     def __init__(
-        self, pupils: Pupils, history: Sequence[int], turns: int, lies: int, allowed: NDArray[Any], deadline: Deadline
+        self,
+        learners: MixedLearners,
+        history: Sequence[int],
+        turns: int,
+        lies: int,
+        allowed: NDArray[Any],
+        deadline: Deadline,
     ) -> None:
-        self._pupils, self._deadline, self._work = pupils, deadline, 0
+        self._learners, self._deadline, self._work = learners, deadline, 0
         self.history, self.turns, self.lies = tuple(history), turns, lies
-        concepts = pupils.concepts
-        false = np.arange(len(allowed)) % 2 != pupils.truth.repeat(2)
+        concepts = learners.concepts
+        false = np.arange(len(allowed)) % 2 != learners.truth.repeat(2)
         self.examples = np.flatnonzero(allowed.astype(bool) & (~false | (lies > 0)))
         self.is_lie = false[self.examples].astype(np.int64)
         self.errors: list[Floats] = []  # (nodes + 1, learners)
@@ -155,10 +161,10 @@ class LessonGraph:
         alive = np.bitwise_and.reduce([concepts.everyone, *concepts.by_example[list(history)]])
         nodes = _Nodes(np.array([history], np.int64), alive[None], np.zeros(1, np.int64))
         for left in range(turns, -1, -1):
-            self._charge(len(nodes.lessons), pupils.count * (concepts.n_instances if left > 1 else 1))
+            self._charge(len(nodes.lessons), learners.count * (concepts.n_instances if left > 1 else 1))
             # A guess on the last turn comes too late to be of use.
-            errors, chances, _ = pupils.answers(nodes.lessons, deadline, chances=left > 1)
-            self.errors.append(np.vstack([errors, np.full(pupils.count, BARRED)]))
+            errors, chances, _ = learners.answers(nodes.lessons, deadline, chances=left > 1)
+            self.errors.append(np.vstack([errors, np.full(learners.count, BARRED)]))
             self.chances.append(chances)
             if left:
                 nodes = self._next_layer(nodes, last=left == 1)
@@ -185,20 +191,20 @@ class LessonGraph:
         return best
 
     def _next_layer(self, nodes: _Nodes, last: bool) -> _Nodes:
-        pupils = self._pupils
+        learners = self._learners
         width = nodes.lessons.shape[1] + nodes.alive.shape[1] + 4
         self._charge(len(nodes.lessons) * len(self.examples), width, price=10 * width)
         legal = nodes.lies[:, None] + self.is_lie <= self.lies
-        alive = nodes.alive[:, None] & pupils.concepts.by_example[self.examples]
-        parents, moves = np.nonzero(legal & alive.any(axis=2) if pupils.needs_version_space else legal)
+        alive = nodes.alive[:, None] & learners.concepts.by_example[self.examples]
+        parents, moves = np.nonzero(legal & alive.any(axis=2) if learners.needs_version_space else legal)
         lessons, alive = np.column_stack([nodes.lessons[parents], self.examples[moves]]), alive[parents, moves]
         same = np.arange(len(lessons))
-        if pupils.ignore_order:
+        if learners.ignore_order:
             same = first_equal_rows(np.sort(lessons, axis=1).view(np.uint64))
-        elif pupils.state_words and not last:
-            self._charge(len(lessons), pupils.state_words)
-            states = pupils.answers(lessons, self._deadline, chances=False, states=True).states
-            same = first_equal_rows(np.hstack([states, alive]) if pupils.needs_version_space else states)
+        elif learners.state_words and not last:
+            self._charge(len(lessons), learners.state_words)
+            states = learners.answers(lessons, self._deadline, chances=False, states=True).states
+            same = first_equal_rows(np.hstack([states, alive]) if learners.needs_version_space else states)
         first = same == np.arange(len(same))
         children = np.full(legal.shape, -1, np.int32)
         children[parents, moves] = reached = (first.cumsum() - 1)[same]
@@ -209,6 +215,6 @@ class LessonGraph:
 
     def _charge(self, count: int, words: int, price: int | None = None) -> None:
         """Account for `count` lessons, each of which takes `words` of memory."""
-        self._work += _WORK_A_REPLAY + count * (self._pupils.price if price is None else price)
+        self._work += _WORK_A_REPLAY + count * (self._learners.price if price is None else price)
         if self._work > BUDGET or count * words > _MOST_WORDS:
             raise TooLargeError("there are too many lessons")

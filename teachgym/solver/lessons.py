@@ -28,7 +28,7 @@ class Lesson:
     lower_bound: float  # proven; equals `error` when optimal
 
 
-Progress = Callable[[Lesson], None]
+ProgressCallback = Callable[[Lesson], None]
 
 
 def solve(
@@ -38,7 +38,7 @@ def solve(
     max_lies: int | None = None,
     time_limit: float | None = None,
     shown: Iterable[Example] = (),
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     *,
     allowed: Allowed = None,
     budget: int | None = None,
@@ -107,7 +107,7 @@ def _best_lesson(
     k: int,
     max_lies: int,
     deadline: Deadline,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     start: Actions = (),
     work: float = math.inf,
 ) -> Lesson:

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from teachgym.compiled.bits import NONE, Bits, has, readable
 from teachgym.compiled.jit import kernel, subroutine
-from teachgym.models import Model, Task
+from teachgym.models import Context, Model
 from teachgym.models.calls import cost, learn, start
 from teachgym.rules.batch import Batch
 from teachgym.rules.board import Tables
-from teachgym.rules.model_batch import task_at
+from teachgym.rules.model_batch import context_at
 from teachgym.rules.teach import GameState
 from teachgym.solver.action_costs import UNKNOWN, Numbers
 
@@ -62,7 +62,7 @@ def _narrowed(alive: Bits, agreeing: Bits, left: Bits) -> bool:
 def _try_all(
     model: int,
     followers: int,
-    task: Task,
+    context: Context,
     needs_version_space: bool,
     legal: Any,
     turns: int,
@@ -79,18 +79,18 @@ def _try_all(
         if example == len(legal):
             depth -= 1
             continue
-        if not (legal[example] and (lies[depth] > 0 or has(task.truth, example))):
+        if not (legal[example] and (lies[depth] > 0 or has(context.truth, example))):
             continue
-        if _narrowed(alive[depth], task.by_example[example], alive[depth + 1]) or not needs_version_space:
+        if _narrowed(alive[depth], context.by_example[example], alive[depth + 1]) or not needs_version_space:
             for word in range(states.shape[1]):
                 states[depth + 1, word] = states[depth, word]
-            learn(model, task, states[depth + 1], example)
-            reached = cost(model, task, states[depth + 1])
+            learn(model, context, states[depth + 1], example)
+            reached = cost(model, context, states[depth + 1])
             for first in chosen[: 1 if followers == _ANY else depth + 1]:
                 costs[first] = min(costs[first], reached)
             if depth + 1 < turns:
                 depth += 1
-                lies[depth] = lies[depth - 1] - (not has(task.truth, example))
+                lies[depth] = lies[depth - 1] - (not has(context.truth, example))
                 chosen[depth] = -1 if followers == _ANY else example + followers - 1
 
 
@@ -112,15 +112,15 @@ def _fill(
 ) -> None:
     for row in rows:
         i, own = indices[row], costs[row]
-        task, turns = task_at(tables, games, i), games.status[i].turns_left
-        start(model, task, states[0])
+        context, turns = context_at(tables, games, i), games.status[i].turns_left
+        start(model, context, states[0])
         for example in games.history[i, : games.status[i].moves]:
-            learn(model, task, states[0], example)
+            learn(model, context, states[0], example)
         for word in range(alive.shape[1]):
             alive[0, word] = games.alive[i, word]
         for action in range(len(own)):
-            own[action] = task.total_units
-        own[-1], lesson[1, 0] = cost(model, task, states[0]), lies[row]
+            own[action] = context.total_units
+        own[-1], lesson[1, 0] = cost(model, context, states[0]), lies[row]
         _try_all(
-            model, followers, task, needs_version_space, legal[row], turns, states, alive, lesson[0], lesson[1], own
+            model, followers, context, needs_version_space, legal[row], turns, states, alive, lesson[0], lesson[1], own
         )

@@ -17,7 +17,7 @@ from teachgym.solver.reductions import lists_of
 MOST_INSTANCES = 512  # the conflicts take memory that grows with the cube of this
 
 
-class _Path(NamedTuple):
+class _OmissionPath(NamedTuple):
     sets: Bits  # (sets, words)
     set_starts: NDArray[np.int64]  # each instance's sets
     sets_of: NDArray[np.uint32]
@@ -31,7 +31,7 @@ class _Path(NamedTuple):
     work: NDArray[np.int64]  # (1,)
 
 
-_PATH_FIELDS = len(_Path._fields)
+_PATH_FIELDS = len(_OmissionPath._fields)
 
 
 @subroutine
@@ -51,7 +51,7 @@ def _last_of(members: Bits, among: Bits) -> int:
 
 
 @subroutine
-def _note_conflict(path: _Path, depth: int, of: Any) -> None:
+def _note_conflict(path: _OmissionPath, depth: int, of: Any) -> None:
     """If just two members of the set are not omitted, and both still may be, they are in conflict."""
     count, taken = 0, NONE
     for word in range(path.sets.shape[1]):
@@ -65,7 +65,7 @@ def _note_conflict(path: _Path, depth: int, of: Any) -> None:
 
 
 @subroutine
-def _omit(path: _Path, depth: int, instance: int) -> None:
+def _omit(path: _OmissionPath, depth: int, instance: int) -> None:
     """Set up the node at `depth`, which omits one more instance than its parent."""
     _, instances, words = path.conflicts.shape
     for word in range(words):
@@ -84,7 +84,7 @@ def _omit(path: _Path, depth: int, instance: int) -> None:
 
 
 @subroutine
-def _find_branches(path: _Path, depth: int, wanted: int) -> None:
+def _find_branches(path: _OmissionPath, depth: int, wanted: int) -> None:
     """Leave as branches the candidates outside `wanted - 1` cliques of conflicts.
 
     At most one of a clique can be omitted, so any `wanted` omissions include a branch.
@@ -104,7 +104,7 @@ def _find_branches(path: _Path, depth: int, wanted: int) -> None:
 
 
 @subroutine
-def _close_branch(path: _Path, group: Group, depth: int) -> None:
+def _close_branch(path: _OmissionPath, group: Group, depth: int) -> None:
     """The node's branch cannot be omitted, and nor can its images."""
     failed = path.branch[depth]
     path.candidates[depth, failed >> 6] &= ~bit(failed)
@@ -115,7 +115,7 @@ def _close_branch(path: _Path, group: Group, depth: int) -> None:
 @kernel
 def _search(wanted: int, depth: int, budget: int, *arrays: Any) -> tuple[int, int]:
     """Go on from the node at `depth` until `wanted` instances are omitted. Return the outcome and the depth."""
-    path, group = _Path(*arrays[:_PATH_FIELDS]), Group(*arrays[_PATH_FIELDS:])
+    path, group = _OmissionPath(*arrays[:_PATH_FIELDS]), Group(*arrays[_PATH_FIELDS:])
     while depth < wanted:
         if path.work[0] >= budget:
             return PAUSED, depth
@@ -150,7 +150,7 @@ class Omissions:
         adjacent = np.zeros((instances, instances), bool)
         adjacent[*np.nonzero(pairs)[1].reshape(-1, 2).T] = True
         conflicts[0] = pack(adjacent | adjacent.T)
-        self._path = _Path(
+        self._path = _OmissionPath(
             packed,
             *lists_of(sets.T),
             omitted,

@@ -11,7 +11,7 @@ from teachgym.solver.descent import EXHAUSTED, FOUND, descend
 from teachgym.solver.orbits import NO_GROUP, Group, group_of
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.symmetry import MOST_INSTANCES
-from teachgym.solver.tree import LANES, LISTED, Path, Tree, new_path, new_tree
+from teachgym.solver.tree import LANES, LISTED, Tree, TreePath, new_path, new_tree
 
 # These count work, as `turns.py` does.
 SLICE = 2**26
@@ -77,7 +77,7 @@ class Search:
             return None
         self._whole = False
         rest = copy.copy(self)
-        rest._path = Path._make(array.copy() for array in self._path)
+        rest._path = TreePath._make(array.copy() for array in self._path)
         rest._group = Group._make(array.copy() for array in self._group)
         rest._depth, rest._skip, rest._tree = self.base + 1, True, None
         rest._find_path()

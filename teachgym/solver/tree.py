@@ -30,7 +30,7 @@ NODE = np.dtype(
 )
 
 
-class Path(NamedTuple):
+class TreePath(NamedTuple):
     """A search's whole state. All else in its tree is rebuilt from this."""
 
     nodes: NDArray[Any]  # (depths,) of NODE
@@ -63,15 +63,17 @@ class Tree(NamedTuple):
 TREE_FIELDS = len(Tree._fields)
 
 
-def new_path(k: int, max_lies: int, allowed: Bits) -> Path:
+def new_path(k: int, max_lies: int, allowed: Bits) -> TreePath:
     nodes = np.zeros(k + 1, NODE)
     nodes["lies_left"][0] = min(max_lies, k)
     padded = np.zeros((k + 1, -(-len(allowed) // LANES) * LANES), np.uint64)
     padded[0, : len(allowed)] = allowed
-    return Path(nodes, padded, np.empty(padded.shape[1], np.uint64), np.zeros(1, np.int64))
+    return TreePath(nodes, padded, np.empty(padded.shape[1], np.uint64), np.zeros(1, np.int64))
 
 
-def new_tree(bads: NDArray[np.intp], by_concept: Bits, truth: Bits, goods: int, good_columns: Bits, path: Path) -> Tree:
+def new_tree(
+    bads: NDArray[np.intp], by_concept: Bits, truth: Bits, goods: int, good_columns: Bits, path: TreePath
+) -> Tree:
     # A frame has at most two thirds of the last one's blocks. An odd count spreads columns over the cache.
     blocks, examples = 3 * words_for(len(bads)) | 1, len(good_columns)
     depths, words = path.allowed.shape

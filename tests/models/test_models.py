@@ -12,7 +12,7 @@ from teachgym.agents.classroom import Classroom
 from teachgym.agents.halving import Halving
 from teachgym.compiled.jit import kernel
 from teachgym.concepts.version_space import VersionSpace
-from teachgym.models import Model, ModelLearner, Task, calls, model_of, task_of
+from teachgym.models import Context, Model, ModelLearner, calls, context_of, model_of
 from teachgym.registry import registered_agents
 
 MODELLED = [
@@ -25,16 +25,16 @@ MODELLED = [
 
 @kernel
 def _cost_after(model, state, actions, *fields):
-    task = Task(*fields)
-    calls.start(model, task, state)
+    context = Context(*fields)
+    calls.start(model, context, state)
     for action in actions:
-        calls.learn(model, task, state, action)
-    return calls.cost(model, task, state)
+        calls.learn(model, context, state, action)
+    return calls.cost(model, context, state)
 
 
 def error_by_model(model, concepts, truth, examples, seed=0):
     actions, state = np.array([2 * x + y for x, y in examples], np.int64), np.empty(model.size, np.uint64)
-    return _cost_after(model.address, state, actions, *task_of(concepts, truth, seed)) / concepts.total_units
+    return _cost_after(model.address, state, actions, *context_of(concepts, truth, seed)) / concepts.total_units
 
 
 def drawn_case(rng):
@@ -73,8 +73,8 @@ def test_the_perceptron_is_scored_on_real_features_as_it_predicts(n):
 
 def test_only_learners_that_search_or_fit_have_no_model():
     factories = {name: tg.registry.AgentSpec(name).factory() for name in registered_agents()}
-    without = {name for name, kind in factories.items() if hasattr(kind, "learn") and "build_model" not in vars(kind)}
-    assert without - {"mixture"} == {"soa", "estimator"}
+    without = {name for name, kind in factories.items() if hasattr(kind, "learn") and not hasattr(kind, "build_model")}
+    assert without == {"soa", "estimator"}
 
 
 def bayes_by_definition(matrix, examples, q, answer, prior):
@@ -144,11 +144,11 @@ def test_bad_parameters_are_refused_by_name(parameters, cause):
         tg.make_agent("bayes", tg.ConceptClass([[0], [1]]), **parameters)
 
 
-def _note(constants, task, state, instance, label):
+def _note(constants, context, state, instance, label):
     state[instance + constants[0]] = label
 
 
-def _recall(constants, task, state, instance):
+def _recall(constants, context, state, instance):
     return state[instance] * constants[1]
 
 

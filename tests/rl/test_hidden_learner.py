@@ -12,7 +12,6 @@ import reference
 import teachgym as tg
 from teachgym.agent import chances_of, example_of
 from teachgym.envs.teach import TeachEnv
-from teachgym.errors import NotExactError
 from teachgym.families import intervals
 
 ID = "teachgym/Teach-v0"
@@ -170,8 +169,9 @@ def test_past_its_budget_the_value_is_refused_but_bounded_and_the_teacher_plays_
     env = tg.RecordRegret(gym.make(ID, k=2, views="guesses", **TWO_PRIORS))
     env.reset(seed=0)
     values = tg.ExactValues(env)
-    with pytest.raises(NotExactError, match="informed_value"):
-        _ = values.value
+    for name in ("value", "action_values"):
+        with pytest.raises(tg.TimeLimitError, match="informed_value"):
+            getattr(values, name)
     assert values.error_range() == pytest.approx((0, 3 / 14))
     assert tg.evaluate("adaptive", env.env, episodes=50).mean_error < 0.3
 

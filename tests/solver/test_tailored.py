@@ -99,7 +99,7 @@ def test_the_lesson_is_the_same_on_any_number_of_threads(learner, monkeypatch):
         tg.ConceptClass(rng.random((300, 60)) < 0.5, features=rng.normal(size=(60, 9))),
         rng.random(60) < 0.5,
     )
-    monkeypatch.setattr(workers, "_WORK_WORTH_THREADS", 0)
+    monkeypatch.setattr(workers, "WORK_WORTH_THREADS", 0)
     for threads in (1, 3):
         monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
         lessons.add(solve_against(concepts, truth, 5, learner, budget=2 * 10**8))
@@ -112,6 +112,43 @@ def test_a_mixture_is_taught_for_its_weighted_mean():
     concepts, truth = tg.ConceptClass([[0, 0, 0]]), [1, 1, 1]
     lesson = solve_against(concepts, truth, 9, tg.Mixture(["bayes(noise=0.1)", "perceptron"], [1, 9]), budget=0)
     assert (lesson.error, lesson.lower_bound) == pytest.approx((0.1, 0.1))
+
+
+def test_a_mixture_with_no_model_is_taught_for_its_mean_too():
+    concepts = tg.load_class("white-lie")
+    members = ["soa", "candidate-elimination"]
+    lesson = solve_against(concepts, 0, 1, tg.Mixture(members))
+    assert lesson == solve_against(concepts, 0, 1, Classroom(members, "mean"))
+    assert (lesson.error, lesson.optimal) == (pytest.approx(0.1), True)
+
+
+def test_honest_falls_back_against_a_mixture_that_it_cannot_search():
+    class Coin(tg.Learner):
+        def learn(self, instance, label):
+            pass
+
+        def predict(self, instance):
+            return self.rng.random() < 0.5
+
+    concepts, mixture = tg.load_class("white-lie"), tg.Mixture([Coin, "halving"])
+    played = tg.Match(concepts, "honest", mixture, k=2, target=0).play().moves
+    assert [move[:2] for move in played] == list(tg.solve(concepts, 0, 2, max_lies=0).examples)
+    with pytest.raises(tg.InputError, match="optimal cannot be exact"):
+        tg.Match(concepts, "optimal", mixture, k=2, target=0).play()
+
+
+@pytest.mark.parametrize("teacher", ["optimal", "honest", "greedy", "adaptive"])
+def test_a_teacher_refuses_a_bad_time_limit(teacher):
+    with pytest.raises(tg.InputError, match="time_limit must be"):
+        tg.make_agent(teacher, tg.load_class("white-lie"), time_limit=-1)
+
+
+def test_greedy_lessons_give_way_to_the_time_limit_after_their_grace(monkeypatch):
+    concepts = tg.ConceptClass([[0] * 6])
+    assert solve_against(concepts, [1] * 6, 6, "perceptron(bias=False)", time_limit=0).error == 0
+    monkeypatch.setattr(states, "_SECONDS_OF_GRACE", 0)
+    lesson = solve_against(concepts, [1] * 6, 6, "perceptron(bias=False)", time_limit=0)
+    assert (lesson.error, lesson.optimal, lesson.lower_bound) == (1, False, 0)
 
 
 def test_the_worst_of_several_draws_is_refused():

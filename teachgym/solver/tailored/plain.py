@@ -6,7 +6,7 @@ from teachgym.agent import TOLERANCE, expected_cost
 from teachgym.compiled.deadline import Deadline
 from teachgym.errors import InputError
 from teachgym.solver.learner_states import LearnerStates, VersionSpaces
-from teachgym.solver.tailored.question import Actions, LessonTree, Question, Tried, beats
+from teachgym.solver.tailored.problem import Actions, LessonTree, Problem, ScoredLesson, beats
 
 _WORK_A_BYTE = 25  # what a state is charged for its memory, so that the default budget holds 200 MB
 
@@ -14,20 +14,20 @@ _WORK_A_BYTE = 25  # what a state is charged for its memory, so that the default
 Node = tuple[Hashable, int]
 
 
-class PlainOpponent:
+class PlainSimulator:
     little_work = 10**8
     floor = 0.0
     model = None
 
-    def __init__(self, question: Question, states: LearnerStates, deadline: Deadline) -> None:
-        concepts, self.question, self.states, self._deadline = question.concepts, question, states, deadline
+    def __init__(self, problem: Problem, states: LearnerStates, deadline: Deadline) -> None:
+        concepts, self.problem, self.states, self._deadline = problem.concepts, problem, states, deadline
         self._spaces = states if isinstance(states, VersionSpaces) else VersionSpaces(None, concepts)
         self._costs: dict[Hashable, float] = {}
-        self._moves = question.moves(False).tolist(), question.moves(True).tolist()
+        self._moves = problem.moves(False).tolist(), problem.moves(True).tolist()
         self._step_work, self._state_work = _prices(states)
         self.work = 0
         root: Node | None = states.start, self._spaces.start if states.needs_version_space else 0
-        for action in question.history:
+        for action in problem.history:
             root = root and self.child(root, action)
         if root is None:
             raise InputError("no concept of the class is consistent with the examples shown so far")
@@ -68,7 +68,7 @@ class PlainOpponent:
     def cost_at(self, node: Node) -> float:
         if (state := node[0]) not in self._costs:
             before = self.states.work
-            self._costs[state] = expected_cost(self.question.concepts, self.states.answer(state), self.question.truth)
+            self._costs[state] = expected_cost(self.problem.concepts, self.states.answer(state), self.problem.truth)
             self.work += self._state_work + self.states.work - before
         return self._costs[state]
 
@@ -88,49 +88,49 @@ class PlainOpponent:
 
 
 class _PlainTree:
-    def __init__(self, opponent: PlainOpponent, max_lies: int) -> None:
-        self._opponent = opponent
+    def __init__(self, simulator: PlainSimulator, max_lies: int) -> None:
+        self._simulator = simulator
         self._lessons = self._explore(max_lies)
         self.exhausted, self.complete = False, True
 
-    def run(self, best: Tried, work: int) -> Tried:
-        opponent, self._best = self._opponent, best
-        until = opponent.work + work
-        for tried in self._lessons:
-            if beats(self._best.rank, opponent.tolerance, *tried.rank):
-                self._best = tried
-            if opponent.work >= until or opponent.out_of_time:
+    def run(self, best: ScoredLesson, work: int) -> ScoredLesson:
+        simulator, self._best = self._simulator, best
+        until = simulator.work + work
+        for scored in self._lessons:
+            if beats(self._best.rank, simulator.tolerance, *scored.rank):
+                self._best = scored
+            if simulator.work >= until or simulator.out_of_time:
                 return self._best
         self.exhausted = True
         return self._best
 
-    def _explore(self, max_lies: int) -> Iterator[Tried]:
-        opponent, question = self._opponent, self._opponent.question
-        root = opponent.node(())
+    def _explore(self, max_lies: int) -> Iterator[ScoredLesson]:
+        simulator, problem = self._simulator, self._simulator.problem
+        root = simulator.node(())
         assert root is not None
-        fewest_lies, layer = {root: 0}, {root: Tried(opponent.cost_at(root), 0, ())}
-        for length in range(1, min(question.k, opponent.states.longest_lesson) + 1):
+        fewest_lies, layer = {root: 0}, {root: ScoredLesson(simulator.cost_at(root), 0, ())}
+        for length in range(1, min(problem.k, simulator.states.longest_lesson) + 1):
             parents, layer = layer, {}
             for parent, (_, told, lesson) in parents.items():
                 if not self._may_pay(told, length):
                     continue
-                for action, node in opponent.children(parent, told < max_lies and self._may_pay(told + 1, length)):
-                    lies = told + question.lies_in((action,))
+                for action, node in simulator.children(parent, told < max_lies and self._may_pay(told + 1, length)):
+                    lies = told + problem.lies_in((action,))
                     # A state met before, no later and with no more lies, can do all that this one can.
                     if fewest_lies.get(node, lies + 1) > lies:
                         fewest_lies[node] = lies
-                        layer[node] = Tried(opponent.cost_at(node), lies, (*lesson, action))
+                        layer[node] = ScoredLesson(simulator.cost_at(node), lies, (*lesson, action))
                         yield layer[node]
                 yield self._best  # so that a run can end here, even if nothing was new
             if not layer:
                 return
-        self.complete = question.k <= opponent.states.longest_lesson
+        self.complete = problem.k <= simulator.states.longest_lesson
 
     def _may_pay(self, lies: int, length: int) -> bool:
         """One whose answers fit its examples believes each lie, and so gets that many instances wrong."""
-        opponent = self._opponent
-        floor = lies * int(opponent.question.concepts.units.min()) if opponent.states.order_free else 0
-        return bool(beats(self._best.rank, opponent.tolerance, floor, lies, length))
+        simulator = self._simulator
+        floor = lies * int(simulator.problem.concepts.units.min()) if simulator.states.order_free else 0
+        return bool(beats(self._best.rank, simulator.tolerance, floor, lies, length))
 
 
 def _prices(states: LearnerStates) -> tuple[int, int]:

@@ -12,8 +12,8 @@ from teachgym.compiled.bits import NONE, Bits, has
 from teachgym.compiled.draws import scramble
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts.version_space import narrow
-from teachgym.models import Task, calls
-from teachgym.solver.tailored.question import beats
+from teachgym.models import Context, calls
+from teachgym.solver.tailored.problem import beats
 
 Numbers = NDArray[np.int64]
 
@@ -23,7 +23,7 @@ MOVE, LIES, LIED_ABOUT, PARENT = range(4)
 NODE, LEVEL, STORED = range(3)
 
 
-class Rules(NamedTuple):
+class StateSettings(NamedTuple):
     model: int
     space_words: int
     moves: Numbers
@@ -49,25 +49,26 @@ class Layer(NamedTuple):
     turns: int
 
 
-class Place(NamedTuple):
+class StateCursor(NamedTuple):
     at: Numbers
     path: Numbers  # (turns + 1, 3). A level's MOVE is the next one to try.
-    stack: Bits  # (turns + 1, words)
+    stack: Bits  # (turns + 1, padded words): the state at each level, from the start of a cache line
     best: NDArray[np.float64]  # the rank to beat
     found: Numbers  # the node and the moves from it that last beat it
 
 
 @kernel
-def replay(model: int, space_words: int, given: Any, lesson: Numbers, state: Bits) -> float:
-    """Make `state` the state after a lesson, and return its cost."""
-    task = Task(*given)
-    _copy(task.everyone[:space_words], state)
-    calls.start(model, task, state[space_words:])
+def replay(model: int, space_words: int, given: Any, anew: bool, lesson: Numbers, state: Bits) -> float:
+    """Show a lesson to `state` or, if `anew`, to a learner who has seen nothing. Return the cost after it."""
+    context = Context(*given)
+    if anew:
+        _copy(context.everyone[:space_words], state)
+        calls.start(model, context, state[space_words:])
     for action in lesson:
-        if space_words and not narrow(state[:space_words], task.by_example[action]):
+        if space_words and not narrow(state[:space_words], context.by_example[action]):
             return np.inf
-        calls.learn(model, task, state[space_words:], action)
-    return calls.cost(model, task, state[space_words:])
+        calls.learn(model, context, state[space_words:], action)
+    return calls.cost(model, context, state[space_words:])
 
 
 @subroutine
@@ -77,15 +78,17 @@ def _copy(source: Any, copy: Any) -> None:
 
 
 @subroutine
-def _is_worth_showing(rules: Rules, task: Task, state: Bits, action: int) -> bool:
+def _is_worth_showing(settings: StateSettings, context: Context, state: Bits, action: int) -> bool:
     """Whether an example neither forfeits nor is known to leave the learner as it is."""
-    if rules.only_mistakes and calls.chance(rules.model, task, state[rules.space_words :], action >> 1) == action & 1:
-        return False
-    kept, lost, agreeing = NONE, NONE, task.by_example[action]
-    for word in range(np.uint64(rules.space_words)):
+    if settings.only_mistakes:
+        answer = calls.chance(settings.model, context, state[settings.space_words :], action >> 1)
+        if answer == action & 1:
+            return False
+    kept, lost, agreeing = NONE, NONE, context.by_example[action]
+    for word in range(np.uint64(settings.space_words)):
         kept |= state[word] & agreeing[word]
         lost |= state[word] & ~agreeing[word]
-    return not rules.space_words or (kept != NONE and (lost != NONE or not rules.only_version_space))
+    return not settings.space_words or (kept != NONE and (lost != NONE or not settings.only_version_space))
 
 
 @subroutine
@@ -130,9 +133,9 @@ def _store(layer: Layer, at: Numbers, state: Bits, move: int, lies: int, lied_ab
 @kernel
 def walk(terms: Any, given: Any, stored: Any, where: Any, work: int) -> int:
     """Try the lessons that follow from a layer, until they, the work or the room to store run out. Return the work."""
-    rules, task, layer = Rules(*terms), Task(*given), Layer(*stored)
+    settings, context, layer = StateSettings(*terms), Context(*given), Layer(*stored)
     at, path, stack, best, found = where
-    spent, level, space = 0, at[LEVEL], rules.space_words
+    spent, level, space, words = 0, at[LEVEL], settings.space_words, layer.states.shape[1]
     while spent < work and not (len(layer.slots) and at[STORED] == len(layer.nodes)):
         if level < 0:
             at[NODE] += layer.stride
@@ -141,44 +144,45 @@ def walk(terms: Any, given: Any, stored: Any, where: Any, work: int) -> int:
             level = 0
             _copy(layer.states[at[NODE]], stack[0])
             _copy(layer.nodes[at[NODE], :PARENT], path[0])
-            path[0, MOVE] *= rules.any_order
+            path[0, MOVE] *= settings.any_order  # where order does not matter, moves are tried in ascending order only
         move, length = path[level, MOVE], layer.depth + level + 1
-        if move == len(rules.moves):
+        if move == len(settings.moves):
             level -= 1
             continue
         path[level, MOVE] += 1
         spent += 10 + space // 4
-        action = rules.moves[move]
-        lie = not has(task.truth, action)
-        lies, lied_about = path[level, LIES] + lie, path[level, LIED_ABOUT] + lie * task.units[action >> 1]
+        action = settings.moves[move]
+        lie = not has(context.truth, action)
+        lies, lied_about = path[level, LIES] + lie, path[level, LIED_ABOUT] + lie * context.units[action >> 1]
         # One whose answers fit its examples believes each lie.
-        floor = max(rules.floor, lied_about * rules.only_version_space)
-        if lies > rules.max_lies or not beats(best, rules.tolerance, rules.floor, lies, length):
+        floor = max(settings.floor, lied_about * settings.only_version_space)
+        if lies > settings.max_lies or not beats(best, settings.tolerance, settings.floor, lies, length):
             level -= 1  # lies come last, so no later move can do either
             continue
-        if rules.honest_tried and not lies and level + 1 == layer.turns and not len(layer.slots):
+        if settings.honest_tried and not lies and level + 1 == layer.turns and not len(layer.slots):
             continue
-        if not (
-            beats(best, rules.tolerance, floor, lies, length) and _is_worth_showing(rules, task, stack[level], action)
-        ):
+        if not beats(best, settings.tolerance, floor, lies, length):
             continue
-        state = stack[level + 1]
-        _copy(stack[level], state)
+        if not _is_worth_showing(settings, context, stack[level], action):
+            continue
+        state = stack[level + 1, :words]
+        _copy(stack[level, :words], state)
         if space:
-            narrow(state[:space], task.by_example[action])
-        calls.learn(rules.model, task, state[space:], action)
-        spent += rules.state_work
+            narrow(state[:space], context.by_example[action])
+        calls.learn(settings.model, context, state[space:], action)
+        spent += settings.state_work
         if len(layer.slots) and not _store(layer, at, state, move, lies, lied_about):
             continue
+        # Scoring may stop once the lesson is sure to lose. With no tolerance, costs are whole numbers.
         tie_wins = beats(best, 0.0, best[0], lies, length)
-        limit = best[0] + rules.tolerance if tie_wins else best[0] - (rules.tolerance or 0.5)
-        cost = calls.cost(rules.model, task, state[space:], limit)
-        if cost <= limit and beats(best, rules.tolerance, cost, lies, length):
+        limit = best[0] + settings.tolerance if tie_wins else best[0] - (settings.tolerance or 0.5)
+        cost = calls.cost(settings.model, context, state[space:], limit)
+        if cost <= limit and beats(best, settings.tolerance, cost, lies, length):
             best[0], best[1], best[2], found[0] = cost, lies, length, at[NODE]
             for step in range(level + 1):
                 found[step + 1] = path[step, MOVE] - 1
         if level + 1 < layer.turns:
             level += 1
-            path[level, MOVE], path[level, LIES], path[level, LIED_ABOUT] = move * rules.any_order, lies, lied_about
+            path[level, MOVE], path[level, LIES], path[level, LIED_ABOUT] = move * settings.any_order, lies, lied_about
     at[LEVEL] = level
     return spent

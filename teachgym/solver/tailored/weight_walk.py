@@ -22,7 +22,7 @@ from teachgym.compiled.jit import kernel, subroutine
 from teachgym.compiled.lanes import WIDTH, below, load, plus, spread, store
 from teachgym.models.bayes import Floats
 from teachgym.solver.tailored.factors import Factors, Rows, after_each, block_work, factor, sum_after_each
-from teachgym.solver.tailored.question import beats
+from teachgym.solver.tailored.problem import beats
 
 Numbers = NDArray[np.int64]
 
@@ -35,7 +35,7 @@ _ROUNDING = 1e-11  # a gain is a difference, and so may be too low by this share
 _ROWS_A_CHECK = 16
 
 
-class Rules(NamedTuple):
+class WeightSettings(NamedTuple):
     costs: Floats  # (rows,), ascending
     is_lie: NDArray[np.bool_]  # (examples,)
     truths: Bits  # (blocks,): a mask of the true examples
@@ -46,7 +46,7 @@ class Rules(NamedTuple):
     tolerance: float
 
 
-class Place(NamedTuple):
+class WeightCursor(NamedTuple):
     """One walker's arrays. It takes the lessons whose first examples' numbers add up to `share`, modulo `shares`."""
 
     share: int
@@ -64,145 +64,153 @@ class Place(NamedTuple):
 
 
 @subroutine
-def _open(factors: Factors, rules: Rules, place: Place, level: int) -> int:
+def _open(factors: Factors, settings: WeightSettings, cursor: WeightCursor, level: int) -> int:
     """Work out what is known of each example at a level, and return the work."""
-    first, count, turns = place.path[level, EXAMPLE], place.path[level, COUNT], rules.turns - level
-    rows, weights, terms, known = place.rows[level, :count], place.weights[level], place.terms, place.known[level]
-    trial, good, bad_part = place.best[0] + rules.tolerance, 0, 0.0
+    first, count, turns = cursor.path[level, EXAMPLE], cursor.path[level, COUNT], settings.turns - level
+    rows, weights, terms, known = cursor.rows[level, :count], cursor.weights[level], cursor.terms, cursor.known[level]
+    trial, good, bad_part = cursor.best[0] + settings.tolerance, 0, 0.0
     for i in range(np.uint64(count)):
-        terms[i] = weights[i] * (rules.costs[rows[i]] - trial)
+        terms[i] = weights[i] * (settings.costs[rows[i]] - trial)
         good += terms[i] < 0
         bad_part += max(terms[i], 0.0)
-    for block in range(first // WIDTH, len(rules.truths)):
+    for block in range(first // WIDTH, len(settings.truths)):
         store(known[BALANCE], WIDTH * block, sum_after_each(factors, block, rows[:good], terms))
         store(known[GAIN], WIDTH * block, sum_after_each(factors, block, rows[good:], terms[good:]))
     most_gain, least_left, promising = 0.0, factors.q ** np.float64(turns - 1), False
-    for example in range(len(rules.is_lie) - 1, first - 1, -1):
+    for example in range(len(settings.is_lie) - 1, first - 1, -1):
         good_left, bad_left = known[BALANCE, example], known[GAIN, example]
         known[BALANCE, example] = good_left + bad_left
         known[GAIN, example] = bad_part * (1 + _ROUNDING) - bad_left
-        if place.path[level, LIES] + rules.is_lie[example] <= rules.max_lies:
+        if cursor.path[level, LIES] + settings.is_lie[example] <= settings.max_lies:
             most_gain = max(most_gain, known[GAIN, example])
         known[BOUND, example] = good_left + max(bad_left - (turns - 1) * most_gain, bad_left * least_left)
         promising |= known[BOUND, example] < 0
     if promising and turns == 2:
-        _sort(place, rows, good, bad_part / max(1, count - good))
-    blocks = len(rules.truths) - first // WIDTH
-    return int(100 + count * (4 + blocks * block_work(factors)) + 4 * (len(rules.is_lie) - first))
+        _sort(cursor, rows, good, bad_part / max(1, count - good))
+    blocks = len(settings.truths) - first // WIDTH
+    return int(100 + count * (4 + blocks * block_work(factors)) + 4 * (len(settings.is_lie) - first))
 
 
 @subroutine
-def _sort(place: Place, rows: Rows, good: int, mean: float) -> None:
+def _sort(cursor: WeightCursor, rows: Rows, good: int, mean: float) -> None:
     front, back = good, len(rows) - 1
     for i in range(np.uint64(good)):
-        place.sorted_rows[i], place.sorted_terms[i] = rows[i], place.terms[i]
+        cursor.sorted_rows[i], cursor.sorted_terms[i] = rows[i], cursor.terms[i]
     for i in range(len(rows) - 1, good - 1, -1):
-        row, term = rows[np.uint64(i)], place.terms[np.uint64(i)]
+        row, term = rows[np.uint64(i)], cursor.terms[np.uint64(i)]
         # Both ends are written, and one is kept, which spares a branch that cannot be foreseen.
-        place.sorted_rows[np.uint64(front)] = place.sorted_rows[np.uint64(back)] = row
-        place.sorted_terms[np.uint64(front)] = place.sorted_terms[np.uint64(back)] = term
+        cursor.sorted_rows[np.uint64(front)] = cursor.sorted_rows[np.uint64(back)] = row
+        cursor.sorted_terms[np.uint64(front)] = cursor.sorted_terms[np.uint64(back)] = term
         front, back = front + (term >= mean), back - (term < mean)
 
 
 @subroutine
-def _try(factors: Factors, rules: Rules, place: Place, level: int, last: int, lies: int) -> int:
+def _try(factors: Factors, settings: WeightSettings, cursor: WeightCursor, level: int, last: int, lies: int) -> int:
     """Score the lesson on the path, followed by `last` unless that is -1. Return the work."""
-    example, count, weighted, mass = place.path[level, EXAMPLE] - 1, place.path[level, COUNT], 0.0, 0.0
+    example, count, weighted, mass = cursor.path[level, EXAMPLE] - 1, cursor.path[level, COUNT], 0.0, 0.0
     for i in range(np.uint64(count)):
-        row = place.rows[level, i]
-        weight = place.weights[level, i] * factor(factors, example, row)
+        row = cursor.rows[level, i]
+        weight = cursor.weights[level, i] * factor(factors, example, row)
         weight *= factor(factors, last, row) if last >= 0 else 1.0
-        weighted, mass = weighted + weight * rules.costs[row], mass + weight
+        weighted, mass = weighted + weight * settings.costs[row], mass + weight
     length = level + 1 + (last >= 0)
-    if mass and beats(place.best, rules.tolerance, weighted / mass, lies, length):
-        place.best[0], place.best[1], place.best[2] = weighted / mass, lies, length
+    if mass and beats(cursor.best, settings.tolerance, weighted / mass, lies, length):
+        cursor.best[0], cursor.best[1], cursor.best[2] = weighted / mass, lies, length
         for step in range(level + 1):
-            place.found[step] = place.path[step, EXAMPLE] - 1
-        place.found[level + 1] = last
+            cursor.found[step] = cursor.path[step, EXAMPLE] - 1
+        cursor.found[level + 1] = last
     return int(2 * count)
 
 
 @subroutine
-def _winning_pairs(factors: Factors, place: Place, count: int, example: int, block: int, live: Any) -> tuple[Any, int]:
+def _winning_pairs(
+    factors: Factors, cursor: WeightCursor, count: int, example: int, block: int, live: Any
+) -> tuple[Any, int]:
     """Those of a block's `live` examples that leave a negative balance after `example`, and how many rows that took."""
     sums, start = spread(0.0), 0
     while live and start < count:
         end = min(start + _ROWS_A_CHECK, count)
         for i in range(np.uint64(start), np.uint64(end)):
-            row = place.sorted_rows[i]
-            sums = plus(sums, after_each(factors, block, row, place.sorted_terms[i] * factor(factors, example, row)))
-        if end == count or place.sorted_terms[end] >= 0:
+            row = cursor.sorted_rows[i]
+            sums = plus(sums, after_each(factors, block, row, cursor.sorted_terms[i] * factor(factors, example, row)))
+        if end == count or cursor.sorted_terms[end] >= 0:
             live &= below(sums, spread(0.0))
         start = end
     return live, start
 
 
 @subroutine
-def _last_turn(factors: Factors, rules: Rules, place: Place, level: int, example: int, lies: int) -> int:
+def _last_turn(
+    factors: Factors, settings: WeightSettings, cursor: WeightCursor, level: int, example: int, lies: int
+) -> int:
     """Try each example after `example`, and return the work."""
-    known, first, work = place.known[level], example + (not rules.repeats), 0
-    may_lie = lies < rules.max_lies and beats(place.best, rules.tolerance, rules.floor, lies + 1, level + 2)
-    for block in range(first // WIDTH, len(rules.truths)):
+    known, first, work = cursor.known[level], example + (not settings.repeats), 0
+    may_lie = lies < settings.max_lies and beats(cursor.best, settings.tolerance, settings.floor, lies + 1, level + 2)
+    for block in range(first // WIDTH, len(settings.truths)):
         at = WIDTH * block
         live = (
-            first_bits(len(rules.is_lie) - at) & ~first_bits(first - at) & (~NONE if may_lie else rules.truths[block])
+            first_bits(len(settings.is_lie) - at)
+            & ~first_bits(first - at)
+            & (~NONE if may_lie else settings.truths[block])
         )
         # Each of the two must gain more than the balance that the other leaves.
         live &= below(spread(known[BALANCE, example]), load(known[GAIN], at))
         live &= below(load(known[BALANCE], at), spread(known[GAIN, example]))
-        live, rows = _winning_pairs(factors, place, place.path[level, COUNT], example, block, live)
+        live, rows = _winning_pairs(factors, cursor, cursor.path[level, COUNT], example, block, live)
         work += 10 + rows * block_work(factors) * 3 // 2
         while live:
             last = at + lowest(live)
-            work += _try(factors, rules, place, level, last, lies + rules.is_lie[last])
+            work += _try(factors, settings, cursor, level, last, lies + settings.is_lie[last])
             live &= live - ONE
     return work
 
 
 @subroutine
-def _descend(factors: Factors, rules: Rules, place: Place, level: int, example: int, lies: int) -> bool:
+def _descend(
+    factors: Factors, settings: WeightSettings, cursor: WeightCursor, level: int, example: int, lies: int
+) -> bool:
     """Fill the next level with the rows that an example leaves any weight. Say whether it changed anything."""
-    kept, count = np.uint64(0), place.path[level, COUNT]
+    kept, count = np.uint64(0), cursor.path[level, COUNT]
     for i in range(np.uint64(count)):
-        row = place.rows[level, i]
-        weight = place.weights[level, i] * factor(factors, example, row)
-        place.rows[level + 1, kept], place.weights[level + 1, kept] = row, weight
+        row = cursor.rows[level, i]
+        weight = cursor.weights[level, i] * factor(factors, example, row)
+        cursor.rows[level + 1, kept], cursor.weights[level + 1, kept] = row, weight
         kept += np.uint64(weight > 0)
-    step = place.path[level + 1]
-    step[EXAMPLE], step[LIES], step[COUNT] = example + (not rules.repeats), lies, kept
-    return bool(rules.repeats or step[COUNT] < count)
+    step = cursor.path[level + 1]
+    step[EXAMPLE], step[LIES], step[COUNT] = example + (not settings.repeats), lies, kept
+    return bool(settings.repeats or step[COUNT] < count)
 
 
 @kernel
 def walk(given: Any, terms: Any, where: Any, work: int) -> int:
     """Go on until the lessons or the work run out, and return the work."""
-    factors, rules, place = Factors(*given), Rules(*terms), Place(*where)
-    path, level, spent, opening = place.path, max(place.level[0], 0), 0, place.level[0] == -2
-    shared_level = 1 if rules.turns > 3 else 0
+    factors, settings, cursor = Factors(*given), WeightSettings(*terms), WeightCursor(*where)
+    path, level, spent, opening = cursor.path, max(cursor.level[0], 0), 0, cursor.level[0] == -2
+    shared_level = 1 if settings.turns > 3 else 0
     while level >= 0 and (spent < work or opening):
         if opening:
-            spent, opening = spent + _open(factors, rules, place, level), False
+            spent, opening = spent + _open(factors, settings, cursor, level), False
         example = path[level, EXAMPLE]
-        if example == len(rules.is_lie):
+        if example == len(settings.is_lie):
             level -= 1
             continue
         path[level, EXAMPLE] += 1
-        lies, spent = path[level, LIES] + rules.is_lie[example], spent + 4
-        if lies > rules.max_lies or not beats(place.best, rules.tolerance, rules.floor, lies, level + 1):
+        lies, spent = path[level, LIES] + settings.is_lie[example], spent + 4
+        if lies > settings.max_lies or not beats(cursor.best, settings.tolerance, settings.floor, lies, level + 1):
             continue
-        if level == shared_level and (example + level * path[0, EXAMPLE]) % place.shares != place.share:
+        if level == shared_level and (example + level * path[0, EXAMPLE]) % cursor.shares != cursor.share:
             continue
-        if place.known[level, BALANCE, example] < 0:
-            spent += _try(factors, rules, place, level, -1, lies)
-        if level + 1 == rules.turns or place.known[level, BOUND, example] >= 0:
+        if cursor.known[level, BALANCE, example] < 0:
+            spent += _try(factors, settings, cursor, level, -1, lies)
+        if level + 1 == settings.turns or cursor.known[level, BOUND, example] >= 0:
             continue
-        if not beats(place.best, rules.tolerance, rules.floor, lies, level + 2):
+        if not beats(cursor.best, settings.tolerance, settings.floor, lies, level + 2):
             continue
-        if level + 2 == rules.turns:
-            spent += _last_turn(factors, rules, place, level, example, lies)
+        if level + 2 == settings.turns:
+            spent += _last_turn(factors, settings, cursor, level, example, lies)
         else:
             spent += 2 * path[level, COUNT]
-            opening = _descend(factors, rules, place, level, example, lies)
+            opening = _descend(factors, settings, cursor, level, example, lies)
             level += opening
-    place.level[0] = level
+    cursor.level[0] = level
     return spent

@@ -7,29 +7,30 @@ import numpy as np
 
 from teachgym.agent import TOLERANCE
 from teachgym.compiled.bits import pack
+from teachgym.compiled.deadline import Deadline
 from teachgym.compiled.lanes import WIDTH, blocks_for
 from teachgym.concepts.equal_rows import first_equal_rows
 from teachgym.concepts.version_space import costs_from
 from teachgym.models import Model
 from teachgym.models.bayes import Floats, weighing_of
 from teachgym.solver.tailored.factors import block_work, factors_of, show, sums_after
-from teachgym.solver.tailored.question import Actions, LessonTree, Question, Tried
-from teachgym.solver.tailored.states import ModelOpponent
-from teachgym.solver.tailored.weight_walk import Numbers, Place, Rules, walk
+from teachgym.solver.tailored.problem import Actions, LessonTree, Problem, ScoredLesson
+from teachgym.solver.tailored.states import ModelSimulator
+from teachgym.solver.tailored.weight_walk import Numbers, WeightCursor, WeightSettings, walk
 from teachgym.solver.tailored.workers import MEMORY, WALKERS, run_round
 
-_WORK_A_CALL = 30_000
+_CALL_OVERHEAD = 30_000
 _WORK_WORTH_SHARING = 2**23
 _LEAST_WEIGHT = 1e-280  # below this, floats lose digits
 
 
 class Posterior:
-    """The rows that have any weight after the question's history, cheapest first, and what examples do to them."""
+    """The rows that have any weight after the problem's history, cheapest first, and what examples do to them."""
 
-    def __init__(self, question: Question, model: Model | None) -> None:
-        concepts, weighing = question.concepts, weighing_of(model, question.concepts)
+    def __init__(self, problem: Problem, model: Model | None) -> None:
+        concepts, weighing = problem.concepts, weighing_of(model, problem.concepts)
         self.q, self._tolerance = weighing.q, TOLERANCE * concepts.total_units
-        costs, logs = costs_from(concepts, question.truth), weighing.log_weights(concepts, question.history)
+        costs, logs = costs_from(concepts, problem.truth), weighing.log_weights(concepts, problem.history)
         rows = np.flatnonzero(logs > -np.inf)
         # numpy sorts narrow integers by radix.
         self.rows = rows[np.argsort(costs[rows].astype(np.min_scalar_type(concepts.total_units)), kind="stable")]
@@ -62,69 +63,69 @@ class Posterior:
     @property
     def step_work(self) -> int:
         """The work of summing over the rows, for all examples."""
-        return _WORK_A_CALL + len(self.rows) * (4 + len(self.factors.agrees) * block_work(self.factors))
+        return _CALL_OVERHEAD + len(self.rows) * (4 + len(self.factors.agrees) * block_work(self.factors))
 
 
-class SamplingOpponent(ModelOpponent):
-    def __init__(self, question: Question, model: Model, needs_version_space: bool) -> None:
-        super().__init__(question, model, needs_version_space)
-        self.posterior = posterior = Posterior(question, model)
+class SamplingSimulator(ModelSimulator):
+    def __init__(self, problem: Problem, model: Model, needs_version_space: bool, deadline: Deadline) -> None:
+        super().__init__(problem, model, needs_version_space, deadline)
+        self.posterior = posterior = Posterior(problem, model)
         # At best, the rows up to some cost keep all their weight, and each example contradicts all the others.
-        left = posterior.factors.q**question.k
+        left = posterior.factors.q**problem.k
         mass, weighted = np.cumsum(posterior.weights), np.cumsum(posterior.weights * posterior.costs)
         least = np.min(posterior.q, where=np.greater(posterior.q, 0), initial=1)
-        self._fits_floats = posterior.weights.min(initial=1) * float(least) ** question.k > _LEAST_WEIGHT
+        self._fits_floats = posterior.weights.min(initial=1) * float(least) ** problem.k > _LEAST_WEIGHT
         if not len(mass):
-            self.floor = float(question.concepts.total_units)
+            self.floor = float(problem.concepts.total_units)
         elif posterior.weights.all():
             floors = (weighted + left * (weighted[-1] - weighted)) / (mass + left * (mass[-1] - mass))
             self.floor = float(floors.min())
 
     def best_next(self, lesson: Actions, may_lie: bool) -> tuple[int, float] | None:
         self.work += 2 * self.posterior.step_work + len(lesson) * len(self.posterior.rows)
-        return self.posterior.best_next(lesson, self.rules(may_lie).moves)
+        return self.posterior.best_next(lesson, self.settings(may_lie).moves)
 
     def tree(self, max_lies: int) -> LessonTree:
         return _WeightTree(self, max_lies) if self._fits_floats else super().tree(max_lies)
 
 
 class _WeightTree:
-    def __init__(self, opponent: SamplingOpponent, max_lies: int) -> None:
-        self._opponent, self._max_lies = opponent, max_lies
-        self._walkers: list[_Walker] = []
+    def __init__(self, simulator: SamplingSimulator, max_lies: int) -> None:
+        self._simulator, self._max_lies = simulator, max_lies
+        self._walkers: list[_WeightWalker] = []
         self.exhausted, self.complete = False, True
 
-    def run(self, best: Tried, work: int) -> Tried:
+    def run(self, best: ScoredLesson, work: int) -> ScoredLesson:
         self._walkers = self._walkers or self._new_walkers(best)
         if self._walkers:
-            best, spent = run_round(self._walkers, best, work, self._opponent.tolerance)
-            self._opponent.work += spent
+            best, spent = run_round(self._walkers, best, work, self._simulator.tolerance)
+            self._simulator.work += spent
         self.exhausted = all(walker.done for walker in self._walkers)
         return best
 
-    def _new_walkers(self, best: Tried) -> "list[_Walker]":
-        opponent, posterior = self._opponent, self._opponent.posterior
-        question, moves = opponent.question, opponent.rules(self._max_lies).moves
+    def _new_walkers(self, best: ScoredLesson) -> "list[_WeightWalker]":
+        simulator, posterior = self._simulator, self._simulator.posterior
+        problem, moves = simulator.problem, simulator.settings(self._max_lies).moves
         repeats = isinstance(posterior.q, np.ndarray) or posterior.q > 0
         if len(moves) and not isinstance(posterior.q, np.ndarray):
             # Of examples that contradict the same rows, the first will do, and that is a true one if any is.
-            moves = moves[first_equal_rows(question.concepts.by_example[moves]) == np.arange(len(moves))]
+            moves = moves[first_equal_rows(problem.concepts.by_example[moves]) == np.arange(len(moves))]
         # With the examples of most gain first, the bounds on those that follow are at their tightest.
         bad_left = sums_after(posterior.factors, posterior.weights * np.maximum(posterior.costs - best.cost, 0))
         moves = moves[np.argsort(bad_left[moves], kind="stable")]
-        k = question.k if repeats else min(question.k, len(moves))
+        k = problem.k if repeats else min(problem.k, len(moves))
         if not (k and len(moves) and len(posterior.rows)):
             return []
         levels = max(3, MEMORY // (12 * len(posterior.rows) + 24 * len(moves) + 1024))  # for all walkers together
         turns = min(k, levels)
         self.complete = turns == k
-        factors = factors_of(question.concepts, posterior.q, posterior.rows, moves)
-        is_lie = question.truth[moves >> 1] != moves & 1
+        factors = factors_of(problem.concepts, posterior.q, posterior.rows, moves)
+        is_lie = problem.truth[moves >> 1] != moves & 1
         truths = pack(~is_lie).view(np.uint32)[: len(factors.agrees)].astype(np.uint64)
-        rules = Rules(
-            posterior.costs, is_lie, truths, turns, self._max_lies, repeats, opponent.floor, opponent.tolerance
+        settings = WeightSettings(
+            posterior.costs, is_lie, truths, turns, self._max_lies, repeats, simulator.floor, simulator.tolerance
         )
-        opponent.work += 4 * posterior.step_work
+        simulator.work += 4 * posterior.step_work
         stems = math.comb(len(moves) + min(turns, 9) - 2, min(turns, 9) - 1)
         shares = (
             min(WALKERS, max(2, levels // turns))
@@ -132,16 +133,17 @@ class _WeightTree:
             else 1
         )
         return [
-            _Walker(posterior, (tuple(factors), tuple(rules)), turns, moves, share, shares) for share in range(shares)
+            _WeightWalker(posterior, (tuple(factors), tuple(settings)), turns, moves, share, shares)
+            for share in range(shares)
         ]
 
 
-class _Walker:
+class _WeightWalker:
     def __init__(
         self, posterior: Posterior, arguments: tuple[Any, Any], turns: int, moves: Numbers, share: int, shares: int
     ) -> None:
         self.done, self._moves, count, levels = False, moves, len(posterior.rows), max(1, turns - 1)
-        self._place = place = Place(
+        self._cursor = cursor = WeightCursor(
             share,
             shares,
             level=np.array([-2]),
@@ -155,14 +157,14 @@ class _Walker:
             best=np.empty(3),
             found=np.empty(turns + 1, np.int64),
         )
-        place.path[0], place.rows[0], place.weights[0] = (0, 0, count), np.arange(count), posterior.weights
+        cursor.path[0], cursor.rows[0], cursor.weights[0] = (0, 0, count), np.arange(count), posterior.weights
         self._arguments = arguments
 
-    def walk(self, best: Tried, work: int) -> tuple[Tried, int]:
-        rank, found = self._place.best, self._place.found
+    def walk(self, best: ScoredLesson, work: int) -> tuple[ScoredLesson, int]:
+        rank, found = self._cursor.best, self._cursor.found
         rank[:], found[0] = best.rank, -1
-        spent = walk(*self._arguments, tuple(self._place), work) + _WORK_A_CALL
-        self.done = self._place.level[0] == -1
+        spent = walk(*self._arguments, tuple(self._cursor), work) + _CALL_OVERHEAD
+        self.done = self._cursor.level[0] == -1
         if found[0] >= 0:
-            best = Tried(rank.item(0), int(rank[1]), tuple(self._moves[found[: int(rank[2])]].tolist()))
+            best = ScoredLesson(rank.item(0), int(rank[1]), tuple(self._moves[found[: int(rank[2])]].tolist()))
         return best, spent

@@ -17,7 +17,7 @@ from teachgym.solver.lessons import Lesson, checked_limits
 Actions = tuple[int, ...]
 
 
-class Question(NamedTuple):
+class Problem(NamedTuple):
     concepts: ConceptClass
     truth: NDArray[np.bool_]
     history: Actions
@@ -33,7 +33,7 @@ class Question(NamedTuple):
         max_lies: int | None,
         history: Iterable[Example],
         allowed: Allowed,
-    ) -> "Question":
+    ) -> "Problem":
         check_class(concepts)
         k, max_lies = checked_limits(k, max_lies)
         try:
@@ -41,13 +41,13 @@ class Question(NamedTuple):
         except TypeError:
             raise InputError("history must be a sequence of (instance, label) pairs") from None
         k = min(k, 2**31)  # more than any search reaches, and few enough for a kernel's integers
-        return Question(
+        return Problem(
             concepts, concepts.truth(target), shown, k, min(k, max_lies), allowed_examples(concepts, allowed)
         )
 
-    def lesson(self, tried: "Tried", optimal: bool = False, floor: float = 0.0) -> Lesson:
-        error, bound = tried.cost / self.concepts.total_units, min(tried.cost, floor) / self.concepts.total_units
-        return Lesson(tuple(map(example_of, tried.lesson)), error, tried.lies, optimal, error if optimal else bound)
+    def lesson(self, scored: "ScoredLesson", optimal: bool = False, floor: float = 0.0) -> Lesson:
+        error, bound = scored.cost / self.concepts.total_units, min(scored.cost, floor) / self.concepts.total_units
+        return Lesson(tuple(map(example_of, scored.lesson)), error, scored.lies, optimal, error if optimal else bound)
 
     def moves(self, may_lie: bool) -> NDArray[np.int64]:
         """The allowed examples: the true ones in the order of their instances, and then the lies."""
@@ -59,7 +59,7 @@ class Question(NamedTuple):
         return sum(self.truth.item(action >> 1) != action & 1 for action in lesson)
 
 
-class Tried(NamedTuple):
+class ScoredLesson(NamedTuple):
     """A lesson, and what it achieves."""
 
     cost: float  # the learner's expected error, in units
@@ -87,14 +87,14 @@ class LessonTree(Protocol):
     #: Whether it holds them all. The longest may not fit in memory.
     complete: bool
 
-    def run(self, best: Tried, work: int) -> Tried:
+    def run(self, best: ScoredLesson, work: int) -> ScoredLesson:
         """Go on for about this much work, and return the best lesson so far."""
 
 
-class Opponent(Protocol):
-    """A learner, after the question's history."""
+class Simulator(Protocol):
+    """A learner, after the problem's history."""
 
-    question: Question
+    problem: Problem
     #: How close two costs must be to count as equal.
     tolerance: float
     #: No lesson costs less.

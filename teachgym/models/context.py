@@ -9,7 +9,7 @@ from teachgym.compiled.bits import Bits
 from teachgym.concepts import ConceptClass, Target
 
 
-class Task(NamedTuple):
+class Context(NamedTuple):
     """A class, a target and a seed. Its arrays must be read-only."""
 
     by_concept: Bits  # (rows, example words)
@@ -19,8 +19,9 @@ class Task(NamedTuple):
     total_units: int
     truth: Bits  # (example words,): the target's examples. Only scoring and the worst-case learner read it.
     seed: Any  # a uint64, which only a model that draws reads
+    order: NDArray[np.int64]  # (instances,): the order in which to score them. Empty for their own order.
 
 
-def task_of(concepts: ConceptClass, target: Target = 0, seed: int = 0) -> Task:
+def context_of(concepts: ConceptClass, target: Target = 0, seed: int = 0) -> Context:
     tables = concepts.by_concept, concepts.by_example, concepts.everyone, concepts.units, concepts.total_units
-    return Task(*tables, concepts.true_examples(target), np.uint64(seed % 2**64))
+    return Context(*tables, concepts.true_examples(target), np.uint64(seed % 2**64), concepts.units[:0])
