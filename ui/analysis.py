@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 
 from teachgym.measures.analysis import DIMENSIONS, Analysis
-from teachgym.measures.bounds import Bounds
 from teachgym.measures.lies import PayingLie
 from teachgym.messages import counted
-from teachgym.ui.plots import BLUE, RED, Chart, Panel, Series
+from teachgym.ui.error_curves import ErrorTable, class_json, range_json
+from teachgym.ui.plots import RED, Chart, Panel, Series
 from teachgym.ui.terminal import say, show, table
 from teachgym.ui.text import error_text, instance_text, row_text, size_text, yes_no
 
 _MOST_LIES_LISTED = 10
+_ERROR = "optimal teaching error"
 
 
 def print_analysis(analysis: Analysis) -> None:
@@ -23,8 +24,7 @@ def print_analysis(analysis: Analysis) -> None:
         counts = (f"{size} ({count:,})" for size, count in _dimension_counts(analysis).items())
         say(f"Teaching dimensions, with how many concepts have each: {', '.join(counts)}")
     for target in _subjects(analysis):
-        say()
-        _print_curves(analysis, target)
+        _error_table(analysis, target).print(_ERROR)
     if analysis.max_lies != 0:
         say()
         _print_lies(analysis)
@@ -32,37 +32,29 @@ def print_analysis(analysis: Analysis) -> None:
 
 def analysis_json(analysis: Analysis) -> dict[str, Any]:
     concepts, sizes = analysis.concepts, analysis.teaching_dimensions
-
-    def curves(target: int | None) -> list[dict[str, Any]]:
-        return [
-            {"k": k, "honest": _json(honest, concepts.total_units), "with_lies": _json(lying, concepts.total_units)}
-            for k, (honest, lying) in enumerate(zip(*analysis.curves(target), strict=True))
-        ]
+    of_class = _error_table(analysis, None)
 
     def lie_json(lie: PayingLie) -> dict[str, Any]:
         about = {"target": lie.target, "target_name": concepts.names[lie.target], "k": lie.k}
         return about | {"error": lie.lesson.error, "honest_error": lie.honest_error, "examples": lie.lesson.examples}
 
-    return {
-        "rows": concepts.n_rows,
-        "concepts": concepts.n_concepts,
-        "instances": concepts.n_instances,
+    return class_json(concepts) | {
         "proven": analysis.proven,
-        "dimensions": {name: _json(bounds) for name, bounds in analysis.dimensions.items()},
+        "dimensions": {name: range_json(*bounds) for name, bounds in analysis.dimensions.items()},
         "teaching_dimensions": None if sizes is None else sizes.tolist(),
         "max_lies": analysis.max_lies,
-        "class_errors": curves(None),
+        "class_errors": of_class.errors_json(),
         "target": analysis.target,
         "target_name": None if analysis.target is None else concepts.names[analysis.target],
-        "target_errors": None if analysis.target is None else curves(analysis.target),
-        "lying_targets": _json(analysis.lies.count_at_any_k()),
-        "lying_targets_by_k": [{"k": k} | _json(analysis.lies.count(k)) for k in analysis.lies.paying],
+        "target_errors": None if analysis.target is None else _error_table(analysis, analysis.target).errors_json(),
+        "lying_targets": range_json(*analysis.lies.count_at_any_k()),
+        "lying_targets_by_k": of_class.lying_targets_json(),
         "paying_lies": list(map(lie_json, analysis.lies.found())),
     }
 
 
 def analysis_chart(analysis: Analysis, title: str) -> Chart:
-    panels = [curve_panel(analysis, target) for target in _subjects(analysis)]
+    panels = [_error_table(analysis, target).panel(_ERROR) for target in _subjects(analysis)]
     if analysis.teaching_dimensions is not None:
         counts = _dimension_counts(analysis)
         bars = Series("concepts", list(counts), list(counts.values()), kind="bars")
@@ -76,23 +68,15 @@ def analysis_chart(analysis: Analysis, title: str) -> Chart:
     return Chart("analysis", title, f"{size_text(analysis.concepts)}. {dimensions}.", panels)
 
 
-def curve_panel(analysis: Analysis, target: int | None, title: str = "") -> Panel:
-    """The lines are what a known lesson achieves, and shading reaches down to what is proven."""
-    total, curves = analysis.concepts.total_units, analysis.curves(target)
-    lines = [("honest", BLUE, curves.honest), ("with lies", RED, curves.with_lies)][: 1 + (analysis.max_lies != 0)]
-    series = []
-    for label, colour, curve in lines:
-        lowers, uppers = (np.array(curve) / total).T.tolist()
-        series.append(Series(label, list(range(len(curve))), uppers, colour, other_end=lowers))
-    return Panel(title or _subject_text(analysis, target), "examples, k", "optimal teaching error", series)
+def _error_table(analysis: Analysis, target: int | None) -> ErrorTable:
+    errors = np.stack(analysis.curves(target), axis=1) / analysis.concepts.total_units
+    counts = [analysis.lies.count(k) for k in analysis.lies.paying]
+    return ErrorTable(analysis.concepts, target, analysis.max_lies, errors, counts)
 
 
 def _subjects(analysis: Analysis) -> list[int | None]:
+    """None, for the class as a whole, and then the target if there is one."""
     return list(dict.fromkeys([None, analysis.target]))
-
-
-def _subject_text(analysis: Analysis, target: int | None) -> str:
-    return "The worst target at each k" if target is None else f"Target {row_text(analysis.concepts, target)}"
 
 
 def _dimension_counts(analysis: Analysis) -> dict[int, int]:
@@ -107,25 +91,6 @@ def _dimension_row(analysis: Analysis, name: str) -> tuple[str, str, str]:
     if name == "teaching" and sizes is not None:
         note = f"needed by {row_text(analysis.concepts, int(sizes.argmax()))}"
     return DIMENSIONS[name], str(bounds), note
-
-
-def _print_curves(analysis: Analysis, target: int | None) -> None:
-    def text(cost: Bounds) -> str:
-        ends = (error_text(analysis.concepts, end / analysis.concepts.total_units) for end in dict.fromkeys(cost))
-        return " to ".join(ends)
-
-    headers = ["k", "Honest", "With lies", "Targets for which a lie pays" if target is None else ""]
-    rows = []
-    for k, (honest, lying) in enumerate(zip(*analysis.curves(target), strict=True)):
-        pays = analysis.lies.count(k) if target is None else "a lie pays" if lying.upper < honest.lower else ""
-        rows.append((k, text(honest), text(lying), pays))
-        if not honest.upper:
-            break
-    columns = 2 if analysis.max_lies == 0 else 4
-    say(f"{_subject_text(analysis, target)}: optimal teaching error", style="bold")
-    show(table(headers[:columns], [row[:columns] for row in rows]))
-    if target is None and honest.upper:
-        say(f"The table stops at k = {analysis.last_k}; -k takes it further.", style="dim")
 
 
 def _print_lies(analysis: Analysis) -> None:
@@ -158,8 +123,3 @@ def _lie_row(analysis: Analysis, lie: PayingLie) -> tuple[object, ...]:
     )
     errors = (error_text(concepts, error) for error in (lie.honest_error, lie.lesson.error))
     return row_text(concepts, lie.target), lie.k, *errors, ", ".join(lies)
-
-
-def _json(bounds: Bounds, total: int | None = None) -> dict[str, Any]:
-    lower, upper = bounds if total is None else (end / total for end in bounds)
-    return {"value": lower if bounds.exact else None, "lower": lower, "upper": upper}

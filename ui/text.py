@@ -15,8 +15,9 @@ def yes_no(label: bool) -> str:
 def error_text(concepts: ConceptClass, error: float) -> str:
     """An error as a fraction of the instances' total weight, such as 2/4; as a decimal where that will not do."""
     total = concepts.total_units
-    if error and (concepts.uniform or total <= 1000) and abs(error - round(error * total) / total) <= TOLERANCE:
-        return f"{round(error * total)}/{total}"
+    units = round(error * total)
+    if (concepts.uniform or total <= 1000) and abs(error - units / total) <= TOLERANCE:
+        return f"{units}/{total}" if units else "0"
     return f"{error:.4g}"
 
 

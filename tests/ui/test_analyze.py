@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import matplotlib as mpl
@@ -5,6 +6,7 @@ import pytest
 
 import teachgym as tg
 from teachgym.measures import LearnerCurves, analysis
+from teachgym.ui.text import error_text
 
 
 def values(rows, key):
@@ -92,6 +94,19 @@ def test_without_a_target_a_learners_curves_are_for_the_worst_one():
     assert not curves.proven
     list(curves.run())
     assert curves.bounds[:, 1].T.tolist() == [list(expected)] * 2
+
+
+def test_a_learners_curves_cut_short_have_a_lower_bound_at_every_k_and_no_lie_at_0():
+    curves = LearnerCurves(tg.families.powerset(6), "bayes", k=3)
+    for _ in itertools.islice(curves.run(), 9):
+        pass
+    assert (curves.bounds[:, :, 0] > 0).all()
+    assert curves.lying_targets[0].tolist() == [0, 0]
+
+
+def test_an_error_within_rounding_of_nothing_is_written_as_0():
+    concepts = tg.load_class("white-lie")
+    assert [error_text(concepts, error) for error in (1e-17, 0.2, 0.25)] == ["0", "1/5", "0.25"]
 
 
 def test_labels_and_allowed_examples_are_used(cli):

@@ -9,7 +9,7 @@ from teachgym.measures import LearnerCurves
 from teachgym.measures.analysis import Analysis
 from teachgym.registry import WORST_CASE, AgentSpec
 from teachgym.ui.analysis import analysis_chart, analysis_json, print_analysis
-from teachgym.ui.learner_curves import curves_chart, curves_json, print_curves
+from teachgym.ui.error_curves import curves_chart, curves_json, print_curves
 from teachgym.ui.plots import Chart, check_plot_path, save_chart
 from teachgym.ui.source import JsonOption, SourceArgument, SourceOptions, introduce, with_source_options
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say
@@ -17,6 +17,8 @@ from teachgym.ui.text import size_text
 
 
 class _Views(NamedTuple):
+    """The ways to present an `Analysis`, or else `LearnerCurves`."""
+
     print: Callable[[Any], None]
     json: Callable[[Any], dict[str, Any]]
     chart: Callable[[Any, str], Chart]
