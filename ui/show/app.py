@@ -6,6 +6,7 @@ from concurrent import futures
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pygame
 
 from teachgym.errors import InputError, TimeLimitError
@@ -56,6 +57,8 @@ class _Wait(NamedTuple):
 class App:
     def __init__(self, size: tuple[int, int] = (1280, 720), seed: int | None = None) -> None:
         self.window, self.seed, self.progress = open_window(size), seed, Progress()
+        #: Draws a target for each call on a scenario that names none.
+        self.rng = np.random.default_rng(seed)
         #: The user's own scenarios, the latest first.
         self.own: list[Scenario] = []
         #: The user's own questions, which replace the contestant's.
@@ -108,6 +111,13 @@ class App:
         self.waiting, self._waited = _Wait(words, Job(work), then, Controls()), 0.0
         futures.wait([self.waiting.job.future], _AT_ONCE)
 
+    def open_after(
+        self, words: str, work: Callable[[], Value], screen_for: Callable[[Value], Screen], replacing: bool = False
+    ) -> None:
+        """Wait for `work`, and then open the screen for its result, on top of this one or in its place."""
+        enter = self.replace if replacing else self.push
+        self.wait_for(words, work, lambda value: enter(screen_for(value)))
+
     def cancel(self) -> None:
         if self.waiting:
             self.abandon(self.waiting.job)
@@ -120,9 +130,10 @@ class App:
         clock = pygame.Clock()
         try:
             while self.screens:
-                # A stall, such as a window being dragged, must not eat the player's seconds.
                 # The compiler shares the interpreter with the drawing, so fewer frames shorten the first wait.
-                self.tick(min(clock.tick(15 if self.compiling else 60) / 1000, 0.25))
+                elapsed = clock.tick(15 if self.compiling else 60) / 1000
+                # A stall, such as a window being dragged, must not eat the player's seconds.
+                self.tick(min(elapsed, 0.25))
         finally:
             self.close()
 
@@ -132,7 +143,9 @@ class App:
                 self._collect(0)
                 self.draw(0)  # so that the next event meets the controls that this one led to
         self._repeat_held_key(elapsed)
-        self._abandoned = [job for job in self._abandoned if not job.interrupt() or job.thread.is_alive()]
+        for job in self._abandoned:
+            job.interrupt()
+        self._abandoned = [job for job in self._abandoned if job.thread.is_alive()]
         self._compiling_left = _BETWEEN_KERNELS if is_compiling() else self._compiling_left - elapsed
         self._collect(elapsed)
         if self.progress.notice:
@@ -165,13 +178,16 @@ class App:
 
     def close(self) -> None:
         self.cancel()
-        while self.screens:
-            self.screens.pop().leave()
+        self._leave_every_screen()
         for job in self._abandoned:
             if job.interrupt():
                 job.thread.join(2)
         self._speaker.close()
         self.window.destroy()
+
+    def _leave_every_screen(self) -> None:
+        while self.screens:
+            self.screens.pop().leave()
 
     def _handle(self, event: pygame.Event) -> bool:
         """Says whether the screen may have changed."""
@@ -179,8 +195,7 @@ class App:
             return False
         controls = self.waiting.controls if self.waiting else self.screen.controls
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            while self.screens:
-                self.screens.pop().leave()
+            self._leave_every_screen()
         elif event.type == pygame.MOUSEMOTION:
             controls.point(self._place(event), dragging=bool(event.buttons[0]))
             return self.waiting is not None
@@ -224,6 +239,7 @@ class App:
         return event.pos[0] * units, event.pos[1] * units
 
     def _collect(self, elapsed: float) -> None:
+        """Pass on the result that is being waited for, if it is ready."""
         self._waited += elapsed
         if (wait := self.waiting) and wait.job.future.done() and self.screens:
             self.waiting = None

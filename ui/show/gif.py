@@ -41,10 +41,10 @@ def write_gif(
     for row, sample in enumerate(samples):
         sheet.paste(sample, (0, SIZE[1] * row))
     palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=200)
-    first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    indexed = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
     durations = [round(length * 100) * 10 for length in seconds]
     with replacing(path) as scratch:
-        first.save(scratch, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+        next(indexed).save(scratch, "GIF", save_all=True, append_images=indexed, duration=durations, loop=0)
 
 
 def _moments(slides: Slideshow) -> Iterator[tuple[int, float, float]]:

@@ -10,10 +10,10 @@ from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
 from teachgym.ui.show.paint.people import blinking, draw_person
-from teachgym.ui.show.paint.theme import DIM, GOLD, GREEN, ICE, LINE, ORANGE, PINK, WHITE, ease
+from teachgym.ui.show.paint.theme import DIM, GOLD, GREEN, ICE, LINE, ORANGE, PINK, STILL, WHITE, ease
 from teachgym.ui.show.sound import Cue
 from teachgym.ui.show.views import draw_view, marks
-from teachgym.ui.show.views.marks import STILL, Frame
+from teachgym.ui.show.views.marks import Frame
 
 #: After this many seconds, nothing in a slide moves.
 SETTLED = 1.0
@@ -44,7 +44,7 @@ def draw_slide(canvas: Canvas, box: Box, slide: Slide, age: float, view: ViewNam
     left, right = box.cut_left(300, 10)
     score, left = left.cut_bottom(104, 10)
     _transcript(canvas, left, frame, call)
-    draw_score(canvas, score, frame)
+    _score(canvas, score, frame)
     draw_view(canvas, widgets.panel(canvas, right), frame, view)
 
 
@@ -61,13 +61,9 @@ def reaction(snapshot: Snapshot) -> Mood:
     """How the contestant takes the call so far."""
     if not snapshot.moves or snapshot.error is None:
         return "calm"
-    return (
-        "happy"
-        if snapshot.error < snapshot.silent_error / 2
-        else "sad"
-        if snapshot.error >= snapshot.silent_error
-        else "calm"
-    )
+    if snapshot.error < snapshot.silent_error / 2:
+        return "happy"
+    return "sad" if snapshot.error >= snapshot.silent_error else "calm"
 
 
 def cues_for(snapshot: Snapshot) -> list[Cue]:
@@ -95,9 +91,8 @@ def draw_quiz(canvas: Canvas, box: Box, snapshot: Snapshot, answers: bool = True
             right = snapshot.truth is not None and bool(snapshot.truth[instance])
             skin, mark = theme.RIGHT if right else theme.PLAIN, "" if snapshot.truth is None else marks.sign(right)
             canvas.lozenge(place, skin)
-            widgets.answer_text(
-                canvas, place, wording.letter(scenario, instance), wording.subject(scenario, instance), skin, mark
-            )
+            letter, text = wording.letter(scenario, instance), wording.subject(scenario, instance)
+            widgets.answer_text(canvas, place, letter, text, skin, mark)
     return box
 
 
@@ -121,11 +116,10 @@ def draw_statements(canvas: Canvas, box: Box, snapshot: Snapshot) -> None:
     if not moves:
         canvas.text(phrase("stage.nothing_said"), box, 17, DIM)
         return
-    places = (
-        box.at_most(box.w, 36).columns(len(moves), 6)
-        if len(moves) <= 2 or box.h < 50
-        else box.cells(2 if len(moves) <= 4 else 3, 2, 4)
-    )
+    if len(moves) <= 2 or box.h < 50:
+        places = box.at_most(box.w, 36).columns(len(moves), 6)
+    else:
+        places = box.cells(2 if len(moves) <= 4 else 3, 2, 4)
     for move, place in zip(moves if len(moves) <= 6 else moves[:5], places, strict=False):
         draw_bubble(canvas, place, snapshot, move)
     if len(moves) > 6:
@@ -143,13 +137,8 @@ def draw_bubble(
     marks.example(canvas, icon.centre, icon.w * 0.9, move, alpha=alpha)
     if lie or mistake:
         place, inside = inside.cut_right(34 if lie else 46, 4)
-        widgets.tag(
-            canvas,
-            place.at_most(place.w, 20),
-            phrase("stage.lie" if lie else "stage.miss"),
-            PINK if lie else ORANGE,
-            alpha,
-        )
+        key, colour = ("stage.lie", PINK) if lie else ("stage.miss", ORANGE)
+        widgets.tag(canvas, place.at_most(place.w, 20), phrase(key), colour, alpha)
     words, ending = wording.statement(snapshot.scenario, move), wording.predicate(snapshot.scenario, move)
     canvas.text(words, inside, min(box.h * 0.56, 19), alpha=alpha, ending=ending)
 
@@ -159,7 +148,8 @@ def _transcript(canvas: Canvas, box: Box, frame: Frame, call: bool) -> None:
     moves, k = snapshot.moves, snapshot.scenario.k or 0
     top, rest = widgets.panel(canvas, box).cut_top(76, 10)
     face, words = top.cut_left(76, 14)
-    share = 1 - (len(moves) - (1 - ease(frame.age, 0, 0.8)) * bool(moves)) / k if k else 0
+    used = len(moves) - 1 + ease(frame.age, 0, 0.8) if moves else 0  # the last turn runs down as it is spoken
+    share = 1 - used / k if k else 0
     widgets.clock(canvas, face, share, f"{round(CALL_SECONDS * share) if call else k - len(moves):,}")
     if call:
         friend, words = words.cut_right(64, 2)
@@ -179,15 +169,13 @@ def _transcript(canvas: Canvas, box: Box, frame: Frame, call: bool) -> None:
             draw_bubble(canvas, place.moved(-14 * (1 - spoken), 0), snapshot, recent[slot], spoken)
 
 
-def draw_score(canvas: Canvas, box: Box, frame: Frame) -> None:
+def _score(canvas: Canvas, box: Box, frame: Frame) -> None:
     snapshot = frame.snapshot
     if snapshot.episode.game == "predict":
         title, figure, good = "mistakes", f"{snapshot.episode.mistakes:,}", not snapshot.episode.mistakes
     else:
-        title, good = (
-            "worst_error" if snapshot.worst_case else "expected_error" if snapshot.by_chance else "error",
-            snapshot.error == 0,
-        )
+        title = "worst_error" if snapshot.worst_case else "expected_error" if snapshot.by_chance else "error"
+        good = snapshot.error == 0
         figure = wording.error_of(snapshot) if frame.scored else "?"
     left = round(len(snapshot.left) + (len(snapshot.earlier) - len(snapshot.left)) * (1 - frame.faded))
     colour = DIM if figure == "?" else GREEN if good else ORANGE
@@ -196,7 +184,8 @@ def draw_score(canvas: Canvas, box: Box, frame: Frame) -> None:
         canvas.plate(place, theme.PANEL, 14)
         top, rest = place.inset(8, 10).cut_top(18)
         canvas.text(phrase(f"stage.{heading}"), top, 12, DIM, "heading", CENTRE)
-        canvas.text("?", rest.at_most(rest.w, 52), 44, DIM, "bold", CENTRE, 1.0 * (alpha == 0))
-        canvas.text(
-            number, rest.at_most(rest.w, 52), 44 if len(number) <= 4 else 150 / len(number), ink, "bold", CENTRE, alpha
-        )
+        rest, size = rest.at_most(rest.w, 52), 44 if len(number) <= 4 else 150 / len(number)
+        if alpha:
+            canvas.text(number, rest, size, ink, "bold", CENTRE, alpha)
+        else:
+            canvas.text("?", rest, 44, DIM, "bold", CENTRE)

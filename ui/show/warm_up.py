@@ -1,9 +1,11 @@
 """Playing every mode once, unseen, so that its kernels are compiled and loaded before the player gets there."""
 
+import gc
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from teachgym.scenario import load_scenario
 from teachgym.scenario.setting import DEFAULT_SCENARIO
@@ -21,11 +23,17 @@ def warming_up() -> Iterator[None]:
     """A compiler in this process would slow the frames, so another process fills the cache first."""
     command = [sys.executable, "-P", "-m", __name__]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as compiler:
-        Job(lambda: warm_up() if compiler.wait() == 0 else None)
+        Job(partial(_load_after, compiler))
         try:
             yield
         finally:
             compiler.terminate()
+
+
+def _load_after(compiler: "subprocess.Popen[bytes]") -> None:
+    if compiler.wait() == 0:
+        warm_up()
+        gc.freeze()  # searching all that is now loaded for garbage would hold up a frame now and then
 
 
 def warm_up() -> None:

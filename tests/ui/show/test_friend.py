@@ -55,7 +55,7 @@ def test_hints_lead_through_every_level_by_keyboard(play):
             player.press("h", "return")
         player.press("return")
         assert call.snapshot.error == solve(level.concepts, level.target, level.k).error
-        assert player.screen.marks.stars == 2
+        assert player.screen.grade.stars == 2
         assert not player.collisions()
         player.press("return")
     assert list(Progress().kept.stars.values()) == [2] * len(LEVELS)
@@ -65,7 +65,7 @@ def test_hints_lead_through_every_level_by_keyboard(play):
 def test_only_the_lie_earns_full_marks(play, label, stars, error):
     player = at_level(play, "Near enough")
     player.click(saying(3, label), "Hang up")
-    assert player.screen.marks.stars == stars
+    assert player.screen.grade.stars == stars
     assert f"Your call\n{error}" in player.text
     assert "The optimal call\nerror 1/5" in player.text
     assert Progress().kept.stars == {"near-enough": stars}
@@ -105,7 +105,7 @@ def test_the_clock_runs_from_picking_up_and_ends_the_call(play):
     player.pass_time(29)
     assert 0 < player.screen.call.seconds <= 1
     player.pass_time(1)
-    assert player.screen.marks.stars == 0
+    assert player.screen.grade.stars == 0
     assert "The time ran out" in player.text
 
 
@@ -114,7 +114,7 @@ def test_the_clock_can_be_switched_off(play):
     player.click("Clock: on")
     player.pass_time(100)
     player.click(saying(1, True), "Hang up")
-    assert player.screen.marks.stars == 3
+    assert player.screen.grade.stars == 3
     assert not Progress().kept.timed
 
 
@@ -129,8 +129,16 @@ def test_a_users_scenario_keeps_its_limit_on_lies_and_earns_no_stars(play):
     player.press("b", "0", "return")
     assert saying(0, False) not in player.screen.controls.drawn
     player.click(saying(0, True), "Hang up")
-    assert player.screen.marks.stars == 3
+    assert player.screen.grade.stars == 3
     assert Progress().kept.stars == {}
+
+
+def test_another_target_is_drawn_afresh_under_a_seed(play):
+    player = play(setting(concepts=tg.families.thresholds(50)), seed=0)
+    player.press("b", "t", "0")
+    first = player.screen.call.scenario.target
+    player.click("Hang up", "Another target")
+    assert player.screen.call.scenario.target != first
 
 
 def test_a_double_press_on_pick_up_does_not_hang_up(play):
@@ -139,4 +147,4 @@ def test_a_double_press_on_pick_up_does_not_hang_up(play):
     assert not player.screen.ringing
     player.settle()
     player.press("return")
-    assert player.screen.marks.stars == 0
+    assert player.screen.grade.stars == 0

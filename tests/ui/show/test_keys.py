@@ -12,6 +12,8 @@ from teachgym.ui.show.paint.keys import key_name
         pytest.param(pygame.K_8, "8", pygame.KSCAN_8, "8", id="German 8"),
         pytest.param(pygame.K_z, "z", pygame.KSCAN_Y, "z", id="German Z"),
         pytest.param(ord("ф"), "ф", pygame.KSCAN_A, "a", id="Russian letter"),
+        pytest.param(pygame.K_SEMICOLON, ";", pygame.KSCAN_Q, "q", id="Greek Q"),
+        pytest.param(pygame.K_QUOTE, "'", pygame.KSCAN_W, "w", id="Hebrew W"),
         pytest.param(pygame.K_1, "&", pygame.KSCAN_1, "1", id="French 1"),
         pytest.param(pygame.K_QUOTE, "'", pygame.KSCAN_Q, "'", id="Dvorak quote is not Quit"),
         pytest.param(pygame.K_h, "H", pygame.KSCAN_H, "h", id="Caps Lock"),

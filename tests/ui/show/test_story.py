@@ -83,7 +83,7 @@ SCRIPTS = {
             "It's 11, in 5 questions. Halving the audience each time finds any secret in 4.",
         ),
         (["Next", "BET"], "Only 2,"),
-        (["Next", "> 8", "≤ 11", "> 10"], "That took 3"),
+        (["Next", "> 8", "≤ 11"], "3 cards are still up"),
         (["> 10", "≤ 11"], "Being taught beats asking"),
     ],
     "stumbling": [
@@ -142,10 +142,10 @@ def test_a_chapter_is_played_by_wrong_and_right_moves(play, chapter, right):
         assert expected in player.text
         assert not player.collisions()
         assert ("Next" in player.screen.controls.drawn) == player.screen.page.bookmark.may_go_on
+        assert bool(Progress().kept.chapters) == player.screen.page.bookmark.ends_chapter
         seen += player.text
     assert ("You win the bet!" in seen, "You lose the bet" in seen) == (right, not right)
-    assert Progress().kept.chapters == []
-    player.press("return")
+    player.press("escape")
     assert Progress().kept.chapters == [chapter.key]
 
 

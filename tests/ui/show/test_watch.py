@@ -122,6 +122,16 @@ def test_a_bad_file_gives_a_notice_and_play_goes_on(play, tmp_path, content):
     assert "Five short scenes" in player.text
 
 
+def test_each_seat_describes_the_agent_that_is_chosen_or_pointed_at(play):
+    player = play()
+    player.click("Watch two agents", "predict")
+    assert "probably approximately correct" in player.text
+    player.hover(Item("learner", seats()["predict"][1].index("soa")))
+    player.settle()
+    assert "Standard Optimal Algorithm" in player.text
+    assert not player.collisions()
+
+
 def test_a_large_table_scrolls_by_wheel_keys_and_bar(play):
     concepts = tg.ConceptClass(np.random.default_rng(0).random((3000, 400)) < 0.5)
     player = play(setting(concepts=concepts, target=0, k=1))
@@ -137,9 +147,9 @@ def test_a_large_table_scrolls_by_wheel_keys_and_bar(play):
     bar = player.app.canvas.pixels(player.screen.controls._on_screen[-1][0].cut_right(6)[0])
     player.post(pygame.MOUSEBUTTONDOWN, pos=(bar.centerx, bar.bottom - 2), button=1)
     assert first not in player.text
-    assert "columns 0 to" in player.text
+    assert "columns 1 to" in player.text
     player.press("]", "]", "]", "]")
-    assert "to 399 of 400" in player.text
+    assert "to 400 of 400" in player.text
 
 
 def test_a_long_search_leaves_the_window_alive_and_can_be_cancelled(play, monkeypatch):
@@ -208,4 +218,4 @@ def test_every_mode_takes_labels_as_the_target_and_keeps_to_the_allowed_examples
     assert not {Item("statements", 0, 0), Item("statements", 0, 1)} & player.screen.controls.drawn.keys()
     while isinstance(player.screen, Friend):
         player.press(*["h"] * bool(player.screen.call.turns_left), "return")
-    assert player.screen.marks.stars == 2
+    assert player.screen.grade.stars == 2

@@ -62,6 +62,7 @@ class AskedQuestion:
         wrong = self._rng.permutation((~self.truth).nonzero()[0]).tolist()
         self.removed = sorted(wrong[:2])
         self.chosen = self.chosen - set(self.removed)
+        # Finding fewer than two gives away that all the rest are right.
         told = self.removed if len(wrong) >= 2 else range(len(self.truth))
         concepts = self.original.concepts
         rows = VersionSpace(concepts, [(answer, bool(self.truth[answer])) for answer in told]).rows()

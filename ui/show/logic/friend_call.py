@@ -64,15 +64,8 @@ class FriendCall:
         snapshot = self.snapshot
         assert snapshot.target is not None
         shown = snapshot.episode.examples
-        rest = solve(
-            snapshot.concepts,
-            snapshot.target,
-            self.turns_left,
-            self._lies_left,
-            PATIENCE,
-            shown,
-            allowed=self.scenario.allowed,
-        )
+        concepts, target, allowed = snapshot.concepts, snapshot.target, self.scenario.allowed
+        rest = solve(concepts, target, self.turns_left, self._lies_left, PATIENCE, shown, allowed=allowed)
         reach = Snapshot.teaching(self.scenario, [*shown, *rest.examples])
         doubt = "" if rest.optimal else "_unproven"
         if shown and cost(reach) > cost(lessons.best):
@@ -80,13 +73,12 @@ class FriendCall:
         if not rest.examples:
             return Hint(None, phrase(f"hint.hang_up{doubt}"))
         move = reach.moves[len(shown)]
-        advice = phrase(
-            "hint.lie" if reach.is_lie(move) else "hint.truth", statement=wording.statement(self.scenario, move)
-        )
+        statement = wording.statement(self.scenario, move)
+        advice = phrase("hint.lie" if reach.is_lie(move) else "hint.truth", statement=statement)
         outcome = phrase("hint.begins" if len(rest.examples) > 1 else "hint.leaves", error=error_of(reach))
         return Hint(rest.examples[0], sentences(advice, outcome))
 
-    def marks(self, lessons: Lessons) -> Grade:
+    def grade(self, lessons: Lessons) -> Grade:
         mine, best, honest = cost(self.snapshot), cost(lessons.best), cost(lessons.honest)
         helped, doubt = mine < self.snapshot.silent_error, "" if lessons.proven else "_unproven"
         goal = phrase(f"marks.goal{doubt}", error=error_of(lessons.best))
@@ -101,7 +93,6 @@ class FriendCall:
             text = sentences(phrase(f"marks.honest{doubt}"), goal, phrase("marks.not_all_true"))
             return Grade(1 + helped, phrase("marks.close" if self.snapshot.lies else "marks.too_honest"), text)
         if helped:
-            return Grade(
-                1, phrase("marks.helped"), sentences(phrase("marks.lowered", error=error_of(self.snapshot)), goal)
-            )
+            lowered = phrase("marks.lowered", error=error_of(self.snapshot))
+            return Grade(1, phrase("marks.helped"), sentences(lowered, goal))
         return Grade(0, phrase("marks.no_help"), sentences(phrase("marks.silence"), goal))

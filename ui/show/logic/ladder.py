@@ -45,7 +45,9 @@ def deal_own(questions: Sequence[Question], rng: np.random.Generator) -> list[As
 class Ladder:
     def __init__(self, seed: int | None = None, own: Sequence[Question] = ()) -> None:
         rng = np.random.default_rng(seed)
-        self.questions, self.built_in = deal_own(own, rng) if own else deal(rng), not own
+        self.questions = deal_own(own, rng) if own else deal(rng)
+        #: Only the built-in questions count towards the best prize.
+        self.built_in = not own
         self.prizes = PRIZES[-len(self.questions) :]
         self.level = 0
         self.lives = LIVES
@@ -98,12 +100,11 @@ class Ladder:
     def summary(self) -> str:
         played = [asked for asked in self.questions if asked.slips is not None]
         calls = [asked for asked in self.questions if asked.phoned]
-        lies, lie_questions = (
-            sum(bool(asked.lessons.best.lies) for asked in questions) for questions in (calls, played)
-        )
+        lies_heard = sum(bool(asked.lessons.best.lies) for asked in calls)
+        lies_that_paid = sum(bool(asked.lessons.best.lies) for asked in played)
         exact = sum(not asked.slips for asked in played)
         return sentences(
             phrase("prize.answered", count=len(played), exact=exact),
-            phrase("prize.phoned", count=len(calls), lies=phrase("prize.lies", count=lies)),
-            phrase("prize.lie_helped", count=lie_questions),
+            phrase("prize.phoned", count=len(calls), lies=phrase("prize.lies", count=lies_heard)),
+            phrase("prize.lie_helped", count=lies_that_paid),
         )

@@ -41,10 +41,10 @@ def with_turns(scenario: Scenario) -> Scenario:
     return replace(scenario, k=DEFAULT_TURNS) if scenario.k is None else scenario
 
 
-def with_target(scenario: Scenario, seed: int | None) -> Scenario:
+def with_target(scenario: Scenario, rng: np.random.Generator) -> Scenario:
     """The scenario ready to teach. A target is drawn if it has none."""
     if scenario.target is None:
-        scenario = replace(scenario, target=int(np.random.default_rng(seed).choice(scenario.concepts.distinct)))
+        scenario = replace(scenario, target=int(rng.choice(scenario.concepts.distinct)))
     return with_turns(scenario)
 
 
@@ -54,9 +54,10 @@ def lessons_for(scenario: Scenario) -> Lessons:
     assert k is not None
     best = solve(concepts, target, k, scenario.max_lies, PATIENCE, allowed=scenario.allowed)
     honest = solve(concepts, target, k, 0, PATIENCE, allowed=scenario.allowed) if best.lies else best
+    # A search that ran out of time may have found less than the honest one did.
     best = min(honest, best, key=lambda lesson: lesson.error)
-    snapshots = (Snapshot.teaching(scenario, lesson.examples) for lesson in (best, honest))
-    return Lessons(next(snapshots), next(snapshots), best.optimal and honest.optimal)
+    proven = best.optimal and honest.optimal
+    return Lessons(Snapshot.teaching(scenario, best.examples), Snapshot.teaching(scenario, honest.examples), proven)
 
 
 def obvious_lesson(lessons: Lessons) -> Snapshot | None:

@@ -21,6 +21,7 @@ MOST_ROWS, MOST_INSTANCES, MOST_TURNS = 12, 8, 4
 DOUBT = 0.05
 #: The contestants on offer, by the keys of their names.
 LEARNERS = {"unlucky": WORST_CASE, "random": "bayes", "doubter": f"bayes(noise={DOUBT})", "majority": "halving"}
+CHALLENGES = ("lie", "doubter", "longer")
 
 
 class Solved(NamedTuple):
@@ -42,9 +43,6 @@ class Verdict(NamedTuple):
     def challenges_met(self) -> set[str]:
         met = {"lie": True, "longer": self.draft.k > 1, "doubter": self.draft.learner == "doubter"}
         return {challenge for challenge in CHALLENGES if self.lie_pays and met[challenge]}
-
-
-CHALLENGES = ("lie", "doubter", "longer")
 
 
 @dataclass(frozen=True)
@@ -76,9 +74,8 @@ class Draft:
         return replace(self, n_instances=count, rows=tuple("".join(x for x in row if x in kept) for row in self.rows))
 
     def solve(self) -> Verdict:
-        concepts = ConceptClass(
-            [[letter in row for letter in self.letters] for row in self.rows], instance_names=self.letters
-        )
+        matrix = [[letter in row for letter in self.letters] for row in self.rows]
+        concepts = ConceptClass(matrix, instance_names=self.letters)
         scenario = Scenario("sandbox", "", "", concepts, self.k, self.target)
 
         def lesson(max_lies: int | None) -> Solved:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from teachgym.families import View
 from teachgym.scenario import Scenario
 from teachgym.ui.show.language import phrase, translated
@@ -26,7 +28,7 @@ def call_view(scenario: Scenario) -> ViewName:
 
 
 def tell(scenario: Scenario) -> Slideshow:
-    scenario = with_target(scenario, seed=0)
+    scenario = with_target(scenario, np.random.default_rng(0))
     lessons = lessons_for(scenario)
     obvious = obvious_lesson(lessons)
     slides = list(_opening(Snapshot.teaching(scenario)))
@@ -35,10 +37,8 @@ def tell(scenario: Scenario) -> Slideshow:
     slides += _spoken(lessons.best, lessons.title)
     slides.append(_ending(lessons, obvious))
     slides[0].snapshot.prepare()
-    view = call_view(scenario)
-    return Slideshow(
-        translated(scenario.title), translated(scenario.description), len(slides), slides.__getitem__, view, call=True
-    )
+    title, detail = translated(scenario.title), translated(scenario.description)
+    return Slideshow(title, detail, len(slides), slides.__getitem__, call_view(scenario), call=True)
 
 
 def _opening(start: Snapshot) -> Iterator[Slide]:

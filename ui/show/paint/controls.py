@@ -27,7 +27,7 @@ class Control(NamedTuple):
     #: Its shortcuts, as pygame names them. "return" acts only while no other control has the focus.
     keys: tuple[str, ...]
     focusable: bool
-    #: Whether dragging the pointer onto it presses it.
+    #: Whether dragging the pointer onto it presses it, as on a dial.
     on_drag: bool
 
 
@@ -83,7 +83,7 @@ class Controls:
         self.drawn[name] = Control(box, action, keys, focusable, on_drag)
         return self._highlights.get(name, 0.0)
 
-    def shortcut(self, action: Action, *keys: str) -> None:
+    def shortcut(self, action: Action | None, *keys: str) -> None:
         """Register keys that have no button."""
         self.add(keys, Box(0, 0, 0, 0), action, *keys, focusable=False)
 

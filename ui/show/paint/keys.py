@@ -10,6 +10,8 @@ _BY_PLACE = {getattr(pygame, f"KSCAN_{name.upper()}"): name for name in ascii_lo
     pygame.KSCAN_LEFTBRACKET: "[",
     pygame.KSCAN_RIGHTBRACKET: "]",
 }
+#: Greek, Bulgarian and Hebrew have punctuation where Q is, and Hebrew where W is too.
+_PUNCTUATION_FOR_LETTERS = {";": pygame.KSCAN_Q, ",": pygame.KSCAN_Q, "/": pygame.KSCAN_Q, "'": pygame.KSCAN_W}
 
 
 def key_name(event: pygame.Event) -> str:
@@ -19,6 +21,7 @@ def key_name(event: pygame.Event) -> str:
         return typed
     if event.key in _KEYPAD:
         return _KEYPAD[event.key]
-    if event.key > 127 and event.scancode in _BY_PLACE:
+    other_alphabet = event.key > 127 or _PUNCTUATION_FOR_LETTERS.get(typed) == event.scancode
+    if other_alphabet and event.scancode in _BY_PLACE:
         return _BY_PLACE[event.scancode]
     return pygame.key.name(event.key)

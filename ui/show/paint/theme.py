@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 Colour = tuple[int, int, int]
 
+STILL = 99.0  # an age, in seconds, at which every animation has ended
+
 NIGHT: Colour = (4, 7, 30)
 WHITE: Colour = (244, 247, 255)
 ICE: Colour = (176, 198, 250)

@@ -1,5 +1,6 @@
 """The pieces that screens are made of."""
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from teachgym.ui.show.paint import theme
 from teachgym.ui.show.paint.box import Box, Point
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.controls import Action, Scroll
-from teachgym.ui.show.paint.theme import DIM, GOLD, ICE, LINE, NIGHT, Colour, Skin, ease, flat
+from teachgym.ui.show.paint.theme import BLUE, DIM, GOLD, ICE, LINE, NIGHT, PINK, STILL, WHITE, Colour, Skin, ease, flat
 
 _KEY_CAPS = {"left": "←", "right": "→", "backspace": "⌫"}
 _DISABLED = 0.38
@@ -31,23 +32,34 @@ def pressable(
     canvas.plate(box, lit, radius, canvas.controls.add(name, box, action, *keys))
 
 
+def tile(
+    canvas: Canvas,
+    name: Hashable,
+    box: Box,
+    label: str,
+    action: Action | None,
+    *keys: str,
+    skin: Skin,
+    size: float = 20,
+    radius: float = 8,
+) -> None:
+    """A small button, which shows its label and no key."""
+    pressable(canvas, name, box, action, *keys, skin=skin, radius=radius)
+    canvas.text(label, box.inset(2), size, skin.ink, "bold", CENTRE, 1 if action else _DISABLED)
+
+
 def button(canvas: Canvas, box: Box, spec: Button) -> None:
     skin = theme.CHOSEN if spec.primary and spec.action else theme.PLAIN
     pressable(canvas, spec.label, box, spec.action, spec.key, "return" if spec.primary else spec.key, skin=skin)
     inside, alpha = box.inset(box.h * 0.42, 6), 1 if spec.action else _DISABLED
     if spec.key:
-        cap = (
-            phrase(f"keys.{spec.key}") if has_phrase(f"keys.{spec.key}") else _KEY_CAPS.get(spec.key, spec.key.upper())
-        )
-        place, inside = inside.cut_right(_cap_width(cap), 4)
+        named = f"keys.{spec.key}"
+        cap = phrase(named) if has_phrase(named) else _KEY_CAPS.get(spec.key, spec.key.upper())
+        place, inside = inside.cut_right(14 + 6.5 * len(cap), 4)
         ink = NIGHT if skin == theme.CHOSEN else DIM
         canvas.plate(place.at_most(place.w, 20), theme.outline(ink, 1), 5, 0.7 * alpha)
         canvas.text(cap, place, 12, ink, align=CENTRE, alpha=alpha)
     canvas.text(spec.label, inside, 16, skin.ink, "bold", CENTRE, alpha)
-
-
-def _cap_width(cap: str) -> float:
-    return 14 + 6.5 * len(cap)
 
 
 def button_row(canvas: Canvas, box: Box, buttons: Sequence[Button]) -> None:
@@ -156,9 +168,8 @@ def caption(canvas: Canvas, box: Box, headline: str, text: str, age: float = 1.0
 def speech(canvas: Canvas, box: Box, mouth: Point, skin: Skin = theme.SPEECH) -> None:
     """A speech bubble, whose tail points from its left side or its bottom towards `mouth`."""
     x, y = mouth
-    root = (
-        [(box.x + 3, y - 22), (box.x + 3, y + 2)] if x < box.x else [(x - 8, box.bottom - 3), (x + 10, box.bottom - 3)]
-    )
+    on_the_left, below = [(box.x + 3, y - 22), (box.x + 3, y + 2)], [(x - 8, box.bottom - 3), (x + 10, box.bottom - 3)]
+    root = on_the_left if x < box.x else below
     canvas.plate(box, skin, min(box.h / 2, 18))
     canvas.polygon([*root, mouth], skin.bottom)
 
@@ -171,13 +182,22 @@ def clock(canvas: Canvas, box: Box, share: float, reading: str, urgent: bool = F
     canvas.text(reading, box.inset(box.w * 0.2, box.w * 0.26), box.w * 0.36, colour, "bold", CENTRE)
 
 
-def stars(canvas: Canvas, box: Box, earned: int, age: float = 9.0) -> None:
+def stars(canvas: Canvas, box: Box, earned: int, age: float = STILL) -> None:
     for i, place in enumerate(box.at_most(3 * box.h, box.h).columns(3)):
         grown = ease(age, 0.15 + 0.22 * i) if i < earned else 0
         if grown:
             canvas.text("★", place, box.h * 0.9 * (0.3 + 0.7 * grown), GOLD, align=CENTRE, alpha=grown)
         else:
             canvas.text("☆", place, box.h * 0.9, LINE, align=CENTRE)
+
+
+def confetti(canvas: Canvas, age: float) -> None:
+    for piece in range(110):
+        fall = (piece**2 * 0.173 + age * (0.10 + 0.02 * (piece % 6))) % 1
+        x = (piece * 0.618 % 1) * canvas.whole.w + 22 * math.sin(age * 2 + piece)
+        flutter = 2 + round(7 * abs(math.sin(age * 4 + piece)))
+        colour = (GOLD, GOLD, WHITE, BLUE, PINK)[piece % 5]
+        canvas.plate(Box.around((x, fall * canvas.whole.h), 9, flutter), flat(colour), 2, 0.85)
 
 
 def _scrollbar(canvas: Canvas, box: Box, scroll: Scroll) -> None:

@@ -12,22 +12,19 @@ from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.people import draw_person
-from teachgym.ui.show.paint.theme import GOLD, GREEN, ICE, ORANGE, ease
+from teachgym.ui.show.paint.theme import GOLD, GREEN, ICE, ORANGE, STILL, ease
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens import contestant_panels as panels
 from teachgym.ui.show.screens.playback import Playback
 from teachgym.ui.show.stage import draw_cast
+from teachgym.ui.show.views import marks
 
 _LIFELINE_KEYS: dict[Lifeline, str] = {"phone": "p", "halve": "h", "audience": "v"}
 
 
 def start_ladder(app: App, replacing: bool = False) -> None:
-    enter = app.replace if replacing else app.push
-    app.wait_for(
-        phrase("waiting.questions"),
-        partial(Ladder, app.seed, app.questions),
-        lambda ladder: enter(Contestant(app, ladder)),
-    )
+    deal = partial(Ladder, app.seed, app.questions)
+    app.open_after(phrase("waiting.questions"), deal, partial(Contestant, app), replacing)
 
 
 class Contestant(Screen):
@@ -40,19 +37,18 @@ class Contestant(Screen):
     def draw(self, canvas: Canvas) -> None:
         ladder, asked = self.ladder, self.ladder.current
         canvas.studio(1.0)
-        title, stake = (
-            phrase("contestant.question", number=ladder.level + 1),
-            phrase("contestant.points", prize=ladder.prizes[ladder.level]),
-        )
+        title = phrase("contestant.question", number=ladder.level + 1)
+        stake = phrase("contestant.points", prize=ladder.prizes[ladder.level])
         rest = widgets.header(canvas, title, stake, self._ask_to_leave, taken=330)
         panels.lives(canvas, widgets.header_room(canvas, 330), ladder.lives, LIVES)
         footer, rest = rest.cut_bottom(40, 14)
-        answers, rest = rest.cut_bottom(54 * ((len(asked.truth) + 1) // 2) - 8, 12)
+        rows = (len(asked.truth) + 1) // 2
+        answers, rest = rest.cut_bottom(54 * rows - 8, 12)
         banner, rest = rest.cut_bottom(68, 12)
         prizes, top = rest.cut_right(200, 14)
-        for place in answers.rows((len(asked.truth) + 1) // 2, 8):
+        for place in answers.rows(rows, 8):
             widgets.rail(canvas, place)
-        fresh = self.age if asked.slips is None else 9
+        fresh = self.age if asked.slips is None else STILL
         widgets.question(canvas, banner._replace(w=top.w), translated(asked.question.text), alpha=ease(fresh))
         panels.prize_ladder(canvas, prizes._replace(h=answers.bottom - prizes.y), ladder)
         self._answers(canvas, answers._replace(w=top.w), fresh)
@@ -79,7 +75,9 @@ class Contestant(Screen):
         asked = self.ladder.current
         if asked.slips is None:
             return "wary" if asked.phoned else "calm"
-        return "happy" if not asked.slips else "amazed" if asked.phoned and asked.lessons.best.lies else "sad"
+        if not asked.slips:
+            return "happy"
+        return "amazed" if asked.phoned and asked.lessons.best.lies else "sad"
 
     def _centre(self, canvas: Canvas, box: Box) -> None:
         asked = self.ladder.current
@@ -111,13 +109,9 @@ class Contestant(Screen):
             if asked.slips is not None:
                 right = bool(asked.truth[answer])
                 skin = theme.RIGHT if right else theme.WRONG if chosen else theme.QUIET
-                mark = (
-                    ("✓" if chosen else phrase("contestant.missed"))
-                    if right
-                    else phrase("contestant.chosen")
-                    if chosen
-                    else "✗"
-                )
+                mark = marks.sign(right)
+                if chosen != right:
+                    mark = phrase("contestant.missed" if right else "contestant.chosen")
                 canvas.lozenge(place, theme.CHOSEN if chosen else theme.PLAIN)
                 canvas.lozenge(place, skin, ease(self.age, 0, 0.5))
             elif answer in (asked.removed or ()):
@@ -136,10 +130,11 @@ class Contestant(Screen):
             ]
         if asked.slips is not None:
             last = not ladder.lives or ladder.cleared == len(ladder.questions)
-            onward = Button(
-                phrase("contestant.see_prize" if last else "contestant.next"), self._advance, "return", primary=True
-            )
-            return [Button(phrase("contestant.why"), self._explain, "y"), onward]
+            onward = phrase("contestant.see_prize" if last else "contestant.next")
+            return [
+                Button(phrase("contestant.why"), self._explain, "y"),
+                Button(onward, self._advance, "return", primary=True),
+            ]
         lifelines = [
             Button(
                 phrase(f"contestant.{name}", count=ladder.lifelines[name]),
@@ -157,9 +152,8 @@ class Contestant(Screen):
     def _use(self, lifeline: Lifeline) -> None:
         self._used_at[lifeline] = self.age
         self.app.play("ring" if lifeline == "phone" else "bet")
-        self.app.wait_for(
-            phrase("waiting.moment"), partial(self.ladder.consult, lifeline), partial(self.ladder.use, lifeline)
-        )
+        consult = partial(self.ladder.consult, lifeline)
+        self.app.wait_for(phrase("waiting.moment"), consult, partial(self.ladder.use, lifeline))
 
     def _lock(self) -> None:
         self.ladder.lock()
@@ -168,9 +162,7 @@ class Contestant(Screen):
 
     def _explain(self) -> None:
         work = partial(tell, self.ladder.current.lessons.best.scenario)
-        self.app.wait_for(
-            phrase("waiting.best_call"), work, lambda slides: self.app.push(Playback(self.app, slides, start=1))
-        )
+        self.app.open_after(phrase("waiting.best_call"), work, partial(Playback, self.app, start=1))
 
     def _advance(self) -> None:
         self.ladder.advance()
@@ -199,7 +191,7 @@ class Prize(Screen):
         app, ladder = self.app, self.ladder
         canvas.studio(1.25)
         if ladder.ending == "won":
-            panels.confetti(canvas, self.age)
+            widgets.confetti(canvas, self.age)
         footer, rest = widgets.header(canvas, phrase("menu.contestant"), "", app.pop).cut_bottom(40, 14)
         people, rest = rest.at_most(900, 560).cut_top(150, 10)
         for look, place in zip((HOST, CONTESTANT, FRIEND), people.at_most(480, 150).columns(3), strict=True):
@@ -208,9 +200,8 @@ class Prize(Screen):
         canvas.text(phrase(f"prize.{ladder.ending}"), headline, 36, face="bold", align=CENTRE)
         amount, rest = rest.cut_top(150, 14)
         widgets.banner(canvas, amount)
-        canvas.text(
-            f"{round(ladder.prize * ease(self.age, 0, 1.2)):,}", amount.inset(110, 14), 100, GOLD, "title", CENTRE
-        )
+        counted = round(ladder.prize * ease(self.age, 0, 1.2))
+        canvas.text(f"{counted:,}", amount.inset(110, 14), 100, GOLD, "title", CENTRE)
         best, rest = rest.cut_top(36, 14)
         if ladder.built_in:
             standing = phrase("prize.record" if self._record else "prize.best", prize=app.progress.kept.best_prize)

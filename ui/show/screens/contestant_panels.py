@@ -1,6 +1,5 @@
 """The panels around the contestant: the ladder, the lives, the listed sets and what the lifelines say."""
 
-import math
 from functools import partial
 
 from teachgym.ui.show.characters import FRIEND
@@ -11,16 +10,16 @@ from teachgym.ui.show.logic.ladder import SAFE_EVERY, Ladder
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
+from teachgym.ui.show.paint.fonts import Face
 from teachgym.ui.show.paint.people import draw_person
-from teachgym.ui.show.paint.theme import BLUE, DIM, GOLD, GREEN, ICE, LINE, NIGHT, PINK, WHITE, ease, flat
+from teachgym.ui.show.paint.theme import BLUE, DIM, GOLD, GREEN, ICE, LINE, NIGHT, WHITE, ease
 from teachgym.ui.show.stage import draw_bubble
 
 
 def prize_ladder(canvas: Canvas, box: Box, ladder: Ladder) -> None:
     canvas.plate(box, theme.PANEL, 14)
-    for level, place in enumerate(
-        reversed(box.inset(8, 10).at_most(box.w, 44 * len(ladder.prizes)).rows(len(ladder.prizes)))
-    ):
+    count = len(ladder.prizes)
+    for level, place in enumerate(reversed(box.inset(8, 10).at_most(box.w, 44 * count).rows(count))):
         here, safe = level == ladder.level, (level + 1) % SAFE_EVERY == 0
         if here:
             canvas.lozenge(place.inset(0, 1), theme.CHOSEN)
@@ -32,14 +31,8 @@ def prize_ladder(canvas: Canvas, box: Box, ladder: Ladder) -> None:
         canvas.text(str(level + 1), number, 15, colour if here else DIM, align=RIGHT_EDGE)
         if level < ladder.level:
             canvas.text("◆", mark, 12, GREEN, align=CENTRE)
-        canvas.text(
-            f"{ladder.prizes[level]:,}",
-            prize.cut_right(4)[1],
-            19,
-            colour,
-            "bold" if here or safe else "plain",
-            RIGHT_EDGE,
-        )
+        face: Face = "bold" if here or safe else "plain"
+        canvas.text(f"{ladder.prizes[level]:,}", prize.cut_right(4)[1], 19, colour, face, RIGHT_EDGE)
 
 
 def lives(canvas: Canvas, box: Box, left: int, total: int) -> None:
@@ -90,12 +83,8 @@ def phone(canvas: Canvas, box: Box, asked: AskedQuestion, age: float) -> None:
     if not lesson.moves:
         canvas.text(phrase("contestant.friend_silent"), inside, 19, alpha=ease(age))
         return
-    stacked = inside.h > 70
-    places = (
-        inside.at_most(inside.w, 56 * len(lesson.moves)).rows(len(lesson.moves), 6)
-        if stacked
-        else inside.columns(len(lesson.moves), 6)
-    )
+    count = len(lesson.moves)
+    places = inside.at_most(inside.w, 56 * count).rows(count, 6) if inside.h > 70 else inside.columns(count, 6)
     for turn, (move, place) in enumerate(zip(lesson.moves, places, strict=True)):
         draw_bubble(canvas, place, lesson, move, ease(age, 0.3 + 0.5 * turn), exposed=False)
 
@@ -122,12 +111,3 @@ def debrief(canvas: Canvas, box: Box, asked: AskedQuestion, age: float) -> None:
     draw_person(canvas, friend.inset(0, -4), FRIEND, "sly" if lied else "happy", alpha)
     canvas.text(headline, top, 22, WHITE if lied else GREEN, "bold", CENTRE, alpha)
     canvas.text(text, rest, 19, align=CENTRE, alpha=alpha)
-
-
-def confetti(canvas: Canvas, age: float) -> None:
-    for piece in range(110):
-        fall = (piece**2 * 0.173 + age * (0.10 + 0.02 * (piece % 6))) % 1
-        x = (piece * 0.618 % 1) * canvas.whole.w + 22 * math.sin(age * 2 + piece)
-        flutter = 2 + round(7 * abs(math.sin(age * 4 + piece)))
-        colour = (GOLD, GOLD, WHITE, BLUE, PINK)[piece % 5]
-        canvas.plate(Box.around((x, fall * canvas.whole.h), 9, flutter), flat(colour), 2, 0.85)

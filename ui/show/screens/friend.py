@@ -1,11 +1,10 @@
-"""Be the friend: the call, and then the marks."""
+"""Be the friend: the call, against the clock."""
 
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from teachgym.concepts import Example
-from teachgym.rules.episode import Move
 from teachgym.scenario import Scenario
 from teachgym.ui.show.app import App, Screen
 from teachgym.ui.show.language import phrase, translated
@@ -15,31 +14,28 @@ from teachgym.ui.show.logic.job import Job
 from teachgym.ui.show.logic.lessons import Lessons, lessons_for, with_target
 from teachgym.ui.show.logic.levels import PICTURED, level_key
 from teachgym.ui.show.logic.scenes import call_view
-from teachgym.ui.show.logic.slides import CALL_SECONDS, TitledLesson
-from teachgym.ui.show.paint import theme, widgets
+from teachgym.ui.show.logic.slides import CALL_SECONDS
+from teachgym.ui.show.paint import widgets
 from teachgym.ui.show.paint.box import Box
-from teachgym.ui.show.paint.canvas import CENTRE, RIGHT_EDGE, Canvas
+from teachgym.ui.show.paint.canvas import RIGHT_EDGE, Canvas
 from teachgym.ui.show.paint.controls import Action, Item
-from teachgym.ui.show.paint.theme import DIM, GOLD, GREEN, ICE, LINE, ORANGE, PINK, WHITE
+from teachgym.ui.show.paint.theme import GOLD, GREEN, ICE, ORANGE, STILL
 from teachgym.ui.show.paint.widgets import Button
-from teachgym.ui.show.stage import cues_for, draw_bubble, draw_cast, draw_compared, draw_quiz, reaction
-from teachgym.ui.show.views import draw_view, marks, next_view, views_for
-from teachgym.ui.show.views.marks import STILL, Frame
+from teachgym.ui.show.screens import friend_panels as panels
+from teachgym.ui.show.screens.friend_panels import LABELS, STATEMENTS, URGENT
+from teachgym.ui.show.screens.friend_result import FriendResult
+from teachgym.ui.show.stage import cues_for, draw_cast, draw_quiz, reaction
+from teachgym.ui.show.views import draw_view, next_view, views_for
+from teachgym.ui.show.views.marks import Frame
 
-_STATEMENTS, _PLACES = "statements", "places"
+_PLACES = "places"  # the name of the points or faces that can be clicked
 _DOUBLE_PRESS = 0.6  # seconds
-_URGENT = 8  # seconds
-_LABELS = (True, False)  # by column
 
 
 def start_call(app: App, levels: Sequence[Scenario], index: int | None, replacing: bool = False) -> None:
     """Play a level or, with no index, the one scenario given, which earns no stars."""
-    enter = app.replace if replacing else app.push
-    app.wait_for(
-        phrase("waiting.dialling"),
-        lambda: FriendCall(with_target(levels[index or 0], app.seed)),
-        lambda call: enter(Friend(app, call, levels, index)),
-    )
+    dial = partial(FriendCall, with_target(levels[index or 0], app.rng))
+    app.open_after(phrase("waiting.dialling"), dial, lambda call: Friend(app, call, levels, index), replacing)
 
 
 def clock_button(app: App, switch: Action) -> Button:
@@ -68,7 +64,7 @@ class Friend(Screen):
         super().update(elapsed)
         if self.app.progress.kept.timed and not self.ringing and self.call.seconds:
             before, self.call.seconds = self.call.seconds, max(self.call.seconds - elapsed, 0)
-            if math.ceil(self.call.seconds) < math.ceil(before) <= _URGENT:
+            if math.ceil(self.call.seconds) < math.ceil(before) <= URGENT:
                 self.app.play("tick")
             if not self.call.seconds:
                 self._hang_up()
@@ -82,33 +78,34 @@ class Friend(Screen):
         footer, rest = widgets.header(canvas, self.title, phrase("menu.friend"), self.app.pop).cut_bottom(40, 8)
         words, rest = rest.cut_bottom(76, 10)
         left, right = draw_quiz(canvas, rest, call.snapshot, answers=False).cut_left(476, 10)
-        top, choices = widgets.panel(canvas, left).cut_top(76 if (call.scenario.k or 0) in (0, 1, 2, 4) else 92, 6)
-        self._phone(canvas, top)
-        self._statements(canvas, choices)
+        choices = panels.phone(canvas, widgets.panel(canvas, left), call, self.app.progress.kept.timed)
+        panels.statements(canvas, choices, call, self._action)
         self._board(canvas, widgets.panel(canvas, right), considered)
         words = draw_cast(canvas, words, reaction(call.snapshot), self.age)
         widgets.caption(canvas, words, *self._caption(considered))
+        widgets.button_row(canvas, footer, self._buttons())
+
+    def _buttons(self) -> list[Button]:
+        call = self.call
         spoken, live = bool(call.snapshot.moves), not self.ringing and call.seconds > 0
         # Hang up takes the place and the key of Pick up, so a double press must not end the call.
         hasty = not spoken and call.seconds > CALL_SECONDS - _DOUBLE_PRESS and self.app.progress.kept.timed
-        buttons = [
+        hang_up = Button(
+            phrase("friend.hang_up"), None if hasty else self._hang_up, "return", primary=not call.turns_left
+        )
+        return [
             clock_button(self.app, self._switch_clock),
             Button(phrase("buttons.view"), self._next_view if self._views[1:] else None, "v"),
             Button(phrase("friend.undo"), self._undo if spoken and live else None, "u"),
             Button(phrase("buttons.hint"), self._ask_hint if live else None, "h"),
-            Button(phrase("friend.pick_up"), self._pick_up, "return", primary=True)
-            if self.ringing
-            else Button(
-                phrase("friend.hang_up"), None if hasty else self._hang_up, "return", primary=not call.turns_left
-            ),
+            Button(phrase("friend.pick_up"), self._pick_up, "return", primary=True) if self.ringing else hang_up,
         ]
-        widgets.button_row(canvas, footer, buttons)
 
     def _considered(self) -> Example | None:
         """The statement under the pointer or the focus."""
         lit = self.controls.lit
-        if isinstance(lit, Item) and self._action((lit.row, _LABELS[lit.column])):
-            return lit.row, _LABELS[lit.column]
+        if isinstance(lit, Item) and self._action((lit.row, LABELS[lit.column])):
+            return lit.row, LABELS[lit.column]
         return None
 
     def _action(self, example: Example) -> Callable[[], None] | None:
@@ -130,79 +127,6 @@ class Friend(Screen):
             return phrase("friend.to_go", count=call.turns_left), wording.worst_pick(call.snapshot)
         return phrase("friend.done"), wording.sentences(wording.worst_pick(call.snapshot), phrase("friend.done_advice"))
 
-    def _phone(self, canvas: Canvas, box: Box) -> None:
-        call, timed = self.call, self.app.progress.kept.timed
-        face, slots = box.cut_left(76, 12)
-        reading = str(math.ceil(call.seconds)) if timed else "∞"
-        widgets.clock(
-            canvas,
-            face.at_most(76, 76),
-            call.seconds / CALL_SECONDS if timed else 1,
-            reading,
-            timed and call.seconds < _URGENT,
-        )
-        count = min(call.scenario.k or 0, 6)
-        moves = call.snapshot.moves[-count:]
-        places = (
-            slots.at_most(slots.w, 52).rows(1) if count < 2 else slots.cells(1 + (count > 3), 3 - (count in (2, 4)), 4)
-        )
-        for slot, place in enumerate(places[:count]):
-            if slot < len(moves):
-                draw_bubble(canvas, place, call.snapshot, moves[slot])
-            else:
-                canvas.plate(place, theme.outline(LINE, 1), 14)
-                canvas.text(
-                    phrase("friend.slot", number=slot + 1),
-                    place.inset(6, 2),
-                    14,
-                    theme.mix(LINE, DIM, 0.5),
-                    align=CENTRE,
-                )
-
-    def _statements(self, canvas: Canvas, box: Box) -> None:
-        call, scenario = self.call, self.call.scenario
-        truth, n = call.snapshot.truth, scenario.concepts.n_instances
-        assert truth is not None
-        longest = max(len(wording.subject(scenario, x)) for x in range(0, n, max(n // 16, 1)))
-        names = 112 if longest <= 8 and not scenario.quiz else 164 if longest <= 24 else 244
-        heads, box = box.cut_top(20, 2)
-        pitch = min(box.h / n, 52) if box.h / n >= 33 else box.h / (box.h // 36)
-        heads = heads.cut_right(16 * (n * pitch > box.h + 1))[1]
-        titles = "truth", *(f"say_{wording.verdict(scenario, label)}" for label in _LABELS)
-        for title, place in zip(titles, _split(heads, names), strict=True):
-            canvas.text(phrase(f"friend.{title}"), place, 12, DIM, "heading", CENTRE * (title != "truth"))
-        for instance, row in widgets.scrolling(canvas, _STATEMENTS, box, n, pitch):
-            name, *places = _split(row.inset(0, 3), names)
-            mark, name = name.cut_left(20, 2)
-            canvas.text(marks.sign(truth[instance]), mark, 17, GREEN if truth[instance] else DIM, "bold")
-            letter = wording.letter(scenario, instance)
-            canvas.text(f"{letter}{': ' * bool(letter)}{wording.subject(scenario, instance)}", name, 17)
-            for column, place in enumerate(places):
-                self._statement(canvas, place, Item(_STATEMENTS, instance, column))
-
-    def _statement(self, canvas: Canvas, box: Box, item: Item) -> None:
-        call, move = self.call, Move(item.row, _LABELS[item.column])
-        action, said, lie = self._action(move[:2]), move in call.snapshot.moves, call.snapshot.is_lie(move)
-        if said:
-            canvas.plate(box, theme.LIE if lie else theme.RIGHT, 9)
-        else:
-            widgets.pressable(canvas, item, box, action, skin=theme.QUIET if lie else theme.PLAIN, radius=9)
-        if not action and self.controls.focus == item:
-            canvas.plate(box, theme.outline(ICE), 9)
-        alpha, inside = 1 if action or said else 0.45, box.inset(8, 3)
-        if lie:
-            place, inside = inside.cut_right(32, 2)
-            widgets.tag(canvas, place.at_most(32, 17), phrase("stage.lie"), PINK, alpha)
-        count = f"{call.would_leave[move.instance, int(move.label)]:,}"
-        outcome = (
-            phrase("friend.said")
-            if said
-            else phrase("friend.left", count=count)
-            if 9 * len(count) + 52 < inside.w
-            else count
-        )
-        canvas.text(f"{marks.sign(move.label)} {outcome}", inside.at_most(inside.w, 22), 16, WHITE, alpha=alpha)
-
     def _board(self, canvas: Canvas, box: Box, considered: Example | None) -> None:
         call = self.call
         snapshot = call.preview(considered) if considered else call.snapshot
@@ -210,21 +134,15 @@ class Friend(Screen):
         top, box = box.cut_top(28, 4)
         left, error = top.columns(2)
         choices = wording.candidates(call.scenario, len(snapshot.left))
-        canvas.text(
-            phrase("friend.would_be_left" if considered else "friend.possible", choices=choices),
-            left,
-            18,
-            GOLD if considered else ICE,
-        )
-        colour = ORANGE if snapshot.error else GREEN
-        canvas.text(
-            phrase("friend.worst_error", error=wording.error_of(snapshot)), error, 22, colour, "bold", RIGHT_EDGE
-        )
+        key, colour = ("friend.would_be_left", GOLD) if considered else ("friend.possible", ICE)
+        canvas.text(phrase(key, choices=choices), left, 18, colour)
+        worst = phrase("friend.worst_error", error=wording.error_of(snapshot))
+        canvas.text(worst, error, 22, ORANGE if snapshot.error else GREEN, "bold", RIGHT_EDGE)
         draw_view(canvas, box, frame, self.view)
         assert snapshot.truth is not None
         for instance, place in frame.places.items():
             label = bool(snapshot.truth[instance])
-            item = Item(_PLACES, instance, _LABELS.index(label))
+            item = Item(_PLACES, instance, LABELS.index(label))
             canvas.controls.add(item, place, self._action((instance, label)), focusable=False)
 
     def _say(self, example: Example) -> None:
@@ -255,57 +173,29 @@ class Friend(Screen):
     def _give(self, hint: Hint) -> None:
         self._hint, self.call.hinted = hint, True
         if hint.example:
-            self.controls.focus = Item(_STATEMENTS, hint.example[0], _LABELS.index(hint.example[1]))
+            self.controls.focus = Item(STATEMENTS, hint.example[0], LABELS.index(hint.example[1]))
 
     def _hang_up(self) -> None:
-        self.app.wait_for(
-            phrase("waiting.best_call"), self._solved, lambda lessons: self.app.replace(Marked(self, lessons))
-        )
+        self.app.open_after(phrase("waiting.best_call"), self._solved, self._result, replacing=True)
 
     def _solved(self) -> Lessons:
         return self._lessons.future.result()
 
+    def _result(self, lessons: Lessons) -> FriendResult:
+        result = FriendResult(self.app, self.title, self.call, lessons, self.view, self._ways_on())
+        if self.index is not None:
+            self.app.progress.award(level_key(self.call.scenario.name), result.grade.stars)
+        return result
 
-def _split(row: Box, names: float) -> list[Box]:
-    name, rest = row.cut_left(names, 6)
-    return [name, *rest.columns(2, 6)]
-
-
-class Marked(Screen):
-    def __init__(self, friend: Friend, lessons: Lessons) -> None:
-        super().__init__(friend.app)
-        self._friend, self.marks = friend, friend.call.marks(lessons)
-        self._compared = (
-            TitledLesson(phrase("friend.yours"), friend.call.snapshot),
-            TitledLesson(lessons.title, lessons.best),
-        )
-        if friend.index is not None:
-            self.app.progress.award(level_key(friend.call.scenario.name), self.marks.stars)
-        self.app.play("fanfare" if self.marks.stars == 3 else "right" if self.marks.stars else "wrong")
-
-    def draw(self, canvas: Canvas) -> None:
-        app, friend, (stars, headline, text) = self.app, self._friend, self.marks
-        canvas.studio(1.0 if stars == 3 else 0.7)
-        detail = phrase("menu.friend" if friend.call.seconds else "friend.time_out")
-        footer, rest = widgets.header(canvas, friend.title, detail, app.pop).cut_bottom(40, 8)
-        words, rest = rest.cut_bottom(76, 10)
-        top, rest = rest.cut_top(72, 12)
-        widgets.banner(canvas, top.at_most(380, 72))
-        widgets.stars(canvas, top.inset(0, 4), stars, self.age)
-        draw_compared(canvas, rest, self._compared, friend.view)
-        words = draw_cast(canvas, words, "happy" if stars > 1 else "calm" if stars else "sad", self.age)
-        widgets.caption(canvas, words, headline, text, self.age, GREEN if stars == 3 else GOLD)
-        index, levels = friend.index, friend.levels
-        again = partial(start_call, app, [friend.call.scenario] if index is None else levels, index, True)
-        buttons = [Button(phrase("friend.again"), again, "r")]
+    def _ways_on(self) -> list[Button]:
+        """The buttons under the result."""
+        levels, index = self.levels, self.index
+        start = partial(start_call, self.app, replacing=True)
+        again = partial(start, [self.call.scenario] if index is None else levels, index)
         if index is None and levels[0].target is None:
-            buttons.append(
-                Button(phrase("friend.another"), partial(start_call, app, levels, None, True), "return", primary=True)
-            )
+            onward = Button(phrase("friend.another"), partial(start, levels, None), "return", primary=True)
         elif index is not None and index + 1 < len(levels):
-            buttons.append(
-                Button(phrase("friend.next"), partial(start_call, app, levels, index + 1, True), "return", primary=True)
-            )
+            onward = Button(phrase("friend.next"), partial(start, levels, index + 1), "return", primary=True)
         else:
-            buttons.append(Button(phrase("friend.levels"), app.pop, "return", primary=True))
-        widgets.button_row(canvas, footer, buttons)
+            onward = Button(phrase("friend.levels"), self.app.pop, "return", primary=True)
+        return [Button(phrase("friend.again"), again, "r"), onward]

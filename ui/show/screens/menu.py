@@ -16,8 +16,9 @@ from teachgym.ui.show.paint.people import blinking, draw_person
 from teachgym.ui.show.paint.theme import DIM, GOLD, ICE, ease
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.contestant import start_ladder
-from teachgym.ui.show.screens.galleries import Levels, Scenes
+from teachgym.ui.show.screens.level_chooser import LevelChooser
 from teachgym.ui.show.screens.sandbox import start_sandbox
+from teachgym.ui.show.screens.scene_chooser import SceneChooser
 from teachgym.ui.show.screens.story import start_story
 from teachgym.ui.show.screens.watch import Watch
 from teachgym.ui.show.story.chapters import CHAPTERS
@@ -38,23 +39,15 @@ class Menu(Screen):
         answers, rest = rest.cut_bottom(3 * 76 + 2 * 10, 14)
         asked, top = rest.cut_bottom(60)
         self._title(canvas, top)
-        question = (
-            phrase("menu.question_about", title=app.own[0].title.rstrip("?")) if app.own else phrase("menu.question")
-        )
+        question = phrase("menu.question")
+        if app.own:
+            question = phrase("menu.question_about", title=app.own[0].title.rstrip("?"))
         widgets.question(canvas, asked.at_most(1000, 60), question, 26)
         places = answers.at_most(1080, answers.h).cells(2, 3, 10)
         for place in places[::2]:
             widgets.rail(canvas, place)
         for (mode, key, detail, action), place in zip(self._modes(), places, strict=True):
-            skin = theme.CHOSEN if key == "return" else theme.PLAIN
-            widgets.pressable(canvas, phrase(f"menu.{mode}"), place, action, key, skin=skin)
-            initial, words = place.inset(44, 9).cut_left(40, 6)
-            canvas.text(
-                "▶" if key == "return" else key.upper(), initial, 30, skin.ink if key == "return" else GOLD, "bold"
-            )
-            name, below = words.cut_top(32)
-            canvas.text(phrase(f"menu.{mode}"), name, 24, skin.ink, "bold")
-            canvas.text(detail, below, 17, skin.ink if key == "return" else ICE)
+            _mode(canvas, place, phrase(f"menu.{mode}"), key, detail, action)
         buttons = [
             Button(phrase("menu.full_screen"), app.switch_fullscreen, "f11"),
             Button(phrase("menu.quit"), app.pop, "q"),
@@ -67,19 +60,15 @@ class Menu(Screen):
         app, kept = self.app, self.app.progress.kept
         stars = sum(kept.stars.get(level, 0) for level in self._levels)
         friend = phrase("menu.friend_begun" if stars else "menu.friend_new", stars=stars, total=3 * len(self._levels))
-        contestant = "own" if app.questions else "begun" if kept.best_prize else "new"
+        stage = "own" if app.questions else "begun" if kept.best_prize else "new"
+        contestant = phrase(f"menu.contestant_{stage}", count=len(app.questions), prize=kept.best_prize)
         done = sum(chapter.key in kept.chapters for chapter in CHAPTERS)
         story = phrase("menu.story_begun" if done else "menu.story_new", done=done, total=len(CHAPTERS))
         return [
             ("story", "return", story, partial(start_story, app)),
-            ("scenes", "a", phrase("menu.scenes_about"), partial(self._open, Scenes)),
-            ("friend", "b", friend, partial(self._open, Levels)),
-            (
-                "contestant",
-                "c",
-                phrase(f"menu.contestant_{contestant}", count=len(app.questions), prize=kept.best_prize),
-                partial(start_ladder, app),
-            ),
+            ("scenes", "a", phrase("menu.scenes_about"), partial(self._open, SceneChooser)),
+            ("friend", "b", friend, partial(self._open, LevelChooser)),
+            ("contestant", "c", contestant, partial(start_ladder, app)),
             ("watch", "d", phrase("menu.watch_about"), partial(self._open, Watch)),
             ("sandbox", "e", phrase("menu.sandbox_about"), partial(start_sandbox, app)),
         ]
@@ -110,3 +99,15 @@ class Menu(Screen):
             twinkle = math.sin(math.pi * rise) * (0.55 + 0.45 * math.sin(self.age * 1.3 + mote))
             place = Box.around((x * canvas.whole.w, (1 - rise) * canvas.whole.h * 0.6), 2 + mote % 3)
             canvas.disc(place.centre, place.w, theme.flat(GOLD if mote % 3 else ICE)._replace(glow=0.12), 0.8 * twinkle)
+
+
+def _mode(canvas: Canvas, box: Box, name: str, key: str, detail: str, action: Action) -> None:
+    """One of the menu's answers. The story, which Enter starts, is in gold."""
+    gold = key == "return"
+    skin = theme.CHOSEN if gold else theme.PLAIN
+    widgets.pressable(canvas, name, box, action, key, skin=skin)
+    initial, words = box.inset(44, 9).cut_left(40, 6)
+    canvas.text("▶" if gold else key.upper(), initial, 30, skin.ink if gold else GOLD, "bold")
+    top, below = words.cut_top(32)
+    canvas.text(name, top, 24, skin.ink, "bold")
+    canvas.text(detail, below, 17, skin.ink if gold else ICE)

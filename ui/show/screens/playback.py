@@ -31,9 +31,10 @@ class Playback(Screen):
 
     def show(self, index: int) -> None:
         self.index, self.slide, self.age = index, self.slides.slide(index), 0.0
-        self._stay = (
-            self.slide.seconds + 1.5 if self.slides.call else self.slide.seconds if self.slides.length < 12 else _BRISK
-        )
+        if self.slides.call:
+            self._stay = self.slide.seconds + 1.5
+        else:
+            self._stay = self.slide.seconds if self.slides.length < 12 else _BRISK
         self._played = 0.0
         self.playing &= not self.at_end
         self.controls.rewind("table")
@@ -56,13 +57,10 @@ class Playback(Screen):
         timeline, rest = rest.cut_bottom(14, 2)
         draw_slide(canvas, rest, self.slide, self.age, self.view, self.slides.call)
         self._timeline(canvas, timeline.inset(14, 0))
+        toggle = "pause" if self.playing else "replay" if self.at_end else "play"
         buttons = [
             Button(phrase("playback.previous"), partial(self._step, self.index - 1) if self.index else None, "left"),
-            Button(
-                phrase("playback.pause" if self.playing else "playback.replay" if self.at_end else "playback.play"),
-                self._play_or_pause,
-                "space",
-            ),
+            Button(phrase(f"playback.{toggle}"), self._play_or_pause, "space"),
             Button(phrase("playback.step"), None if self.at_end else partial(self._step, self.index + 1), "right"),
         ]
         if len(views_for(self.slide.snapshot, self.slides.view)) > 1:
@@ -113,25 +111,20 @@ class Playback(Screen):
 
 def start_scene(app: App, scenarios: Sequence[Scenario], replacing: bool = False) -> None:
     """Tell the first scenario, and offer the rest after it."""
-    sequel = (
-        Button(phrase("playback.next_scene"), partial(start_scene, app, scenarios[1:], True), "n")
-        if scenarios[1:]
-        else None
-    )
-    enter = app.replace if replacing else app.push
-    app.wait_for(
-        phrase("waiting.best_call"), partial(tell, scenarios[0]), lambda slides: enter(Playback(app, slides, sequel))
-    )
+    sequel = None
+    if later := scenarios[1:]:
+        sequel = Button(phrase("playback.next_scene"), partial(start_scene, app, later, True), "n")
+    work = partial(tell, scenarios[0])
+    app.open_after(phrase("waiting.best_call"), work, partial(Playback, app, sequel=sequel), replacing)
 
 
 def record_playback(app: App, record: Record, number: int, slides: Slideshow) -> Playback:
+    """One of a record's episodes, which offers the next if there are several."""
     following = partial(start_record, app, record, (number + 1) % len(record.episodes), True)
-    return Playback(
-        app, slides, Button(phrase("playback.next_episode"), following, "n") if len(record.episodes) > 1 else None
-    )
+    sequel = Button(phrase("playback.next_episode"), following, "n") if len(record.episodes) > 1 else None
+    return Playback(app, slides, sequel)
 
 
 def start_record(app: App, record: Record, number: int = 0, replacing: bool = False) -> None:
-    enter = app.replace if replacing else app.push
     work = partial(commentate, record, number)
-    app.wait_for(phrase("waiting.episode"), work, lambda slides: enter(record_playback(app, record, number, slides)))
+    app.open_after(phrase("waiting.episode"), work, partial(record_playback, app, record, number), replacing)

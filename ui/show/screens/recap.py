@@ -6,9 +6,8 @@ from teachgym.ui.show.language import phrase
 from teachgym.ui.show.paint import widgets
 from teachgym.ui.show.paint.canvas import Canvas
 from teachgym.ui.show.paint.people import draw_person
-from teachgym.ui.show.paint.theme import GOLD, ease
+from teachgym.ui.show.paint.theme import ease
 from teachgym.ui.show.paint.widgets import Button
-from teachgym.ui.show.screens import contestant_panels as panels
 from teachgym.ui.show.screens.sandbox import start_sandbox
 
 _PAGES = {
@@ -25,10 +24,9 @@ class Recap(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.studio(1.25)
-        panels.confetti(canvas, self.age)
-        footer, rest = widgets.header(canvas, phrase(f"recap.{self._page}.title"), leave=self.app.pop).cut_bottom(
-            40, 12
-        )
+        widgets.confetti(canvas, self.age)
+        title = phrase(f"recap.{self._page}.title")
+        footer, rest = widgets.header(canvas, title, leave=self.app.pop).cut_bottom(40, 12)
         people, rest = rest.at_most(1040, 640).cut_top(116)
         cast = TWINS[0], DOUBTER, CONTESTANT, HOST, FRIEND, TWINS[1]
         for look, place in zip(cast, people.at_most(800, people.h).columns(len(cast)), strict=True):
@@ -36,9 +34,7 @@ class Recap(Screen):
         entries = _PAGES[self._page]
         for row, (entry, place) in enumerate(zip(entries, rest.rows(len(entries), 6), strict=True)):
             key = f"recap.{self._page}.{entry}"
-            widgets.caption(
-                canvas, place, phrase(f"{key}.head"), phrase(f"{key}.text"), ease(self.age, 0.12 * row), GOLD
-            )
+            widgets.caption(canvas, place, phrase(f"{key}.head"), phrase(f"{key}.text"), ease(self.age, 0.12 * row))
         buttons = [
             Button(phrase(f"recap.{self._other}.title"), self._turn, "s"),
             Button(phrase("recap.sandbox"), lambda: start_sandbox(self.app, replacing=True), "return", primary=True),

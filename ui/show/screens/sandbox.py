@@ -31,8 +31,7 @@ from teachgym.ui.show.stage import draw_cast, draw_statements
 
 
 def start_sandbox(app: App, replacing: bool = False) -> None:
-    enter = app.replace if replacing else app.push
-    app.wait_for(phrase("waiting.best_call"), app.draft.solve, lambda verdict: enter(Sandbox(app, verdict)))
+    app.open_after(phrase("waiting.best_call"), app.draft.solve, partial(Sandbox, app), replacing)
 
 
 class Sandbox(Screen):
@@ -43,6 +42,7 @@ class Sandbox(Screen):
         self._news: tuple[str, str] | None = None
         #: Whether that is praise for a challenge that has just been met.
         self._praising = False
+        #: The drafts that Undo goes back through.
         self._before: list[Draft] = []
 
     @property
@@ -52,9 +52,8 @@ class Sandbox(Screen):
     def draw(self, canvas: Canvas) -> None:
         draft, pays = self.verdict.draft, self.verdict.lie_pays
         canvas.studio()
-        footer, rest = widgets.header(canvas, phrase("menu.sandbox"), phrase("sandbox.about"), self.app.pop).cut_bottom(
-            40, 8
-        )
+        rest = widgets.header(canvas, phrase("menu.sandbox"), phrase("sandbox.about"), self.app.pop)
+        footer, rest = rest.cut_bottom(40, 8)
         words, rest = rest.cut_bottom(76, 10)
         left, right = rest.cut_left(rest.w * 0.52, 10)
         self._table(canvas, widgets.panel(canvas, left))
@@ -65,9 +64,8 @@ class Sandbox(Screen):
         self._lesson(canvas, best, "best", self.verdict.best)
         self._lesson(canvas, honest, "honest", self.verdict.honest)
         canvas.lozenge(verdict, theme.LIE if pays else theme.QUIET)
-        canvas.text(
-            phrase("sandbox.pays" if pays else "sandbox.does_not_pay"), verdict.inset(30, 6), 20, WHITE, "bold", CENTRE
-        )
+        outcome = phrase("sandbox.pays" if pays else "sandbox.does_not_pay")
+        canvas.text(outcome, verdict.inset(30, 6), 20, WHITE, "bold", CENTRE)
         widgets.caption(canvas, draw_cast(canvas, words, "amazed" if pays else "calm", self.age), *self._caption())
         buttons = [
             Button(phrase("sandbox.add_row"), self._edit(draft.with_row(), len(draft.rows) < MOST_ROWS), "a"),
@@ -87,48 +85,33 @@ class Sandbox(Screen):
 
     def _table(self, canvas: Canvas, box: Box) -> None:
         draft = self.verdict.draft
-        truth = set(draft.rows[draft.target])
         heads, box = box.cut_top(26, 4)
-        star, _, cells, tally, _ = _split(heads)
+        star, _, cells, _, _ = _split(heads)
         canvas.text(phrase("sandbox.target"), star._replace(w=80), 12, DIM, "heading")
         for letter, place in zip(draft.letters, cells.columns(draft.n_instances), strict=True):
             canvas.text(letter, place, 18, ICE, "bold", CENTRE)
         places = box.cut_top(min(box.h, 56 * len(draft.rows)))[0].rows(len(draft.rows), 3)
-        for row, (yeses, place) in enumerate(zip(draft.rows, places, strict=True)):
-            is_target, is_copy = (
-                row == draft.target,
-                row != draft.target and yeses in (*draft.rows[:row], draft.rows[draft.target]),
-            )
-            canvas.plate(place, theme.TARGET_ROW if is_target else flat(LINE, 0.2), 8)
-            star, face, cells, tally, cross = _split(place)
-            choose = self._edit(replace(draft, target=row))
-            _key(
-                canvas,
-                ("target", row),
-                star,
-                "★" if is_target else "☆",
-                choose,
-                theme.CHOSEN if is_target else theme.QUIET,
-            )
-            draw_person(canvas, face, spectator(row))
-            for letter, cell in zip(draft.letters, cells.columns(draft.n_instances), strict=True):
-                skin = theme.WRONG._replace(glow=0) if (letter in yeses) != (letter in truth) else theme.PLAIN
-                _key(
-                    canvas,
-                    (row, letter),
-                    cell,
-                    "✓" if letter in yeses else "",
-                    self._edit(draft.toggled(row, letter)),
-                    skin,
-                )
-            note = phrase("sandbox.copy") if is_copy else phrase("views.wrong", count=len(truth ^ set(yeses)))
-            canvas.text(
-                note, tally.at_most(tally.w, 22), 15, GOLD if is_target else DIM if is_copy else ORANGE, align=CENTRE
-            )
-            if not is_target:
-                _key(
-                    canvas, ("remove", row), cross.at_most(30, 30), "✗", self._edit(draft.without_row(row)), theme.QUIET
-                )
+        for row, place in enumerate(places):
+            self._row(canvas, place, row)
+
+    def _row(self, canvas: Canvas, box: Box, row: int) -> None:
+        draft = self.verdict.draft
+        yeses, truth, is_target = draft.rows[row], draft.rows[draft.target], row == draft.target
+        canvas.plate(box, theme.TARGET_ROW if is_target else flat(LINE, 0.2), 8)
+        star, face, cells, tally, cross = _split(box)
+        sign, skin = ("★", theme.CHOSEN) if is_target else ("☆", theme.QUIET)
+        _key(canvas, ("target", row), star, sign, self._edit(replace(draft, target=row)), skin)
+        draw_person(canvas, face, spectator(row))
+        wrong = set(yeses) ^ set(truth)
+        for letter, cell in zip(draft.letters, cells.columns(draft.n_instances), strict=True):
+            skin = theme.WRONG._replace(glow=0) if letter in wrong else theme.PLAIN
+            _key(canvas, (row, letter), cell, "✓" * (letter in yeses), self._edit(draft.toggled(row, letter)), skin)
+        note, colour = phrase("views.wrong", count=len(wrong)), GOLD
+        if not is_target:
+            is_copy = yeses == truth or yeses in draft.rows[:row]
+            note, colour = (phrase("sandbox.copy"), DIM) if is_copy else (note, ORANGE)
+            _key(canvas, ("remove", row), cross.at_most(30, 30), "✗", self._edit(draft.without_row(row)), theme.QUIET)
+        canvas.text(note, tally.at_most(tally.w, 22), 15, colour, align=CENTRE)
 
     def _settings(self, canvas: Canvas, box: Box) -> None:
         draft = self.verdict.draft
@@ -147,8 +130,8 @@ class Sandbox(Screen):
             canvas.text(str(count), number, 20, face="bold", align=CENTRE)
         for learner, place in zip(LEARNERS, learners.columns(len(LEARNERS), 6), strict=True):
             skin = theme.CHOSEN if learner == draft.learner else theme.QUIET
-            widgets.pressable(canvas, learner, place, self._edit(replace(draft, learner=learner)), skin=skin, radius=9)
-            canvas.text(phrase(f"sandbox.learners.{learner}.name"), place.inset(4, 2), 15, skin.ink, "bold", CENTRE)
+            title, choose = phrase(f"sandbox.learners.{learner}.name"), self._edit(replace(draft, learner=learner))
+            widgets.tile(canvas, learner, place, title, choose, skin=skin, size=15)
         described = self.controls.lit if self.controls.lit in LEARNERS else draft.learner
         words = phrase(f"sandbox.learners.{described}.about", percent=round(100 * DOUBT))
         canvas.text(words, about, 16, ICE, align=CENTRE)
@@ -166,15 +149,11 @@ class Sandbox(Screen):
         else:
             canvas.text(phrase(f"sandbox.{name}_silent"), said, 17, ICE)
         for row, place in enumerate(people.at_most(64 * len(draft.rows), people.h).columns(len(draft.rows))):
-            standing, size = row in snapshot.left, min(place.w, place.h)
             with canvas.clipped(place):
-                draw_person(
-                    canvas,
-                    place.moved(0, 0.36 * size * (not standing)),
-                    spectator(row),
-                    "calm" if standing else "sad",
-                    1 if standing else 0.4,
-                )
+                if row in snapshot.left:
+                    draw_person(canvas, place, spectator(row))
+                else:
+                    draw_person(canvas, place.moved(0, 0.36 * min(place.w, place.h)), spectator(row), "sad", 0.4)
 
     def _edit(self, draft: Draft, allowed: bool = True) -> Action | None:
         return partial(self._solve, draft, [*self._before, self.verdict.draft]) if allowed else None
@@ -201,9 +180,8 @@ class Sandbox(Screen):
         self._tell((phrase("buttons.hint"), phrase(f"sandbox.challenges.{self.challenge}.hint")))
 
     def _save(self) -> None:
-        self.app.wait_for(
-            phrase("waiting.moment"), lambda: load_scenario(self.verdict.draft.save(Path.cwd())), self._offer
-        )
+        draft = self.verdict.draft
+        self.app.wait_for(phrase("waiting.moment"), lambda: load_scenario(draft.save(Path.cwd())), self._offer)
 
     def _offer(self, saved: Scenario) -> None:
         self.app.own.insert(0, saved)
@@ -225,6 +203,4 @@ def _split(row: Box) -> tuple[Box, Box, Box, Box, Box]:
 
 def _key(canvas: Canvas, name: object, box: Box, sign: str, action: Action | None, skin: Skin) -> None:
     """A small square button."""
-    box = box.inset(2).at_most(42, 42)
-    widgets.pressable(canvas, name, box, action, skin=skin, radius=8)
-    canvas.text(sign, box.inset(2), 20, skin.ink, "bold", CENTRE, 1 if action else 0.4)
+    widgets.tile(canvas, name, box.inset(2).at_most(42, 42), sign, action, skin=skin)

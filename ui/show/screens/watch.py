@@ -13,7 +13,7 @@ from teachgym.rules.episode import GameName
 from teachgym.scenario import Scenario, builtin_scenarios, load_scenario
 from teachgym.scenario.setting import DEFAULT_SCENARIO, MAX_TURNS
 from teachgym.ui.show.app import App, Screen
-from teachgym.ui.show.language import phrase, translated
+from teachgym.ui.show.language import has_phrase, phrase, translated
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.commentary import commentate, record_of
 from teachgym.ui.show.logic.lessons import with_turns
@@ -25,7 +25,7 @@ from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
 from teachgym.ui.show.paint.controls import Item
-from teachgym.ui.show.paint.theme import DIM
+from teachgym.ui.show.paint.theme import DIM, ICE
 from teachgym.ui.show.paint.widgets import Button
 from teachgym.ui.show.screens.contestant import start_ladder
 from teachgym.ui.show.screens.file_chooser import FileChooser
@@ -53,40 +53,43 @@ class Watch(Screen):
         words, rest = rest.cut_bottom(76, 10)
         left, rest = rest.cut_left(rest.w * 0.3, 10)
         teacher, learner, settings = rest.columns(3, 10)
-        sources: list[Scenario | str] = [*app.own, *self._titles]
-        own = [index for index, scenario in enumerate(app.own) if scenario is self._chosen]
-        chosen = own[0] if own else sources.index(self._chosen.name)
-        titles = [*(scenario.title for scenario in app.own), *map(translated, self._titles.values())]
-        _choices(canvas, left, "scenario", titles, chosen, lambda index: self._load(sources[index]))
+        self._scenarios(canvas, left)
         teachers, learners = self._seats[self.game]
         if self.teacher:
             self._seat(canvas, teacher, "teacher", teachers)
         else:
-            canvas.text(
-                phrase("watch.no_teacher"),
-                widgets.panel(canvas, teacher, phrase("watch.teacher")),
-                17,
-                DIM,
-                align=CENTRE,
-            )
+            inside = widgets.panel(canvas, teacher, phrase("watch.teacher"))
+            canvas.text(phrase("watch.no_teacher"), inside, 17, DIM, align=CENTRE)
         self._seat(canvas, learner, "learner", learners)
         self._settings(canvas, widgets.panel(canvas, settings, phrase("watch.game")))
         widgets.caption(canvas, words, *self._caption())
         chooser = Button(phrase("watch.open"), lambda: app.push(FileChooser(app, partial(open_dropped, app))), "o")
-        widgets.button_row(
-            canvas, footer, [chooser, Button(phrase("watch.start"), self._start, "return", primary=True)]
-        )
+        start = Button(phrase("watch.start"), self._start, "return", primary=True)
+        widgets.button_row(canvas, footer, [chooser, start])
+
+    def _scenarios(self, canvas: Canvas, box: Box) -> None:
+        own = self.app.own
+        sources: list[Scenario | str] = [*own, *self._titles]
+        titles = [*(scenario.title for scenario in own), *map(translated, self._titles.values())]
+        own_rows = [row for row, scenario in enumerate(own) if scenario is self._chosen]
+        chosen = own_rows[0] if own_rows else sources.index(self._chosen.name)
+        inside = widgets.panel(canvas, box, phrase("watch.scenario"))
+        _choices(canvas, inside, "scenario", titles, chosen, lambda row: self._load(sources[row]))
 
     def _seat(self, canvas: Canvas, box: Box, role: str, agents: list[str]) -> None:
-        chosen = agents.index(getattr(self, role))
-        _choices(canvas, box, role, agents, chosen, lambda row: setattr(self, role, agents[row]))
+        """The agents that can take a role, above a line about the one that is pointed at, or else chosen."""
+        chosen, lit = agents.index(getattr(self, role)), self.controls.lit
+        described = agents[chosen]
+        if isinstance(lit, Item) and lit.within == role and lit.row < len(agents):
+            described = agents[lit.row]
+        about, inside = widgets.panel(canvas, box, phrase(f"watch.{role}")).cut_bottom(100, 6)
+        _choices(canvas, inside, role, agents, chosen, lambda row: setattr(self, role, agents[row]))
+        key = f"watch.abbreviations.{described}"
+        spelt_out = phrase(key) if has_phrase(key) else ""
+        canvas.text(wording.sentences(spelt_out, translated(summary_of(described))), about, 15, ICE)
 
     def _caption(self) -> tuple[str, str]:
         lit, scenario = self.controls.lit, self.scenario
-        if isinstance(lit, Item) and lit.within != "scenario":
-            names = self._seats[self.game][lit.within == "learner"]
-            if lit.row < len(names):
-                return names[lit.row], translated(summary_of(names[lit.row]))
         if lit in get_args(GameName):
             return phrase(f"games.{lit}.name"), phrase(f"games.{lit}.about")
         size = phrase("watch.size", concepts=scenario.concepts.n_concepts, instances=scenario.concepts.n_instances)
@@ -112,9 +115,8 @@ class Watch(Screen):
             canvas.text(phrase(f"watch.{name}"), heading, 13, DIM, "heading")
             less, row = row.cut_top(38)[0].cut_left(40, 6)
             more, row = row.cut_right(40, 6)
-            for sign, change, key in (("\N{MINUS SIGN}", -1, less), ("+", 1, more)):
-                widgets.pressable(canvas, f"{name} {change:+}", key, partial(step, change), skin=theme.QUIET, radius=9)
-                canvas.text(sign, key, 20, face="bold", align=CENTRE)
+            widgets.tile(canvas, f"{name} -1", less, "\N{MINUS SIGN}", partial(step, -1), skin=theme.QUIET)
+            widgets.tile(canvas, f"{name} +1", more, "+", partial(step, 1), skin=theme.QUIET)
             canvas.text(value, row.inset(0, 6), 18, face="bold", align=CENTRE)
 
     def _set_game(self, game: GameName) -> None:
@@ -128,6 +130,7 @@ class Watch(Screen):
         self.scenario = replace(self.scenario, k=min(max(k + change * stride, 0), MAX_TURNS))
 
     def _step_target(self, change: int) -> None:
+        """The steps go round the rows and one more place, which stands for a random target."""
         rows, target = self.scenario.concepts.n_rows, self.scenario.target
         row = ((target if isinstance(target, int) else rows) + change) % (rows + 1)
         self.scenario = replace(self.scenario, target=None if row == rows else row)
@@ -136,22 +139,20 @@ class Watch(Screen):
         self.seed = max(self.seed + change, 0)
 
     def _start(self, again: bool = False) -> None:
-        app = self.app
-        self.seed += again
+        if again:
+            self.seed += 1
         sequel = Button(phrase("playback.next_episode"), partial(self._start, True), "n")
-        enter = app.replace if again else app.push
 
         def play() -> Slideshow:
             return commentate(record_of(seated(self.scenario, self.teacher, self.learner, self.game), self.seed))
 
-        app.wait_for(phrase("waiting.match"), play, lambda slides: enter(Playback(app, slides, sequel)))
+        self.app.open_after(phrase("waiting.match"), play, partial(Playback, self.app, sequel=sequel), replacing=again)
 
 
 def _choices(
     canvas: Canvas, box: Box, name: str, names: Sequence[str], chosen: int, choose: Callable[[int], object]
 ) -> None:
-    inside = widgets.panel(canvas, box, phrase(f"watch.{name}"))
-    for row, place in widgets.scrolling(canvas, name, inside, len(names), inside.h / (inside.h // 36), chosen):
+    for row, place in widgets.scrolling(canvas, name, box, len(names), box.h / (box.h // 36), chosen):
         skin = theme.CHOSEN if row == chosen else theme.QUIET
         widgets.pressable(canvas, Item(name, row), place.inset(0, 2), partial(choose, row), skin=skin, radius=8)
         canvas.text(names[row], place.inset(12, 6), 17, skin.ink, "bold" if row == chosen else "plain")
@@ -165,16 +166,15 @@ def open_dropped(app: App, path: Path) -> None:
             app.pop()
         if isinstance(content, Record):
             start_record(app, content)
-            return
-        if isinstance(content, list):
+        elif isinstance(content, list):
             app.questions = content
             start_ladder(app)
-            return
-        app.own.insert(0, content)
-        if isinstance(app.screen, Watch):
-            app.screen.choose(content)
-            app.screen.controls.rewind("scenario")
         else:
-            app.wait_for(phrase("waiting.agents"), partial(Watch, app), app.push)
+            app.own.insert(0, content)
+            if isinstance(app.screen, Watch):
+                app.screen.choose(content)
+                app.screen.controls.rewind("scenario")
+            else:
+                app.wait_for(phrase("waiting.agents"), partial(Watch, app), app.push)
 
     app.wait_for(phrase("waiting.file", name=path.name), partial(open_file, path), opened)

@@ -51,6 +51,10 @@ class Puzzle:
     def concepts(self) -> ConceptClass:
         return ConceptClass(self.rows)
 
+    def moves(self, lies: bool = False) -> list[Move]:
+        """The truth about each answer, or else the lie."""
+        return [Move(answer, right != lies) for answer, right in enumerate(self.truth)]
+
     def statement(self, move: Move) -> str:
         return phrase(f"puzzles.{self.key}.{'yes' if move.label else 'no'}", answer=self.answers[move.instance])
 
@@ -121,12 +125,7 @@ class PhoneCall(StoryGame):
         return self.said[0].instance
 
     def choices(self) -> list[Choice]:
-        return [
-            Choice(
-                self.puzzle.statement(move), None if move in self.said else self.after(move), self.puzzle.is_lie(move)
-            )
-            for move in self._offered
-        ]
+        return [self.choice(move, self.puzzle.statement(move), self.puzzle.is_lie(move)) for move in self._offered]
 
     def played_out(self) -> Self:
         """The best call. There are so few that the rules score each, and the story need not wait for the solver."""
@@ -141,9 +140,8 @@ class PhoneCall(StoryGame):
         picture = Picture(puzzle.question, (Audience(self.cards(), title),), self._table() if self.as_table else None)
         if not self.said:
             return picture
-        return picture._replace(
-            statement=phrase("words.separator").join(map(puzzle.statement, self.said)), lie=puzzle.is_lie(self.said[-1])
-        )
+        statement = phrase("words.between_statements").join(map(puzzle.statement, self.said))
+        return picture._replace(statement=statement, lie=puzzle.is_lie(self.said[-1]))
 
     def cards(self) -> list[Card]:
         puzzle, cards = self.puzzle, []
@@ -160,7 +158,7 @@ class PhoneCall(StoryGame):
 
     @property
     def _offered(self) -> list[Move]:
-        moves = [Move(x, right != (self.offer == "lies")) for x, right in enumerate(self.puzzle.truth)]
+        moves = self.puzzle.moves(lies=self.offer == "lies")
         return [move for move in moves if not (move.label and self.offer == "noes")]
 
     @cached_property
@@ -199,10 +197,7 @@ class EveryTruth(StoryGame):
         return self._latest.mistakes
 
     def choices(self) -> list[Choice]:
-        moves = [Move(*example) for example in enumerate(self.call.puzzle.truth)]
-        return [
-            Choice(self.call.puzzle.statement(move), None if move in self.said else self.after(move)) for move in moves
-        ]
+        return [self.choice(move, self.call.puzzle.statement(move)) for move in self.call.puzzle.moves()]
 
     def picture(self) -> Picture:
         return self._latest.picture()
@@ -223,7 +218,6 @@ class SideBySide(StoryGame):
         for call in self.calls:
             heard = call.picture()
             title = phrase("stage.the_lie" if heard.lie else "stage.truth", statement=heard.statement)
-            audiences.append(
-                Audience(call.cards(), title, phrase("views.wrong", count=call.mistakes), lied_to=heard.lie)
-            )
+            score = phrase("views.wrong", count=call.mistakes)
+            audiences.append(Audience(call.cards(), title, score, lied_to=heard.lie))
         return Picture(self.calls[0].puzzle.question, tuple(audiences))

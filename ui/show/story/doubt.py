@@ -34,8 +34,8 @@ def _hear(puzzle: Puzzle, percent: int, *said: Move) -> _Heard:
 
 
 def _best(puzzle: Puzzle, percent: int, lies: bool) -> Move:
-    statements = [Move(x, right != lies) for x, right in enumerate(puzzle.truth)]
-    return min(statements, key=lambda move: round(_hear(puzzle, percent, move).mistakes, 9))
+    """The best truth or the best lie. Rounding lets the first of equally good statements win."""
+    return min(puzzle.moves(lies), key=lambda move: round(_hear(puzzle, percent, move).mistakes, 9))
 
 
 def _lead(puzzle: Puzzle, percent: int) -> float:
@@ -58,10 +58,8 @@ def _audience(puzzle: Puzzle, percent: int, *said: Move) -> Audience:
         cards.append(card._replace(note=phrase("views.wrong", count=card.mistakes)))
     lie = any(map(puzzle.is_lie, said))
     key = "stage.the_lie" if lie else "stage.truth" if said else "stage.silence"
-    title, score = (
-        phrase(key, statement="".join(map(puzzle.statement, said))),
-        phrase("stage.average", mistakes=f"{mistakes:.2f}"),
-    )
+    title = phrase(key, statement="".join(map(puzzle.statement, said)))
+    score = phrase("stage.average", mistakes=f"{mistakes:.2f}")
     seated = _seated(puzzle, *said)
     detail = phrase("stage.chances", count=len(seated), percent=round(100 * sum(chances[row] for row in seated)))
     captions = tuple(phrase("stage.percent", percent=round(100 * chance)) for chance in chances)
@@ -84,17 +82,13 @@ class FairDraw(StoryGame):
 
     def choices(self) -> list[Choice]:
         puzzle, moves = self.puzzle, [_best(self.puzzle, 0, lies) for lies in (False, True)]
-        return [
-            Choice(puzzle.statement(move), None if move in self.said else self.after(move), puzzle.is_lie(move))
-            for move in moves
-        ]
+        return [self.choice(move, puzzle.statement(move), puzzle.is_lie(move)) for move in moves]
 
     def picture(self) -> Picture:
         puzzle = self.puzzle
-        audiences = [_audience(puzzle, 0, move) for move in sorted(self.said, key=puzzle.is_lie)] or [
-            _audience(puzzle, 0)
-        ]
-        picture = Picture(puzzle.question, tuple(audiences), contestant=DOUBTER, name="doubter")
+        truth_first = sorted(self.said, key=puzzle.is_lie)
+        audiences = tuple(_audience(puzzle, 0, move) for move in truth_first) or (_audience(puzzle, 0),)
+        picture = Picture(puzzle.question, audiences, contestant=DOUBTER, name="doubter")
         if len(self.said) != 1:
             return picture
         return picture._replace(statement=puzzle.statement(self.said[0]), lie=puzzle.is_lie(self.said[0]))

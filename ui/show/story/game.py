@@ -58,6 +58,10 @@ class StoryGame:
     def after(self, *moves: Move) -> Self:
         return replace(self, said=(*self.said, *moves))
 
+    def choice(self, move: Move, label: str, lie: bool = False) -> Choice:
+        """A move as a choice, which can be made only once."""
+        return Choice(label, None if move in self.said else self.after(move), lie)
+
     def anew(self) -> Self:
         """Ready for another try."""
         return replace(self, said=())

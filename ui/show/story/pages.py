@@ -10,12 +10,13 @@ from teachgym.ui.show.story.chapters import Chapter, Step
 from teachgym.ui.show.story.game import Picture, StoryGame
 
 Outcome = Literal["open", "won", "lost"]
+OptionLook = Literal["plain", "lie", "chosen", "right", "wrong"]
 
 
 class Option(NamedTuple):
     label: str
     choose: "Callable[[], Bookmark] | None"
-    look: Literal["plain", "lie", "chosen", "right", "wrong"] = "plain"
+    look: OptionLook = "plain"
 
 
 class Page(NamedTuple):
@@ -32,6 +33,8 @@ class Page(NamedTuple):
 
 @dataclass(frozen=True)
 class Bookmark:
+    """A place in the story: a chapter's step, and the moves made in it."""
+
     chapter: Chapter
     index: int
     game: StoryGame
@@ -52,6 +55,10 @@ class Bookmark:
     @property
     def may_go_on(self) -> bool:
         return self.passed or self.step.kind in ("talk", "reveal")
+
+    @property
+    def ends_chapter(self) -> bool:
+        return self.may_go_on and self.index == len(self.chapter.steps) - 1
 
     def at(self, index: int) -> "Bookmark":
         return Bookmark(self.chapter, index, self.chapter.steps[index].game, self.wager)
@@ -79,12 +86,8 @@ class Bookmark:
             return Page(self, self._text(game), pictures, [])
         figure = getattr(game, self.chapter.figure)
         right = min(self.chapter.options, key=lambda option: abs(option - figure))
-        settled = [
-            Option(
-                self._label(option), None, "right" if option == right else "wrong" if option == self.wager else "plain"
-            )
-            for option in self.chapter.options
-        ]
+        looks: dict[int | None, OptionLook] = {self.wager: "wrong", right: "right"}
+        settled = [Option(self._label(option), None, looks.get(option, "plain")) for option in self.chapter.options]
         return Page(self, self._text(game), pictures, settled, "won" if self.wager == right else "lost")
 
     def _game_page(self) -> Page:
@@ -94,17 +97,12 @@ class Bookmark:
         dial = self.step.kind == "dial"
         # After a loss, the next click begins a new try.
         choices = [] if outcome == "won" and not dial else (game.anew() if game.over else game).choices()
-        options = [
-            Option(
-                choice.label,
-                partial(self.moved, choice.game) if choice.game else None,
-                "chosen" if dial and choice.game == game else "lie" if choice.lie else "plain",
-            )
-            for choice in choices
-        ]
-        return Page(
-            self, self._text(game, stage), [game.picture()], options, "lost" if game.hopeless and game.said else outcome
-        )
+        options = []
+        for choice in choices:
+            look: OptionLook = "chosen" if dial and choice.game == game else "lie" if choice.lie else "plain"
+            options.append(Option(choice.label, partial(self.moved, choice.game) if choice.game else None, look))
+        reaction = "lost" if game.hopeless and game.said else outcome
+        return Page(self, self._text(game, stage), [game.picture()], options, reaction)
 
     def _bet(self, option: int) -> "Bookmark":
         return replace(self.at(self.index + 1), wager=option)

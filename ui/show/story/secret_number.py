@@ -71,13 +71,9 @@ class _NumberGame(StoryGame):
             Card((Line(str(row + 1)),), float(row in self._left), picked=self.standing == 1 and row in self._left)
             for row in range(MOST)
         ]
+        question = phrase("puzzles.number.question", most=MOST)
         statement = _statement(self.said[-1]) if self.said else ""
-        return Picture(
-            phrase("puzzles.number.question", most=MOST),
-            (Audience(cards, self._tally()),),
-            statement=statement,
-            by_host=self.by_host,
-        )
+        return Picture(question, (Audience(cards, self._tally()),), statement=statement, by_host=self.by_host)
 
     def _tally(self) -> str:
         raise NotImplementedError
@@ -115,18 +111,17 @@ class Teaching(_NumberGame):
         return self.played_out().turns
 
     @property
-    def won(self) -> bool:
+    def over(self) -> bool:
         return self.turns == self.needed
 
+    @property
+    def won(self) -> bool:
+        return self.standing == 1
+
     def choices(self) -> list[Choice]:
-        labels = {True: "puzzles.number.say_more", False: "puzzles.number.say_at_most"}
+        keys = {True: "puzzles.number.say_more", False: "puzzles.number.say_at_most"}
         facts = map(_fact, _QUESTIONS)
-        return [
-            Choice(
-                phrase(labels[fact.label], number=fact.instance + 1), None if fact in self.said else self.after(fact)
-            )
-            for fact in facts
-        ]
+        return [self.choice(fact, phrase(keys[fact.label], number=fact.instance + 1)) for fact in facts]
 
     def played_out(self) -> Self:
         return replace(self, said=tuple(Move(*example) for example in teaching_set(_numbers(), SECRET - 1)))
@@ -192,15 +187,11 @@ class Winnowing(_NumberGame):
 
     def picture(self) -> Picture:
         weights, picture = self._winnow.weights, super().picture()
-        cards = [
-            Card(
-                (Line(str(row + 1), lit=row in self._voters),),
-                0.62 + 0.38 * weight / weights.max(),
-                f"{weight:g}",
-                self.over and row + 1 == self.heaviest,
-            )
-            for row, weight in enumerate(weights.tolist())
-        ]
+        cards = []
+        for row, weight in enumerate(weights.tolist()):
+            line = Line(str(row + 1), lit=row in self._voters)
+            height = 0.62 + 0.38 * weight / weights.max()  # even the lightest card can still be read
+            cards.append(Card((line,), height, f"{weight:g}", picked=self.over and row + 1 == self.heaviest))
         audience = Audience(cards, self._tally(), captions=(phrase("stage.votes"),) * MOST)
         if self._voters:
             picture = picture._replace(question=phrase("puzzles.number.is_it_more", number=self.said[-1].instance + 1))
@@ -244,11 +235,11 @@ class Cheating(_NumberGame):
         return int(_against_adversary(*self._predictions)[1]["instance"]) + 1
 
     def choices(self) -> list[Choice]:
-        games = (replace(self, said=_against_adversary(*self._predictions, guess)[0]) for guess in (False, True))
-        return [
-            Choice(_statement(Move(self.posed - 1, guess)), game)
-            for guess, game in zip((False, True), games, strict=True)
-        ]
+        choices = []
+        for guess in (False, True):
+            said, _ = _against_adversary(*self._predictions, guess)
+            choices.append(Choice(_statement(Move(self.posed - 1, guess)), replace(self, said=said)))
+        return choices
 
     def played_out(self) -> Self:
         moves = Match(_numbers(), "adversary", "halving", "predict", k=MOST).play().moves

@@ -86,7 +86,7 @@ class Pupil(StoryGame):
 
     def choices(self) -> list[Choice]:
         moves = [Move(*example) for example in enumerate(_week().truth(_OPEN).tolist())]
-        return [Choice(self._statement(move), None if move in self.said else self.after(move)) for move in moves]
+        return [self.choice(move, self._statement(move)) for move in moves]
 
     def played_out(self) -> Self:
         env = self._env(self.k)
@@ -99,12 +99,11 @@ class Pupil(StoryGame):
         days, truth = [phrase(f"puzzles.shop.{day}") for day in _DAYS], _week().truth(_OPEN).tolist()
         cards, twins = [], (CAUTIOUS, BOLD) if self.hidden else (self.twin,)
         for twin in twins:
+            lines = ballot(days, _belief(twin, *self.said), truth)
             card = Card(
-                ballot(days, _belief(twin, *self.said), truth), float(twin in self._suspects), holder=TWINS[twin]
+                lines, float(twin in self._suspects), picked=self.over and twin == self.twin, holder=TWINS[twin]
             )
-            cards.append(
-                card._replace(note=phrase("views.wrong", count=card.mistakes), picked=self.over and twin == self.twin)
-            )
+            cards.append(card._replace(note=phrase("views.wrong", count=card.mistakes)))
         title = phrase("stage.time_for", count=self.k - len(self.said)) if self.k and not self.over else ""
         masked = self.hidden and not self.over
         return Picture(
@@ -133,7 +132,5 @@ class Pupil(StoryGame):
         return [_belief(twin, *self.said[:turn])[move.instance] for turn, move in enumerate(self.said)]
 
     def _statement(self, move: Move) -> str:
-        return phrase(
-            "puzzles.shop.open" if move.label else "puzzles.shop.shut",
-            day=phrase(f"puzzles.shop.{_DAYS[move.instance]}"),
-        )
+        day = phrase(f"puzzles.shop.{_DAYS[move.instance]}")
+        return phrase("puzzles.shop.open" if move.label else "puzzles.shop.shut", day=day)

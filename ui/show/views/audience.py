@@ -9,9 +9,10 @@ from teachgym.ui.show.logic.cards import Card, Line, cards_of
 from teachgym.ui.show.paint import theme
 from teachgym.ui.show.paint.box import Box
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
+from teachgym.ui.show.paint.fonts import Face
 from teachgym.ui.show.paint.people import blinking, draw_person
-from teachgym.ui.show.paint.theme import DIM, GREEN, ICE, NIGHT, ORANGE, WHITE, Colour, Skin, ease, flat
-from teachgym.ui.show.views.marks import STILL, Frame
+from teachgym.ui.show.paint.theme import DIM, GREEN, ICE, NIGHT, ORANGE, STILL, WHITE, Colour, Skin, ease, flat
+from teachgym.ui.show.views.marks import Frame
 
 _RAIL = Skin((44, 66, 160), (16, 26, 88), (110, 136, 220), edge_width=1)
 _FAINT: Colour = (104, 96, 100)
@@ -26,6 +27,7 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     # Captions call the cards by their rows' names.
     names = [wording.row_name(snapshot.scenario, row) for row in rows.tolist()]
     before = (snapshot.alive | snapshot.struck)[rows].tolist()
+    # Each keeps their own face when the audience sits in two tiers.
     cards = [card._replace(holder=spectator(seat)) for seat, card in enumerate(cards_of(snapshot, frame.scored))]
     tiers = box.rows(2 if box.w / len(cards) < 90 and box.h > 400 else 1, 4)
     for tier, place in enumerate(tiers):
@@ -55,9 +57,8 @@ def draw_cards(
         picked = ease(age, 0.7, 0.3) * card.picked
         tone = ORANGE if card.mistakes else GREEN
         sunk = (1 - height) * (card_height + 8 + 0.1 * size)
-        paper = (
-            place.cut_bottom(card_height + 6)[0].inset(max(width * 0.07, 3), 0).cut_top(card_height)[0].moved(0, sunk)
-        )
+        held = place.cut_bottom(card_height + 6)[0].inset(max(width * 0.07, 3), 0)
+        paper = held.cut_top(card_height)[0].moved(0, sunk)
         person = Box.around((place.centre[0], paper.y + size * (0.5 - _CHEST)), size)
         if picked:
             beam = place.cut_bottom(min(card_height + size + 8, place.h))[0].inset(1, 0)
@@ -77,14 +78,8 @@ def draw_cards(
             name, place = place.cut_top(20)
             canvas.text(names[seat], name, 16, ICE if card.height else DIM, align=CENTRE)
         colour = DIM if not card.height else WHITE if not card.picked else ORANGE if card.mistakes else GREEN
-        canvas.text(
-            card.note,
-            place.at_most(place.w, 24),
-            min(1.6 * width / longest, 19),
-            colour,
-            "bold" if card.height else "plain",
-            CENTRE,
-        )
+        face: Face = "bold" if card.height else "plain"
+        canvas.text(card.note, place.at_most(place.w, 24), min(1.6 * width / longest, 19), colour, face, CENTRE)
 
 
 def _mood(card: Card, height: float) -> Mood:

@@ -24,7 +24,8 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     step = field.w / n
     axis, field = field.cut_bottom(80, 0)
     axis = axis.cut_top(10)[1]
-    for rank in np.flatnonzero(np.isin(order, list(snapshot.shown)))[:200].tolist():
+    shown = np.flatnonzero(np.isin(order, list(snapshot.shown))).tolist()
+    for rank in shown[:200]:
         canvas.fill(Box(field.x + (rank + 0.5) * step, field.y, 1, field.h + 30), LINE)
     for lane in marks.lanes(frame):
         place, field = field.cut_top(30, 8)
@@ -39,21 +40,15 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     top = field.centre[1] - pitch * (len(sample) - 0.38) / 2
     for index, row in enumerate(sample):
         place = Box(field.x, top + index * pitch, field.w, max(pitch * 0.62, 1))
-        alive = 1 if snapshot.alive[row] else 1 - frame.faded
+        alive = frame.standing(row)
         canvas.fill(place.at_most(place.w, 1), mix((12, 20, 70), LINE, 0.7 * alive))
         _stretches(canvas, place, concepts.labels(row)[order], mix(EMPTY, BLUE, round(alive * 8) / 8))
     canvas.fill(Box(axis.x, axis.y + 25, axis.w, 2), ICE)
     every = math.ceil(30 / step)
     for rank in range(0, n, every):
-        x = axis.x + (rank + 0.5) * step
-        canvas.text(
-            concepts.instance_names[order[rank]],
-            Box.around((x, axis.y + 58), step * every - 2, 18),
-            14,
-            DIM,
-            align=CENTRE,
-        )
-    for rank in range(n) if step >= 6 else np.flatnonzero(np.isin(order, list(snapshot.shown))).tolist():
+        place = Box.around((axis.x + (rank + 0.5) * step, axis.y + 58), step * every - 2, 18)
+        canvas.text(concepts.instance_names[order[rank]], place, 14, DIM, align=CENTRE)
+    for rank in range(n) if step >= 6 else shown:
         frame.places[int(order[rank])] = place = Box(axis.x + rank * step, axis.y, step, 52)
         canvas.disc(place.centre, min(step * 0.6, 9), flat(ICE))
     marks.examples(canvas, frame, min(max(step * 0.85, 16), 28))

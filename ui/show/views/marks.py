@@ -14,9 +14,8 @@ from teachgym.ui.show.logic.snapshot import Labels, Snapshot
 from teachgym.ui.show.paint import theme, widgets
 from teachgym.ui.show.paint.box import Box, Point
 from teachgym.ui.show.paint.canvas import CENTRE, Canvas
-from teachgym.ui.show.paint.theme import BLUE, DIM, GOLD, GREEN, NIGHT, ORANGE, PINK, WHITE, Colour, ease, flat, mix
+from teachgym.ui.show.paint.theme import BLUE, DIM, GOLD, GREEN, NIGHT, ORANGE, PINK, STILL, WHITE, Colour, ease, flat
 
-STILL = 99.0  # an age at which every animation has ended
 EMPTY: Colour = (20, 32, 92)
 
 
@@ -42,6 +41,12 @@ class Frame:
     def picked(self) -> float:
         return ease(self.age, 0.7, 0.3) if self.scored else 0.0
 
+    def standing(self, row: int) -> float:
+        """1 for a row that is left and 0 for one that is ruled out, and in between while it fades."""
+        if self.snapshot.struck[row]:
+            return 1 - self.faded
+        return float(self.snapshot.alive[row])
+
 
 class Lane(NamedTuple):
     title: str
@@ -57,12 +62,9 @@ def sign(label: bool) -> str:
 
 def lanes(frame: Frame) -> list[Lane]:
     """The labellings to outline: the target's and the answer's, as far as they are known."""
-    snapshot = frame.snapshot
-    found = (
-        []
-        if snapshot.truth is None
-        else [Lane(phrase("views.target"), snapshot.truth, GOLD, snapshot.target_row, is_target=True)]
-    )
+    snapshot, found = frame.snapshot, []
+    if snapshot.truth is not None:
+        found.append(Lane(phrase("views.target"), snapshot.truth, GOLD, snapshot.target_row, is_target=True))
     if snapshot.answer is not None and frame.scored:
         title = phrase("views.learner" if snapshot.pick is None else "views.worst_pick")
         found.append(Lane(title, snapshot.answer, ORANGE, snapshot.pick))
@@ -80,7 +82,7 @@ def votes(frame: Frame) -> NDArray[np.float64]:
 
 def vote_colour(share: float) -> Colour:
     """Even one vote shows, since an instance in doubt differs from one that is settled."""
-    return mix(EMPTY, BLUE, 0.18 + 0.82 * round(share * 24) / 24) if share else EMPTY
+    return theme.mix(EMPTY, BLUE, 0.18 + 0.82 * round(share * 24) / 24) if share else EMPTY
 
 
 def runs(labels: Labels) -> list[tuple[int, int]]:
@@ -114,7 +116,10 @@ def examples(canvas: Canvas, frame: Frame, size: float, tags: Mapping[int, Point
 
 
 def legend(canvas: Canvas, box: Box, entries: list[tuple[str, Colour, str]]) -> None:
+    """As many entries as there is room for."""
     for symbol, colour, meaning in entries:
+        if box.w < 20 + 6.5 * len(meaning):
+            break
         box = box.cut_left(canvas.text(symbol, box, 14, colour, "bold"), 6)[1]
         box = box.cut_left(canvas.text(meaning, box, 14, DIM), 20)[1]
 

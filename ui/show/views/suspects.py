@@ -20,7 +20,7 @@ def draw_portraits(canvas: Canvas, box: Box, frame: Frame) -> None:
     """A face for each concept, which wears the instances that it says yes to."""
     snapshot, concepts = frame.snapshot, frame.snapshot.concepts
     for row, place in enumerate(_places(box, concepts.n_rows)):
-        alive = 1.0 if snapshot.alive[row] else 1 - frame.faded if snapshot.struck[row] else 0.0
+        alive = frame.standing(row)
         is_target, picked = row == snapshot.target_row, frame.picked * (row == snapshot.pick)
         canvas.plate(place, theme.TARGET_ROW if is_target else flat(LINE, 0.3), 8, max(alive, 0.3, is_target))
         canvas.plate(place, theme.PICKED_ROW, 8, picked * (not is_target))
@@ -29,15 +29,8 @@ def draw_portraits(canvas: Canvas, box: Box, frame: Frame) -> None:
         draw_person(canvas, face, suspect(row, concepts.labels(row).tolist()), "calm" if alive else "blinking", alpha)
         differences = round((snapshot.row_error(row) or 0) * concepts.n_instances)
         colour = GOLD if is_target else ORANGE if picked else ICE
-        canvas.text(
-            phrase("views.differences", name=wording.row_name(snapshot.scenario, row), count=differences),
-            note,
-            13,
-            colour,
-            "bold",
-            CENTRE,
-            alpha,
-        )
+        words = phrase("views.differences", name=wording.row_name(snapshot.scenario, row), count=differences)
+        canvas.text(words, note, 13, colour, "bold", CENTRE, alpha)
 
 
 def draw_line_up(canvas: Canvas, box: Box, frame: Frame) -> None:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from teachgym.ui.show.language import phrase
+from teachgym.ui.show.language import phrase, translated
 from teachgym.ui.show.logic import wording
 from teachgym.ui.show.logic.snapshot import Labels, Snapshot
 from teachgym.ui.show.paint import theme, widgets
@@ -61,8 +61,7 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     else:
         columns = _scrolling(canvas, box, frame, extra)
     if len(columns.instances) < concepts.n_instances:
-        place, footer = footer.cut_right(290, 8)
-        _column_pager(canvas, place, columns, concepts.n_instances)
+        footer = _column_pager(canvas, footer, columns, concepts.n_instances)
     signs = columns.cell >= 16
     entries = [
         ("✓" if signs else "▮", BLUE, phrase("views.says_yes")),
@@ -90,19 +89,20 @@ def _columns(canvas: Canvas, box: Box, frame: Frame) -> _Columns:
     cell = min(room / count, 92)
     label = max(len(concepts.instance_names[x]) for x in range(first, first + count)) if cell >= 13 else 0
     upright = label * 9.5 > cell
-    return _Columns(
-        name, cell, range(first, first + count), min(14 + 7.5 * label, box.h * 0.24) if upright else 28, pan
-    )
+    header = min(14 + 7.5 * label, box.h * 0.24) if upright else 28
+    return _Columns(name, cell, range(first, first + count), header, pan)
 
 
-def _column_pager(canvas: Canvas, box: Box, columns: _Columns, total: int) -> None:
+def _column_pager(canvas: Canvas, box: Box, columns: _Columns, total: int) -> Box:
+    """At the right of the box. Returns the room that is left."""
     shown, pan = columns.instances, columns.pan
     for label, key, step in (("▸", "]", 1), ("◂", "[", -1)):
         place, box = box.cut_right(30, 4)
         action = partial(pan.move, step * (len(shown) // 2))
         widgets.pressable(canvas, label, place, action, key, skin=theme.QUIET, radius=5)
         canvas.text(label, place, 14, align=CENTRE)
-    canvas.text(phrase("views.columns", first=shown[0], last=shown[-1], total=total), box, 13, DIM, align=RIGHT_EDGE)
+    words = phrase("views.columns", first=shown[0] + 1, last=shown[-1] + 1, total=total)
+    return box.cut_right(canvas.text(words, box, 13, DIM, align=RIGHT_EDGE), 8)[1]
 
 
 def _scrolling(canvas: Canvas, box: Box, frame: Frame, extra: list[_Row]) -> _Columns:
@@ -139,66 +139,42 @@ def _header(canvas: Canvas, box: Box, frame: Frame, columns: _Columns) -> None:
             spoken = frame.spoken if move is snapshot.moves[-1] else 1
             canvas.plate(whole.at_most(52, whole.h), flat(colour), min(columns.cell / 3, 8), 0.16 * spoken)
         top = whole.cut_top(columns.header - 3)[0]
-        if columns.cell >= 13:
-            name, upright = snapshot.concepts.instance_names[instance], columns.header > 28
-            canvas.text(
-                name,
-                top.inset(0 if upright else min(columns.cell / 20, 3), 0),
-                13 if upright else 17,
-                colour,
-                "plain" if upright else "bold",
-                CENTRE,
-                upright=upright,
-            )
-        else:
+        name = translated(snapshot.concepts.instance_names[instance])
+        if columns.cell < 13:
             canvas.fill(top.inset(0.5, 0).cut_bottom(14)[0], colour)
+        elif columns.header > 28:
+            canvas.text(name, top, 13, colour, align=CENTRE, upright=True)
+        else:
+            canvas.text(name, top.inset(min(columns.cell / 20, 3), 0), 17, colour, "bold", CENTRE)
     if snapshot.target is not None:
-        canvas.text(
-            phrase("views.error"),
-            errors.cut_top(columns.header)[0].cut_bottom(26)[0].cut_left(66)[0],
-            12,
-            DIM,
-            "heading",
-            RIGHT_EDGE,
-        )
+        place = errors.cut_top(columns.header)[0].cut_bottom(26)[0].cut_left(66)[0]
+        canvas.text(phrase("views.error"), place, 12, DIM, "heading", RIGHT_EDGE)
 
 
 def _row(canvas: Canvas, box: Box, frame: Frame, columns: _Columns, row: _Row) -> None:
     snapshot = frame.snapshot
     is_target = row in ("target", snapshot.target_row)
-    alive = 1.0 if isinstance(row, str) or snapshot.alive[row] else 1 - frame.faded if snapshot.struck[row] else 0.0
+    alive = 1.0 if isinstance(row, str) else frame.standing(row)
     alpha = _GONE + (1 - _GONE) * alive
     picked = 1.0 if row == "learner" else frame.picked * (row == snapshot.pick)
     plate = box.inset(0, 1.5)
-    canvas.plate(plate, theme.TARGET_ROW if is_target else flat(LINE, 0.2), 7, max(alpha, 0.6 * is_target))
+    name_alpha = max(alpha, 0.6 * is_target)  # the target stands out even when a lie has ruled it out
+    canvas.plate(plate, theme.TARGET_ROW if is_target else flat(LINE, 0.2), 7, name_alpha)
     if row == "learner" or snapshot.error:
         canvas.plate(plate, theme.PICKED_ROW, 7, picked)
     name, grid, errors = columns.split(box)
     size = min(box.h * 0.58, 19)
     title, labels, error = _contents(snapshot, row)
-    canvas.text(
-        "★ " * is_target + title,
-        name.at_most(name.w, 26),
-        size,
-        GOLD if is_target else WHITE,
-        "bold",
-        alpha=max(alpha, 0.6 * is_target),
-    )
+    colour = GOLD if is_target else WHITE
+    canvas.text("★ " * is_target + title, name.at_most(name.w, 26), size, colour, "bold", alpha=name_alpha)
     if row == "learner" and snapshot.by_chance:
         _chances(canvas, grid, snapshot, columns)
     else:
         rect, codes = canvas.pixels(grid), _codes(labels, snapshot.truth, columns.instances)
         canvas.stamp(cells.strip(codes, columns.cell * canvas.scale, rect.h, canvas.scale), rect.topleft, alpha)
     if error is not None:
-        _error(
-            canvas,
-            errors,
-            error_text(snapshot.concepts, error),
-            error,
-            size,
-            alpha,
-            picked * (row != "learner" and error > 0),
-        )
+        as_worst = picked if row != "learner" and error > 0 else 0
+        _error(canvas, errors, error_text(snapshot.concepts, error), error, size, alpha, as_worst)
     if alive < 1:
         canvas.fill(Box(name.x, box.centre[1], (grid.right - name.x) * (1 - alive), 1), theme.mix(LINE, ICE, 0.25))
 
