@@ -113,7 +113,8 @@ def action_values(case: str, **arguments: Any) -> Row:
             for action in np.flatnonzero(mask[:-1]):
                 tg.solve(scenario.concepts, target, scenario.k - 1, shown=[example_of(action)])
 
-    ours, theirs = best_times(lambda: tg.ExactValues(envs).action_values, one_by_one, rounds=5)
+    copies = [copy.deepcopy(envs) for _ in range(5)]  # an environment remembers the values of its states
+    ours, theirs = best_times(lambda: tg.ExactValues(copies.pop()).action_values, one_by_one, rounds=5)
     ours, theirs = 1024 / ours, len(starts) / theirs
     return Row(f"action values, {case}", f"{ours:,.0f} states/s", "solve", f"{theirs:,.0f} states/s", ours / theirs)
 

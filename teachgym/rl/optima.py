@@ -1,6 +1,7 @@
 """The least errors that can still be reached in a batch of games, by whichever search suits the learner."""
 
 import weakref
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +11,6 @@ from numpy.typing import NDArray
 from teachgym.agent import example_of
 from teachgym.compiled.bits import members, unpack
 from teachgym.concepts import ConceptClass
-from teachgym.concepts.equal_rows import first_equal_rows
 from teachgym.envs.learners import is_hidden, model_in
 from teachgym.envs.teach import TeachEnv
 from teachgym.envs.vector import TeachVectorEnv
@@ -26,12 +26,15 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 _MOST_REMEMBERED = 2**17  # states for each class
+_MOST_WALKED = 2**21  # actions' errors for each environment
 # What a walk over all lessons may spend in place of one call of the solver, against the worst case and against a model.
 _WORK_A_SEARCH, _MODEL_WORK_A_SEARCH = 8_000, 4 * 10**6
 
 # The optima against a built-in learner belong to the class. A user's code may be edited or set up in another way, so
 # the optima against that belong to one environment's seat, and go when it does.
 _errors: weakref.WeakKeyDictionary[ConceptClass | Seat, dict[tuple[Any, ...], float]] = weakref.WeakKeyDictionary()
+# Episodes on one class keep passing through the same states, so an environment's walks are kept too.
+_walks: weakref.WeakKeyDictionary[Any, dict[tuple[Any, ...], Floats]] = weakref.WeakKeyDictionary()
 _searches: weakref.WeakKeyDictionary[Seat, AdaptiveSearch] = weakref.WeakKeyDictionary()
 
 
@@ -64,6 +67,7 @@ class Optima:
         self._planted = getattr(env.tasks, "optimal_error", None) if self._worst_case else None
         model = model_in(env.seat, env.tasks is not None) if env.seat and env.seat.builtin else None
         self._model = (model.mean or model) if model and model.mean_is_exact and not self._hidden else None
+        self._walked = _walks.setdefault(env, {}) if env.tasks is None else None
         self._status = self._batch.games.status
         self._scenarios: dict[int, Scenario] = {}
 
@@ -143,25 +147,37 @@ class Optima:
 
     def _walk(self, games: Indices, honest: bool, searches: int) -> Floats:
         """(games, actions): the errors, or negative where trying all lessons would take longer than `searches`."""
+        budget = searches * (_WORK_A_SEARCH if self._worst_case else _MODEL_WORK_A_SEARCH)
+        if self._walked is None:
+            return self._try_all_lessons(games, honest, budget)
+        if len(self._walked) * self.legal.shape[1] > _MOST_WALKED:
+            self._walked.clear()
+        keys = [(budget, honest, *state) for state in self._state_keys(games)]
+        if new := {key: game for key, game in zip(keys, games.tolist(), strict=True) if key not in self._walked}:
+            errors = self._try_all_lessons(np.array(list(new.values())), honest, budget)
+            self._walked.update(zip(new, errors, strict=True))
+        return np.array([self._walked[key] for key in keys]).reshape(len(games), self.legal.shape[1])
+
+    def _state_keys(self, games: Indices) -> Iterator[tuple[Any, ...]]:
+        """Games on one class have the same values if they have the same key."""
+        state = self._batch.games
+        counts = (self._status[field][games].tolist() for field in ("moves", "turns_left", "lies_left"))
+        for game, moves, turns, lies in zip(games.tolist(), *counts, strict=True):
+            past = state.shown[game] if self._worst_case else state.history[game, :moves]
+            yield state.truth[game].tobytes(), past.tobytes(), turns, lies
+
+    def _try_all_lessons(self, games: Indices, honest: bool, budget: int) -> Floats:
         tables, state, turns = self._batch.tables, self._batch.games, self._status["turns_left"]
-        lies, copies = self._status["lies_left"].astype(np.int64) * (not honest), np.arange(len(games))
-        if len(tables.total_units) == 1 < len(games):
-            played = np.arange(state.history.shape[1]) < self._status["moves"][games, None]
-            past = state.alive[games] if self._worst_case else (state.history[games] + 1) * played
-            keys = np.column_stack(
-                [part.astype(np.uint64) for part in (state.truth[games], past, turns[games], lies[games])]
-            )
-            distinct, copies = np.unique(first_equal_rows(keys), return_inverse=True)
-            games = games[distinct]
+        lies = np.zeros(len(turns), np.int64) if honest else self._status["lies_left"].astype(np.int64)
         if self._worst_case or self._model is None:
-            costs = action_costs(tables, games, state.truth, state.alive, turns, lies, searches * _WORK_A_SEARCH)
+            costs = action_costs(tables, games, state.truth, state.alive, turns, lies, budget)
         else:
             legal = self.legal[games, :-1]
-            legal = legal & unpack(state.truth[games], legal.shape[1]) if honest else legal
-            budget = searches * _MODEL_WORK_A_SEARCH
+            if honest:
+                legal = legal & unpack(state.truth[games], legal.shape[1])
             costs = model_action_costs(self._model, self._batch, games, legal, lies[games], budget)
         totals = np.broadcast_to(tables.total_units, self._batch.size)[games]
-        return (costs / totals[:, None])[copies]  # type: ignore[no-any-return]
+        return costs / totals[:, None]  # type: ignore[no-any-return]
 
     def _errors_after(self, game: int, now: Situation) -> list[float]:
         """For each legal action."""

@@ -85,8 +85,11 @@ def _try_all(
             for word in range(states.shape[1]):
                 states[depth + 1, word] = states[depth, word]
             learn(model, context, states[depth + 1], example)
-            reached = cost(model, context, states[depth + 1])
-            for first in chosen[: 1 if followers == _ANY else depth + 1]:
+            firsts, limit = chosen[: 1 if followers == _ANY else depth + 1], 0.0
+            for first in firsts:
+                limit = max(limit, costs[first])
+            reached = cost(model, context, states[depth + 1], limit)  # past the limit, it lowers none of them
+            for first in firsts:
                 costs[first] = min(costs[first], reached)
             if depth + 1 < turns:
                 depth += 1

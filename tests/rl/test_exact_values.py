@@ -164,6 +164,19 @@ def test_a_state_is_solved_once_whatever_the_order_of_its_examples(monkeypatch):
     assert values_after(truths[::-1]) == first
 
 
+@pytest.mark.parametrize("learner", ["worst-case", "perceptron"])
+def test_remembered_values_equal_fresh_ones(learner):
+    env, rng = TeachEnv(random_table(6, 3), k=3, max_lies=1, learner=learner), np.random.default_rng(0)
+    for seed in range(40):
+        mask, over = env.reset(seed=seed)[0]["action_mask"], False
+        while not over:
+            remembered, fresh = tg.ExactValues(env), tg.ExactValues(copy.deepcopy(env))
+            assert remembered.action_values.tolist() == fresh.action_values.tolist()
+            assert remembered.honest_value == fresh.honest_value
+            observation, _, over, _, _ = env.step(rng.choice(np.flatnonzero(mask)))
+            mask = observation["action_mask"]
+
+
 def test_what_cannot_be_exact_is_refused():
     env = TeachEnv(concepts=random_table(20_000, 200), k=8)
     env.reset(seed=0)
