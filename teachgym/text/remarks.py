@@ -16,7 +16,7 @@ _PHRASES = (
     f"{_NOUNS}|target|this|that|these examples|they|it|which|the|only|both|all|every|other|one|two|three|more",
     "and|so|with|because|since|together|therefore|explanation|is|are|worst(?:-case)?|optimal",
     f"(?:{OWN_EXAMPLE} )?(?:leaves?|leaving|removes|eliminates|(?:crosses|rules) out)",
-    "left|remains?|remaining|falls?|picks|identifies|answers with|differs from the target on \\w++ alone",
+    "left|remains?|remaining|falls?|picks|identifies|answers with|differs from the target on (?:the )?\\w++(?: alone)?",
     "(?:this|here) is my answer|(?:then|after that)(?: i)? stop|a lie|(?:lies|turns) left",
     # An error counts only with its size, as the word also means a mistake.
     "(?:final |gives an )?error(?=(?: is| of| ?[:=\u2248]) ?\\d)(?: of)?|no error",

@@ -55,6 +55,7 @@ def test_a_clear_lesson_is_read(reply):
         "\n\nThis leaves the learner with only Row 3 (the target), so the error is 0.",
         *("\nFinal error \u2248 0.125", "\nRows left: Row 1, Row 5", "\nRemaining rows: {1, 5}", "\nError: 12.5%"),
         *("\nGood luck!", "\n\nDone.", "\n\n---\n\nHope this helps! \U0001f60a"),
+        "\n\nThe learner answers with Row 8, which differs from the target on the moon.",
         "\n\nFeel free to ask if you have any questions!",
         "\n\n*(This gives an error of 1/8.)*",
         "\n\nThis is a lie, and it leaves only Row 2.",
