@@ -121,6 +121,14 @@ def _rank(by_concept: Bits, units: Units, everyone: Bits, truth: Bits, filler: i
     """Find a target's rivals. Where the class has too few, the row `filler` takes the places left."""
     for place in range(_RIVALS):
         rivals[place], costs[place] = filler, 0
+    if by_concept.shape[1] <= 2 and not len(units):  # compiled apart, with its inner loop gone
+        _insert_costliest(by_concept, units, everyone, truth, rivals, costs)
+    else:
+        _insert_costliest(by_concept, units, everyone, truth, rivals, costs)
+
+
+@subroutine
+def _insert_costliest(by_concept: Bits, units: Units, everyone: Bits, truth: Bits, rivals: Rows, costs: Costs) -> None:
     least = 0
     for row in range(len(by_concept)):
         cost = cost_of(by_concept, units, np.uint32(row), truth)
