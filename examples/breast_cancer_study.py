@@ -56,7 +56,8 @@ def gains_from_lying(concepts, truth, allowed, k):
             tg.solve_against(concepts, truth, k, learner, lies, budget=None, allowed=allowed) for lies in (0, k)
         )
         print(f"{noise:<5}{honest.error:10.4f}{best.error:10.4f}{'  a lie pays' if best.lies else ''}")
-        paying += [noise] * bool(best.lies)
+        if best.lies:
+            paying.append(noise)
     if not paying:
         print("\nA lie pays at none of these noises.")
     elif paying[-1] == NOISES[-1]:

@@ -35,13 +35,8 @@ def teach_setting(
         return setting(scenario, concepts, k, target, max_lies, allowed)
     if not isinstance(tasks, TaskGenerator):
         raise InputError(f"tasks must be a generator such as RandomTasks(16, 8, k=2), not {tasks!r}")
-    for name, value in {
-        "scenario": scenario,
-        "concepts": concepts,
-        "k": k,
-        "target": target,
-        "allowed": allowed,
-    }.items():
+    given = {"scenario": scenario, "concepts": concepts, "k": k, "target": target, "allowed": allowed}
+    for name, value in given.items():
         if value is not None:
             raise InputError(f"generated tasks bring their own class, examples, target and k: leave out {name}")
     generated = Scenario(name="generated", title="A generated task", description="", concepts=sample_class(tasks))

@@ -128,9 +128,8 @@ class TeachVectorEnv(VectorEnv[Any, Any, Any]):
         """As in Gymnasium's own vector environments: an attribute of each environment, or a method's result."""
         if name == "action_masks":
             return tuple(self.action_masks())
-        if name in ("target", "turns_left", "lies_left") or (
-            name in ("scenario", "concepts") and self.tasks is not None
-        ):
+        own_class = name in ("scenario", "concepts") and self.tasks is not None
+        if own_class or name in ("target", "turns_left", "lies_left"):
             self._require_start()
             return tuple(self._own(name))
         shared: Info = {"k": self.batch.k, "tasks": self.tasks, "views": self.views, "render_mode": None}

@@ -121,7 +121,8 @@ class DuelEnv(AECEnv):  # type: ignore[misc]
 
     def _pick(self, row: int) -> None:
         answer, consistent = self.concepts.labels(row), row in self._version_space()
-        error = self.concepts.error(answer, self._teach.target) if consistent else float(bool(self.cooperative))
+        forfeit_error = 1.0 if self.cooperative else 0.0  # whichever pays the learner least
+        error = self.concepts.error(answer, self._teach.target) if consistent else forfeit_error
         outcome = replace(self._teach.episode, error=error, answer=tuple(answer.tolist()))
         self.agent_selection = TEACHER
         self._finish(outcome, None if consistent else LEARNER)

@@ -86,10 +86,12 @@ class Optima:
         unknown = ~status["over"]
         if self._planted is not None:
             starting = unknown & (status["moves"] == 0)
-            ranges[starting], unknown = self._planted, unknown & ~starting
+            ranges[starting] = self._planted
+            unknown &= ~starting
         if (self._worst_case or self._model) and unknown.any():
             least = self._walk(games[unknown], honest, searches=1).min(axis=1)
-            ranges[unknown], unknown[unknown] = least[:, None], least < 0
+            ranges[unknown] = least[:, None]
+            unknown[unknown] = least < 0  # the walk gave up on these
         for row in np.flatnonzero(unknown).tolist():
             situation = self.situation(games[row])
             ranges[row] = self._range(games[row], situation._replace(lies=0) if honest else situation)

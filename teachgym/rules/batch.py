@@ -44,7 +44,7 @@ class Report(NamedTuple):
 
 
 class Batch:
-    """`logs` names those of a game's `history` and `guesses` that are kept."""
+    """`size` games. Their `history` and `guesses` take room for every turn, so only those in `logs` are kept."""
 
     def __init__(self, scenario: Scenario, terms: Terms, size: int, logs: Container[str] = ()) -> None:
         self.scenario, self.concepts, self.k = scenario, scenario.concepts, turns(scenario)
@@ -66,7 +66,7 @@ class Batch:
     def seed(self, games: slice, rng: np.random.Generator) -> None:
         status = self.games.status
         status["stream"][games], seeds = rng.bit_generator.random_raw((2, len(status[games])))
-        status["seed"][games] = seeds - SEED_STEP
+        status["seed"][games] = seeds - SEED_STEP  # each episode, the first too, begins by adding it
 
     def starts_with(self, target: FixedTarget | None) -> Starts:
         """None draws a concept for each episode."""
@@ -177,7 +177,7 @@ def _settle(
             score_worst_case(board, game)
         for word in range(words):
             legal[i, word] = NONE
-        moved[np.uint64(continuing)] = i
+        moved[np.uint64(continuing)] = i  # the games with turns left gather at the front, with no branch
         continuing += game.status.turns_left > 0
     for i in moved[:continuing]:
         board, game = (

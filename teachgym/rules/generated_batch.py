@@ -149,8 +149,11 @@ def _lay_out(cells: Any, rows: Numbers, instances: Numbers, due: Numbers, tables
         for word in range(table.shape[1]):
             real = tables.allowed[i, word] = first_bits(2 * instances[task] - 64 * word)
             padding = first_bits(2 * most_instances - 64 * word) & ~real & NO_LABELS
-            for row in range(most_rows if padding or rows[task] < most_rows else 0):
-                table[row, word] = table[row, word] & real | padding if row < rows[task] else table[0, word]
+            if padding:
+                for row in range(rows[task]):
+                    table[row, word] = table[row, word] & real | padding
+            for row in range(rows[task], most_rows):
+                table[row, word] = table[0, word]
         if most_rows <= _FEW_ROWS:
             _transpose_few(table, columns)
         else:
