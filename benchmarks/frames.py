@@ -91,8 +91,8 @@ def measure(tables: Iterable[str] = ()) -> Iterator[Row]:
         app = App()
         app.window.size = SIZE
         for case, screen in screens(app, tables):
-            typical, slow = np.percentile(frame_times(app, screen), (50, 99))
-            ours = f"{duration(slow)} (median {duration(typical)})"
+            typical, slow, longest = np.percentile(frame_times(app, screen), (50, 99, 100))
+            ours = f"{duration(slow)} (median {duration(typical)}, longest {duration(longest)})"
             yield Row(f"99th percentile frame: {case}", ours, "60 frames a second", duration(FRAME), FRAME / slow)
         app.close()
 

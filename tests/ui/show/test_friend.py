@@ -3,6 +3,7 @@ import pytest
 import teachgym as tg
 from teachgym.scenario.setting import setting
 from teachgym.solver import solve
+from teachgym.ui.show.logic import friend_call
 from teachgym.ui.show.logic.levels import load_levels
 from teachgym.ui.show.logic.progress import Progress
 from teachgym.ui.show.paint.controls import Item
@@ -59,6 +60,13 @@ def test_hints_lead_through_every_level_by_keyboard(play):
         assert not player.collisions()
         player.press("return")
     assert list(Progress().kept.stars.values()) == [2] * len(LEVELS)
+
+
+def test_hints_along_the_best_call_need_no_further_search(play, monkeypatch):
+    monkeypatch.delattr(friend_call, "solve")
+    player = at_level(play, "Half truths")
+    player.press("h", "return", "h", "return", "return")
+    assert player.screen.grade.stars == 2
 
 
 @pytest.mark.parametrize(("label", "stars", "error"), [(False, 3, "error 1/5"), (True, 1, "error 3/5")])

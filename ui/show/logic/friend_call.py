@@ -1,5 +1,6 @@
 """Be the friend: one phone call, played through the Teach environment."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from teachgym.agent import action_of
@@ -61,22 +62,30 @@ class FriendCall:
 
     def hint(self, lessons: Lessons) -> Hint:
         """The solver's next move from here. It may take a while."""
-        snapshot = self.snapshot
-        assert snapshot.target is not None
-        shown = snapshot.episode.examples
-        concepts, target, allowed = snapshot.concepts, snapshot.target, self.scenario.allowed
-        rest = solve(concepts, target, self.turns_left, self._lies_left, PATIENCE, shown, allowed=allowed)
-        reach = Snapshot.teaching(self.scenario, [*shown, *rest.examples])
-        doubt = "" if rest.optimal else "_unproven"
-        if shown and cost(reach) > cost(lessons.best):
+        shown = self.snapshot.episode.examples
+        rest, proven = self._best_rest(lessons)
+        reach = Snapshot.teaching(self.scenario, [*shown, *rest])
+        doubt = "" if proven else "_unproven"
+        if cost(reach) > cost(lessons.best):
             return Hint(None, phrase(f"hint.undo{doubt}", error=error_of(reach), best=error_of(lessons.best)))
-        if not rest.examples:
+        if not rest:
             return Hint(None, phrase(f"hint.hang_up{doubt}"))
         move = reach.moves[len(shown)]
         statement = wording.statement(self.scenario, move)
         advice = phrase("hint.lie" if reach.is_lie(move) else "hint.truth", statement=statement)
-        outcome = phrase("hint.begins" if len(rest.examples) > 1 else "hint.leaves", error=error_of(reach))
-        return Hint(rest.examples[0], sentences(advice, outcome))
+        outcome = phrase("hint.begins" if len(rest) > 1 else "hint.leaves", error=error_of(reach))
+        return Hint(rest[0], sentences(advice, outcome))
+
+    def _best_rest(self, lessons: Lessons) -> tuple[Sequence[Example], bool]:
+        """The best way to finish the call, and whether that is proven."""
+        snapshot, best = self.snapshot, lessons.best.episode.examples
+        shown = snapshot.episode.examples
+        if set(shown) <= set(best):
+            return [example for example in best if example not in shown], lessons.proven
+        assert snapshot.target is not None
+        concepts, target, allowed = snapshot.concepts, snapshot.target, self.scenario.allowed
+        rest = solve(concepts, target, self.turns_left, self._lies_left, PATIENCE, shown, allowed=allowed)
+        return rest.examples, rest.optimal
 
     def grade(self, lessons: Lessons) -> Grade:
         mine, best, honest = cost(self.snapshot), cost(lessons.best), cost(lessons.honest)

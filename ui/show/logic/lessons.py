@@ -11,8 +11,8 @@ from teachgym.solver import solve, teaching_set
 from teachgym.ui.show.language import phrase
 from teachgym.ui.show.logic.snapshot import Snapshot
 
-#: How long the show lets one search run. What is unproven by then is called the best found.
-PATIENCE = 10.0
+#: The seconds that one search may take, and a scene waits for two. What is unproven by then is called the best found.
+PATIENCE = 3.0
 DEFAULT_TURNS = 3
 
 

@@ -81,7 +81,7 @@ def named(scenario: Scenario, row: int) -> str:
 
 
 def candidates(scenario: Scenario, count: int) -> str:
-    return phrase("words.answer_sets" if scenario.quiz else "words.hypotheses", count=count)
+    return phrase("words.answer_sets" if scenario.quiz else "words.concepts", count=count)
 
 
 def error_of(snapshot: Snapshot) -> str:

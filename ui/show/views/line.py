@@ -1,4 +1,4 @@
-"""Instances along a number line, under the stretches that each hypothesis covers."""
+"""Instances along a number line, under the stretches that each concept covers."""
 
 import math
 
