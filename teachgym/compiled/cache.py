@@ -21,22 +21,18 @@ _CHECKSUM_BYTES = 32
 
 
 class CheckedCache(caching.FunctionCache):  # type: ignore[misc]
-    """The function's name must change with its source, for no time stamp is compared."""
+    """The function's name must change with its source, for no time stamp is compared.
+
+    Each signature has a file. With no index to share, processes that compile at once cannot mix theirs up.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file = _Files(Path(self.cache_path), self._impl.filename_base)
+        self._cache_file = self  # in place of numba's index, whose `load` and `save` it calls
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(OSError, InputError):
             super().save_overload(signature, compiled)
-
-
-class _Files:
-    """A file for each signature. With no index to share, processes that compile at once cannot mix theirs up."""
-
-    def __init__(self, folder: Path, stem: str) -> None:
-        self._folder, self._stem = folder, stem
 
     def load(self, key: Any) -> Any:
         with contextlib.suppress(OSError):
@@ -53,4 +49,4 @@ class _Files:
 
     def _path(self, key: Any) -> Path:
         name = hashlib.sha256(repr((numba.__version__, key)).encode()).hexdigest()[:16]
-        return self._folder / f"{self._stem}.{name}.nbc"
+        return Path(self.cache_path, f"{self._impl.filename_base}.{name}.nbc")

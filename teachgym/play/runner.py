@@ -2,19 +2,19 @@
 
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import gymnasium
 
 from teachgym.agent import Proof
 from teachgym.concepts import Target
+from teachgym.envs.predict import PredictEnv
 from teachgym.envs.teach import TeachEnv
 from teachgym.errors import InputError
 from teachgym.play.breaches import Breach, Side, who_differs
 from teachgym.play.learner_policy import LearnerPolicy
 from teachgym.registry import Seat
+from teachgym.registry.users_code import users_frames
 from teachgym.rules.episode import Episode
 from teachgym.seeds import derive_seed, seed_global_generators
 
@@ -33,17 +33,23 @@ class Runner:
 
     def __init__(self, env: gymnasium.Env[Any, Any], player: Seat) -> None:
         self.env, self._player = env, player
-        self._game: Any = env.unwrapped
-        self._teaching = isinstance(self._game, TeachEnv)
-        self._opponent: Seat | None = getattr(self._game, "seat", None)
-        sides = (Side.TEACHER, Side.LEARNER) if self._teaching else (Side.LEARNER, Side.TEACHER)
-        self.seats = {side: seat for side, seat in zip(sides, (player, self._opponent), strict=True) if seat}
+        game: Any = env.unwrapped
+        self._game, teaching, opponent = game, isinstance(game, TeachEnv), getattr(game, "seat", None)
+        sides = (Side.TEACHER, Side.LEARNER) if teaching else (Side.LEARNER, Side.TEACHER)
+        self.seats = {side: seat for side, seat in zip(sides, (player, opponent), strict=True) if seat}
         #: The sides on which the user's own code plays.
         self.user_agents = [side for side, seat in self.seats.items() if not seat.builtin]
         #: Set this to seed `random`, NumPy and torch from each episode. A library call must leave them to its caller.
         self.seeds_global_generators = False
-        self._first: list[_Played] = []
-        self._last: deque[_Played] = deque(maxlen=REPLAYED)
+        self._learns = not teaching and hasattr(player.agent, "learn")
+        asks_at_random = self._learns and game.game == "query" and not hasattr(player.agent, "query")
+        #: Whether the target decides the whole episode: the agents declare so, and the game itself draws nothing.
+        self.deterministic = player.deterministic and not asks_at_random and not _draws(game)
+        # Seeding the environment is much of a short episode's time, so it is skipped where it can change nothing.
+        self._always_seeds = _draws(game) or env is not game or (opponent is not None and not opponent.builtin)
+        #: The `info` of each step of the latest episode.
+        self.infos: list[dict[str, Any]] = []
+        self._first, self._last = list[_Played](), deque[_Played](maxlen=REPLAYED)
 
     @property
     def player(self) -> Any:
@@ -82,31 +88,6 @@ class Runner:
         found = {breach.side: breach for one in reversed(played) if (breach := self._breach_in(one))}
         return [found[side] for side in sorted(found)]
 
-    @cached_property
-    def deterministic(self) -> bool:
-        """Whether the target decides the whole episode: the agents declare so, and the game itself draws nothing."""
-        asks_at_random = not self._teaching and self._game.game == "query" and not hasattr(self.player, "query")
-        return self._player.deterministic and not (self._learns and asks_at_random) and not self._game_draws
-
-    @cached_property
-    def _game_draws(self) -> bool:
-        """Whether the environment, or the agent that it seats, has a use for a seed once the target is given."""
-        if getattr(self._game, "tasks", None) is not None:
-            return True
-        if self._opponent is None:
-            return not self._teaching and self._game.game == "predict"
-        scored_by_expectation = self._opponent.builtin and hasattr(self._opponent.agent, "probabilities")
-        return not (self._opponent.deterministic or (scored_by_expectation and "guesses" not in self._game.views))
-
-    @cached_property
-    def _always_seeds(self) -> bool:
-        """Seeding the environment is much of a short episode's time, so it is skipped where it can change nothing."""
-        return self._game_draws or self.env is not self._game or not (self._opponent is None or self._opponent.builtin)
-
-    @cached_property
-    def _learns(self) -> bool:
-        return not self._teaching and hasattr(self.player, "learn")
-
     def _play(self, seed: int, target: Target | None) -> Episode:
         if self.user_agents and self.seeds_global_generators:
             seed_global_generators(seed)
@@ -118,9 +99,10 @@ class Runner:
         concepts, players_seed = self._game.concepts, derive_seed(seed, "player")
         agent = self._player.begin_episode(concepts, players_seed)
         act = (LearnerPolicy(agent, concepts, players_seed) if self._learns else agent).act
-        call, step, over = self._player.guard.call, self.env.step, False
+        call, step, over, self.infos = self._player.guard.call, self.env.step, False, []
         while not over:
-            observation, _, over, truncated, _ = step(call(act, observation))
+            observation, _, over, truncated, info = step(call(act, observation))
+            self.infos.append(info)
             if truncated and not over:
                 raise InputError("a wrapper cut an episode short, so it has no score")
         episode: Episode = self._game.episode
@@ -142,11 +124,23 @@ class Runner:
         return Breach(side if side in self.user_agents else self.user_agents[0], reproducible=again == episode)
 
     def _replay(self, seed: int, target: Target | None) -> Episode:
-        """As far as the episode gets. One that fails only the second time has not been reproduced."""
-        with suppress(Exception):
+        """As far as the episode gets. If an agent fails only the second time, it has not been reproduced."""
+        try:
             return self._play(seed, target)
-        episode: Episode = self._game.episode
-        return episode
+        except Exception as error:
+            if not (users_frames(error) or isinstance(error, InputError)):
+                raise  # our own failure
+        return self._game.episode  # type: ignore[no-any-return]
+
+
+def _draws(game: Any) -> bool:
+    """Whether an environment, or the agent that it seats, has a use for a seed once the target is given."""
+    if getattr(game, "tasks", None) is not None:
+        return True
+    if (seat := getattr(game, "seat", None)) is None:
+        return isinstance(game, PredictEnv)
+    scored_by_expectation = seat.builtin and hasattr(seat.agent, "probabilities") and "guesses" not in game.views
+    return not (seat.deterministic or scored_by_expectation)
 
 
 def build_seed(run_seed: int, side: Side) -> int:

@@ -28,7 +28,6 @@ _borrowed: dict[str, ModuleType] = {}
 def load_file(path: Path) -> ModuleType:
     path = path.resolve()
     importlib.invalidate_caches()  # a helper may be newer than Python's listing of the folder
-    return_borrowed()
     for edition in count():
         name = f"{AGENT_PACKAGES}{zlib.crc32(bytes(path)):08x}_{edition}"
         if name not in _packages:
@@ -49,16 +48,6 @@ def return_borrowed() -> None:
             del sys.modules[name]
 
 
-def is_beside(folders: list[str], name: str) -> bool:
-    """Whether `import name` means a module in an agent's folders. None there hides one that is installed."""
-    beside = PathFinder.find_spec(name, folders)
-    if beside is None or is_installed(name):
-        return False
-    # As in Python itself, a folder with no __init__.py is the last resort.
-    elsewhere = PathFinder.find_spec(name)
-    return beside.has_location or not (elsewhere and elsewhere.has_location)
-
-
 class _Package:
     def __init__(self, name: str, path: Path) -> None:
         self.name, self.path, self.main = name, path, path.stem.replace(".", "_")
@@ -69,13 +58,17 @@ class _Package:
         self._folders = sys.modules[name].__path__ = [str(path.parent)]
 
     def is_helper(self, module: str) -> bool:
+        """Whether `import module` means one in the agent's folders. None there hides one that is installed."""
         return self._is_helper(module, *sys.path)
 
     def _look_for(self, module: str, *search_path: str) -> bool:
-        """A folder below the agent's counts as beside it once it is on `sys.path`, as the agent may put it there."""
+        # A folder below the agent's counts once it is on `sys.path`, as the agent may put it there.
         below = (folder for entry in search_path if self.path.parent in (folder := Path(entry).resolve()).parents)
         self._folders[1:] = [str(folder) for folder in below if not is_library(str(folder))]
-        return is_beside(self._folders, module)
+        if (beside := PathFinder.find_spec(module, self._folders)) is None or is_installed(module):
+            return False
+        # As in Python itself, a folder with no __init__.py is the last resort.
+        return beside.has_location or not getattr(PathFinder.find_spec(module), "has_location", False)
 
     def is_current(self) -> bool:
         self._is_helper.cache_clear()
@@ -102,16 +95,12 @@ def _lend(name: str, module: ModuleType) -> None:
 class _Loader(SourceFileLoader):
     """Compiles the source each time, since Python's bytecode cache misses an edit made within the same second."""
 
-    def __init__(self, name: str, path: str, package: _Package) -> None:
-        super().__init__(name, path)
-        self._package = package
-
     def get_code(self, fullname: str) -> CodeType:
-        path = Path(self.path)
-        return self.source_to_code(self._package.sources.setdefault(path, path.read_bytes()), self.path)
+        path, sources = Path(self.path), _packages[fullname.partition(".")[0]].sources
+        return self.source_to_code(sources.setdefault(path, path.read_bytes()), self.path)
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__builtins__"] = self._package.builtins
+        vars(module)["__builtins__"] = _packages[self.name.partition(".")[0]].builtins
         super().exec_module(module)
 
 
@@ -127,7 +116,7 @@ class _Finder:
         else:
             spec = PathFinder.find_spec(name, path)
         if spec is not None and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _Loader(name, spec.loader.path, package)
+            spec.loader = _Loader(name, spec.loader.path)
         return spec
 
 

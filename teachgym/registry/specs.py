@@ -87,8 +87,8 @@ class AgentSpec:
             self._found.append(_find(self.source) if isinstance(self.source, str) else self.source)
         return self._found[0]
 
-    def checked_factory(self) -> Factory:
-        """Its factory, if that takes a concept class, a seed and these parameters."""
+    def builder(self) -> partial[Any]:
+        """Its factory with its parameters, once that is known to take a concept class and a seed too."""
         factory = self.factory()
         try:
             inspect.signature(factory).bind(None, seed=0, **self.parameters)
@@ -97,11 +97,7 @@ class AgentSpec:
             raise InputError(f"cannot build the agent {self} from (concepts, seed=...): {error}{hint}") from None
         if isinstance(factory, type):
             _check_signatures(factory)
-        return factory
-
-    def builder(self) -> Factory:
-        """`build`, for many calls."""
-        return partial(self.checked_factory(), **self.parameters)
+        return partial(factory, **self.parameters)
 
     def build(self, concepts: ConceptClass, seed: int | None = None) -> Any:
         return self.builder()(concepts, seed=seed)
@@ -124,11 +120,6 @@ def registered_agents() -> Mapping[str, str]:
 
 def summary_of(agent: str) -> str:
     return (inspect.getdoc(AgentSpec(agent).factory()) or "").partition("\n")[0]
-
-
-def unknown_agent(name: str) -> InputError:
-    hint = "name its class too, as in file.py:Class" if ".py" in name else suggestion(name, registered_agents())
-    return InputError(f"unknown agent {name!r}: {hint}")
 
 
 def names_file(parameter: str, value: Any) -> bool:
@@ -186,7 +177,8 @@ def _parse(text: str) -> AgentSpec:
 def _find(source: str) -> Factory:
     place, _, attribute = registered_agents().get(source, source).rpartition(":")
     if not place:
-        raise unknown_agent(source)
+        hint = "name its class too, as in file.py:Class" if ".py" in source else suggestion(source, registered_agents())
+        raise InputError(f"unknown agent {source!r}: {hint}")
     try:
         module = load_file(Path(place)) if place.endswith(".py") else importlib.import_module(place)
     except (Exception, SystemExit) as error:

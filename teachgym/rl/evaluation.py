@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, SupportsFloat
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from teachgym.agent import Teacher
 from teachgym.concepts import ConceptClass
-from teachgym.envs.base import Info
 from teachgym.envs.teach import TeachEnv, teach_env
 from teachgym.errors import InputError, whole_number
 from teachgym.messages import suggestion
@@ -95,7 +94,7 @@ def evaluate(
     scores: dict[str, _Scores] = {}
     for place, (name, env) in enumerate([_environment(task, k) for task in _listed(tasks)]):
         label = f"{name} ({place + 1})" if name in scores else name
-        scores[label] = _play(policy, _Scorer(_as_seen_by(policy, env), time_limit), episodes, seed)
+        scores[label] = _play(policy, RecordRegret(_as_seen_by(policy, env), time_limit), episodes, seed)
     return replace(_summary(list(scores.values())), by_task={name: _summary([one]) for name, one in scores.items()})
 
 
@@ -134,19 +133,6 @@ def _as_seen_by(policy: Any, env: gymnasium.Env[Any, Any]) -> gymnasium.Env[Any,
     return game if reshaped and isinstance(policy, (*_NAMED, Teacher, TablePolicy)) else env
 
 
-class _Scorer(RecordRegret):
-    """Keeps the outcome of the latest episode."""
-
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
-        self.outcome: Info = {"unreadable": False}
-        return super().reset(seed=seed, options=options)
-
-    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, Info]:
-        step = super().step(action)
-        self.outcome |= step[4] | {"unreadable": self.outcome["unreadable"] or not step[4].get("readable", True)}
-        return step
-
-
 class _Function:
     """A bare function as a teacher. It is given no seed, so it is not expected to play an episode again alike."""
 
@@ -177,10 +163,11 @@ def _through_wrappers(model: Any, game: TeachEnv) -> Callable[[Any], Any]:
     return lambda seen: model.predict(seen, deterministic=True)[0]
 
 
-def _play(policy: Any, env: _Scorer, episodes: int, seed: int) -> _Scores:
+def _play(policy: Any, env: RecordRegret, episodes: int, seed: int) -> _Scores:
     runner, outcomes = Runner(env, _seat(policy, env, seed)), np.empty((episodes, len(_OUTCOMES)))
     for number, _ in enumerate(runner.episodes(episodes, seed)):
-        outcomes[number] = [env.outcome[key] for key in _OUTCOMES]
+        outcome = runner.infos[-1] | {"unreadable": not all(info.get("readable", True) for info in runner.infos)}
+        outcomes[number] = [outcome[key] for key in _OUTCOMES]
     breaches = [breach.about(str(runner.seats[breach.side].spec)) for breach in runner.breaches()]
     one_episode = runner.deterministic and teach_env(env).scenario.target is not None
     return _Scores(outcomes, one_episode and not breaches and bool((outcomes == outcomes[0]).all()), breaches)

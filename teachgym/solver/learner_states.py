@@ -1,15 +1,8 @@
 """A deterministic learner as a machine over hashable states, for searches that try every order of examples.
 
-A built-in learner's state is put in place directly, by what its class `remembers`:
-
-- "version space": its answers fit its examples and depend on nothing but the version space, which
-  `assume(version_space)` puts in place. It may add `most_mistakes()`, a bound on its mistakes from there on.
-- "mistakes": a right prediction changes nothing, and `state` can be read and set.
-
-Any other learner's states are reached by replay, in `replays.py`.
+A built-in learner's state is put in place directly. Any other learner's is reached by replay, in `replays.py`.
 """
 
-from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -21,60 +14,61 @@ from teachgym.registry import Seat
 
 
 class LearnerStates:
-    """`start` is the state before any example. Equal states answer alike from then on."""
+    """Of a built-in learner that `remembers` "mistakes", and whose `state` can be read and set.
+
+    `start` is the state before any example. Equal states answer alike from then on.
+    """
 
     #: Whether its answers fit its examples, whatever their order and repeats.
     order_free = False
-    #: Whether only an example that it would get wrong can change it.
-    mistake_driven = False
     #: The most examples in a row that a search should follow.
     longest_lesson = 100_000
-    start: Hashable
 
-    def __init__(self, learner: Any, concepts: ConceptClass) -> None:
-        self.learner, self.concepts = learner, concepts
+    def __init__(self, learner: Any, concepts: ConceptClass, start: Any, mistake_driven: bool = False) -> None:
+        self.learner, self.concepts, self.start, self.mistake_driven = learner, concepts, start, mistake_driven
         self.needs_version_space = bool(getattr(learner, "needs_version_space", True))
 
     @property
     def work(self) -> int:
         """What a learner that searches for its own answers has spent, in units of about a nanosecond."""
-        return 0
+        return int(getattr(self.learner, "work", 0))
 
-    def after(self, state: Any, action: int) -> Hashable:
+    def after(self, state: Any, action: int) -> Any:
         """The state once it has been shown an example."""
-        raise NotImplementedError
+        self._in_state(state).learn(*example_of(action))
+        return self.learner.state
 
     def answer(self, state: Any) -> Chances:
-        raise NotImplementedError
+        return hypothesis_of(self._in_state(state))
+
+    def _in_state(self, state: Any) -> Any:
+        self.learner.state = state
+        return self.learner
 
 
 def builtin_states(seat: Seat, concepts: ConceptClass) -> LearnerStates | None:
     """None for a learner that must be replayed."""
-    kind = {"version space": VersionSpaces, "mistakes": _AfterMistakes}.get(declared(seat.agent, "remembers"))
-    return kind(seat.begin_episode(concepts, 0), concepts) if kind and seat.builtin else None
+    if not seat.builtin or (remembers := declared(seat.agent, "remembers")) not in ("version space", "mistakes"):
+        return None
+    learner = seat.begin_episode(concepts, 0)
+    if remembers == "version space":
+        return VersionSpaces(learner, concepts)
+    return LearnerStates(learner, concepts, learner.state, mistake_driven=True)
 
 
 class VersionSpaces(LearnerStates):
-    """A state is a version space, as an int with a bit for each row."""
+    """Of one that `remembers` the "version space", and can `assume` any. A state is an int with a bit for each row."""
 
     order_free = True
 
     def __init__(self, learner: Any, concepts: ConceptClass) -> None:
-        super().__init__(learner, concepts)
-        self.start: int = int.from_bytes(concepts.everyone.data, "little")
+        super().__init__(learner, concepts, int.from_bytes(concepts.everyone.data, "little"))
         self._columns: dict[int, int] = {}
-
-    @property
-    def work(self) -> int:
-        return int(getattr(self.learner, "work", 0))
 
     def after(self, state: int, action: int) -> int:
         if action not in self._columns:
             self._columns[action] = int.from_bytes(self.concepts.by_example[action].data, "little")
         return state & self._columns[action]
-
-    def answer(self, state: int) -> Chances:
-        return hypothesis_of(self._in_state(state))
 
     def most_mistakes(self, state: Any) -> int:
         """A bound from this state on. Any mistake removes a concept, and settles an instance that was in dispute."""
@@ -88,21 +82,3 @@ class VersionSpaces(LearnerStates):
         version_space.bits[:] = np.frombuffer(state.to_bytes(version_space.bits.nbytes, "little"), np.uint64)
         self.learner.assume(version_space)
         return self.learner
-
-
-class _AfterMistakes(LearnerStates):
-    mistake_driven = True
-
-    def __init__(self, learner: Any, concepts: ConceptClass) -> None:
-        super().__init__(learner, concepts)
-        self.start = learner.state
-
-    def after(self, state: Hashable, action: int) -> Hashable:
-        self.learner.state = state
-        self.learner.learn(*example_of(action))
-        after: Hashable = self.learner.state
-        return after
-
-    def answer(self, state: Hashable) -> Chances:
-        self.learner.state = state
-        return hypothesis_of(self.learner)

@@ -4,14 +4,13 @@ Two lessons count as the same state only if the learner's own class declares wha
 
 - "examples": which examples it was shown, but not their order or repeats;
 - "version space": only which concepts fit them;
-- "mistakes": whatever its attribute `state` holds, which must be hashable;
+- "mistakes": whatever its attribute `state` holds, which must pickle;
 - "itself": whatever its attributes hold, which must pickle.
 
 Every replay has another seed, and some are made twice. So a learner that draws at random, or keeps something from one
 episode to the next, shows itself by giving two answers to one lesson.
 """
 
-import io
 import pickle
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
@@ -25,6 +24,7 @@ from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import NotExactError
 from teachgym.registry import Seat
+from teachgym.registry.fingerprint import fingerprint
 from teachgym.seeds import derive_seed
 from teachgym.solver.learner_states import LearnerStates
 
@@ -48,7 +48,7 @@ class Replays(LearnerStates):
     longest_lesson = 1_000  # a step takes time in proportion to the lesson
 
     def __init__(self, seat: Seat, concepts: ConceptClass, truth: NDArray[np.bool_] | None, merge: bool = True) -> None:
-        super().__init__(seat.agent, concepts)
+        super().__init__(seat.agent, concepts, start=None)
         self._seat, self._truth, self._replays = seat, truth, 0
         self.remembers = declared(seat.agent, "remembers") if merge else None
         if self.remembers is not None and self.remembers not in MEMORIES:
@@ -111,50 +111,21 @@ class Replays(LearnerStates):
                 prediction_of(learner, instance)
             learner.learn(instance, label)
         state = self._state_of(learner, lesson)
-        if self._truth is None:
-            return state, predictions_of(learner, self.concepts)
-        return state, chances_of(learner, self._truth)
+        return state, predictions_of(learner, self.concepts) if self._truth is None else chances_of(
+            learner, self._truth
+        )
 
     def _state_of(self, learner: Any, lesson: tuple[int, ...]) -> Hashable:
-        match self.remembers:
-            case "examples":
-                return frozenset(lesson)
-            case "version space":
-                return VersionSpace(self.concepts, map(example_of, lesson)).bits.tobytes()
-            case "mistakes":
-                return self._declared_state(learner)
-            case "itself":
-                return self._attributes(learner)
-        return lesson
-
-    def _declared_state(self, learner: Any) -> Hashable:
+        if self.remembers in (None, "examples"):
+            return frozenset(lesson) if self.remembers else lesson
+        if self.remembers == "version space":
+            return VersionSpace(self.concepts, map(example_of, lesson)).bits.tobytes()
         try:
-            hash(state := learner.state)
-        except (AttributeError, TypeError) as error:
-            raise FalseDeclarationError(
-                f"{self._seat.spec} remembers 'mistakes', but has no hashable `state`: {error}"
-            ) from None
-        return state  # type: ignore[no-any-return]
-
-    def _attributes(self, learner: Any) -> bytes:
-        try:
-            _WithoutClass(file := io.BytesIO()).dump({**vars(learner), "seed": None})
+            return fingerprint(learner.state if self.remembers == "mistakes" else {**vars(learner), "seed": None})[0]
         except (pickle.PicklingError, TypeError, AttributeError) as error:
-            raise FalseDeclarationError(f"{self._seat.spec} remembers 'itself', but does not pickle: {error}") from None
-        return file.getvalue()
-
-
-class _WithoutClass(pickle.Pickler):
-    """Leaves out the concept class, which is large and never changes."""
-
-    def persistent_id(self, value: Any) -> str | None:
-        return "concepts" if isinstance(value, ConceptClass) else None
-
-    def reducer_override(self, value: Any) -> Any:
-        """Equal tensors pickle differently, so they go by their numbers."""
-        if hasattr(type(value), "detach") and hasattr(type(value), "numpy"):
-            return np.asarray, (value.detach().cpu().numpy(),)
-        return NotImplemented
+            raise FalseDeclarationError(
+                f"{self._seat.spec} declares remembers = {self.remembers!r}, but has no state that pickles: {error}"
+            ) from None
 
 
 def _alike(answer: Chances, other: Chances) -> bool:

@@ -11,15 +11,11 @@ from typing import Any
 
 from numba.core import event
 
-from teachgym.concepts import ConceptClass
 from teachgym.play.breaches import Side
 from teachgym.registry.agent_files import return_borrowed
-from teachgym.registry.guard import Guard
 
 #: In place of an episode's number: none has begun, or the block's episodes are being played again.
 NO_EPISODE, REPLAYING = -1, -2
-#: Building an agent may take this many seconds, even where a move may not.
-BUILD_SECONDS = 10.0
 #: How long one move may spend on compiling and importing, in seconds, on top of its limit.
 _ALLOWANCE = 600.0
 
@@ -57,7 +53,7 @@ class Clock(event.Listener):  # type: ignore[misc]
         event.register("numba:compiler_lock", self)
         builtins.__import__ = self._untimed_import
 
-    def call(self, mover: Side, limit: float, move: Callable[..., Any], arguments: tuple[Any, ...] = ()) -> Any:
+    def call(self, mover: Side, limit: float, move: Callable[..., Any], *arguments: Any) -> Any:
         """The result of `move(*arguments)`. If it raises, `mover` stays on the dial."""
         dials = self.dials
         if self.running:
@@ -80,8 +76,11 @@ class Clock(event.Listener):  # type: ignore[misc]
         self.seconds[mover] += limit - left
         return result
 
-    def clear(self) -> None:
+    def stop(self) -> Dials:
+        """End a move that has failed, and say how the dials stood."""
+        reading = Dials.from_buffer_copy(self.dials)
         self.dials.mover = self.dials.lent_at = 0
+        return reading
 
     def excuse_suspension(self, *_: Any) -> None:
         self.dials.deadline = max(self.dials.deadline, perf_counter() + self.dials.limit)
@@ -106,16 +105,3 @@ class Clock(event.Listener):  # type: ignore[misc]
             return self._import(name, *arguments, **keywords)
         finally:
             self.on_end()
-
-
-class TimedGuard(Guard):
-    """Puts one side's calls on the clock."""
-
-    def __init__(self, clock: Clock, side: Side, limit: float) -> None:
-        self._clock, self._side, self._limit = clock, side, limit
-
-    def call(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        return self._clock.call(self._side, self._limit, method, arguments)
-
-    def build(self, factory: Callable[..., Any], concepts: ConceptClass, seed: int) -> Any:
-        return self._clock.call(self._side, max(self._limit, BUILD_SECONDS), lambda: factory(concepts, seed=seed))

@@ -35,6 +35,7 @@ def as_table(entry: Any) -> dict[str, Any]:
 
 
 _Entries = Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)]
+_Turns = Annotated[StrictInt, Field(ge=0, le=MAX_TURNS)]
 _Seconds = Annotated[float, Field(strict=True, ge=0, le=10**6)]
 
 
@@ -42,10 +43,7 @@ class Conditions(BaseModel):
     """What can be said for all scenarios, or for one."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
-    k: (
-        Annotated[list[Annotated[StrictInt, Field(ge=0, le=MAX_TURNS)]], BeforeValidator(_listed), Field(min_length=1)]
-        | None
-    ) = None
+    k: Annotated[list[_Turns], BeforeValidator(_listed), Field(min_length=1)] | None = None
     #: By default it is drawn, unless the scenario's own is labels that no row has.
     target: Annotated[StrictInt | str | list[bool] | None, BeforeValidator(_plain)] = None
     allowed: Annotated[Literal["positive"] | list[bool] | list[list[bool]] | None, BeforeValidator(_plain)] = None

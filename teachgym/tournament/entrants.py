@@ -9,11 +9,11 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
 
 from teachgym.errors import InputError
-from teachgym.registry import AgentSpec, registered_agents, unknown_agent
+from teachgym.registry import AgentSpec, registered_agents
+from teachgym.registry.fingerprint import digest, fingerprint
 from teachgym.registry.specs import inner_agents, names_file
 from teachgym.registry.users_code import without_addresses
 from teachgym.tournament.definition import as_table, located
-from teachgym.tournament.fingerprint import digest, fingerprint
 from teachgym.tournament.packing import pack
 from teachgym.tournament.sources import Sources, files_at, placed
 
@@ -26,14 +26,16 @@ class Entrant:
     #: What `--teacher` or `--learner` would call it; None if no text can.
     text: str | None
     packed: bytes
+    #: Of each thing that it is made from, by a name that a message can use.
+    digests: list[tuple[str, str]]
 
     def spec(self, prefix: str) -> AgentSpec:
         """Its specification in a worker. This may run the user's code."""
         return _moved(pickle.loads(self.packed), lambda path: placed(prefix, path), Path)
 
 
-def enter(entry: Any, folder: Path, sources: Sources) -> tuple[Entrant, dict[str, str]]:
-    """An entrant, and a digest of each thing that it is made from. Its files join `sources`."""
+def enter(entry: Any, folder: Path, sources: Sources) -> Entrant:
+    """Its files join `sources`."""
     table = as_table(entry)
     label = table.pop("label", None)
     if isinstance(table.get("parameters"), dict):
@@ -45,18 +47,15 @@ def enter(entry: Any, folder: Path, sources: Sources) -> tuple[Entrant, dict[str
     try:
         # File names stand for themselves here, so that the whole folder can be moved.
         own_digest, modules = fingerprint(_moved(spec, os.path.basename))
-        for module in modules:
-            files |= sources.add_module(module.__name__, None)  # it was imported from the path
         packed = pickle.dumps(spec) if _text(spec) else pack(spec)
     except (pickle.PicklingError, TypeError, AttributeError, ValueError) as error:
         raise InputError(f"{label} cannot be sent to a worker: {error}") from None
-    digests = {f"the agent {label}": own_digest}
-    for path in sorted(files):
-        key = f"{path.name}, a file of {label},"
-        digests[key] = digest(digests.get(key, "").encode() + sources.add(path))
+    files |= sources.add_modules(modules, folder)
+    digests = [(f"the agent {label}", own_digest)]
+    digests += [(f"{path.name}, a file of {label},", digest(sources.add(path))) for path in sorted(files)]
     if isinstance(spec.source, str) and not files:
-        digests[f"the installed source of {label}"] = _installed_digest(spec.source)
-    return Entrant(label, spec.is_builtin, _text(spec), packed), digests
+        digests.append((f"the installed source of {label}", _installed_digest(spec.source)))
+    return Entrant(label, spec.is_builtin, _text(spec), packed, digests)
 
 
 def refuse_entrants(complaints: list[str]) -> None:
@@ -104,9 +103,7 @@ def _files(spec: AgentSpec, folder: Path, sources: Sources) -> Iterator[Path]:
     if script := _script(spec):
         yield from sources.add_script(Path(script))
     elif isinstance(spec.source, str) and ":" in spec.source:
-        yield from sources.add_module(spec.source.rpartition(":")[0], folder)
-    elif isinstance(spec.source, str) and spec.source not in registered_agents():
-        raise unknown_agent(spec.source)
+        yield from sources.add_modules([spec.source.rpartition(":")[0]], folder)
     for name, value in spec.parameters.items():
         if names_file(name, value):
             yield from files_at(Path(value)) if Path(value).exists() else ()  # it may be one to write

@@ -53,9 +53,7 @@ def dask_cluster(workers: Workers, address: str) -> Iterator[Executor]:
         nonlocal threads
         before, threads = threads, sum(client.nthreads().values())
         if before and not threads:
-            logging.getLogger("teachgym").warning(
-                "teachgym: the cluster at %s has no workers; waiting for one", address
-            )
+            logging.getLogger("teachgym").warning("teachgym: the cluster has no workers; waiting for one")
         return threads
 
     def submit(method: str, *arguments: Any) -> Any:

@@ -20,10 +20,8 @@ from teachgym.tournament.store import Store
 
 EPISODES, STANDINGS = "episodes.csv", "standings.csv"
 
-_COLUMNS = (
-    "scenario,teacher,learner,k,episode,target,target_name,error,lies,moves,status,charged_to,reason,seed,"
-    "teacher_seconds,learner_seconds"
-)
+_PLAYED, _TIMES = ("target", "error", "lies", "moves", "status", "culprit"), ("teacher_seconds", "learner_seconds")
+_COLUMNS = "scenario,teacher,learner,k,episode,target,target_name,error,lies,moves,status,charged_to,reason,seed"
 
 
 def as_text(text: str) -> str:
@@ -34,7 +32,7 @@ def as_text(text: str) -> str:
 
 def write_episodes(store: Store, plan: Plan, folder: Path) -> None:
     with replacing(folder / EPISODES) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        file.write(_COLUMNS + "\n")
+        file.write(",".join([_COLUMNS, *_TIMES]) + "\n")
         for pairing in store.layout.pairings():
             file.writelines(_lines(store, plan, pairing))
 
@@ -64,12 +62,8 @@ def _lines(store: Store, plan: Plan, pairing: Pairing) -> Iterator[str]:
         return f"{ticks / 1e7:.7f}" if ticks else ""
 
     for _, start, outcomes, remarks in store.batches(pairing):
-        plays = map(
-            play, *(outcomes[name].tolist() for name in ("target", "error", "lies", "moves", "status", "culprit"))
-        )
-        times = (
-            np.nan_to_num(outcomes[name] * 1e7).astype(int).tolist() for name in ("teacher_seconds", "learner_seconds")
-        )
+        plays = map(play, *(outcomes[name].tolist() for name in _PLAYED))
+        times = (np.nan_to_num(outcomes[name] * 1e7).astype(int).tolist() for name in _TIMES)
         reasons = {number: _cell(reason) for number, reason in remarks.reasons.items()}
         rows = zip(plays, outcomes["seed"].tolist(), *(map(seconds, ticks) for ticks in times), strict=True)
         yield "".join(

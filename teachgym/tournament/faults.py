@@ -23,19 +23,18 @@ def broke_rules(scenario: Scenario, episode: Episode) -> Fault:
     return Fault(Status.FORFEIT, Side.TEACHER, reason)
 
 
-def raised(error: BaseException, clock: Clock, user_agents: Container[Side], prefix: str) -> Fault | None:
-    """None if the failure is teachgym's own. `prefix` is where this worker keeps the user's files."""
+def raised(error: BaseException, clock: Clock, user_agents: Container[Side], prefix: str) -> Fault:
+    """A failure of teachgym's own goes on up, and stops the tournament. `prefix` is where the user's files are."""
+    dials = clock.stop()
     if isinstance(error, Overtime):
-        return timed_out(clock.dials)
-    culprit = Side.LEARNER if clock.dials.lent_at else clock.last_mover
-    in_users_move = clock.dials.mover and culprit in user_agents
+        return timed_out(dials)
+    culprit = Side.LEARNER if dials.lent_at else clock.last_mover
     # The rules turn a bad move down with an InputError, as a built-in agent does a task past its stated limits.
-    if culprit is Side.NOBODY or not (in_users_move or isinstance(error, InputError)):
-        return None
-    status = Status.RAISED if clock.dials.mover else Status.INVALID
-    if isinstance(error, InputError) and culprit in user_agents and not users_frames(error):
-        status = Status.INVALID
-    return Fault(status, culprit, describe(error).replace(prefix, ""))
+    turned_down = isinstance(error, InputError)
+    if culprit is Side.NOBODY or not (turned_down or (dials.mover and culprit in user_agents)):
+        raise error
+    invalid = not dials.mover or (turned_down and culprit in user_agents and not users_frames(error))
+    return Fault(Status.INVALID if invalid else Status.RAISED, culprit, describe(error).replace(prefix, ""))
 
 
 def timed_out(dials: Dials) -> Fault:

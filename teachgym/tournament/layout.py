@@ -1,8 +1,8 @@
 """Which episodes a tournament has. Everything is sorted by label, so the order of a file's entries never matters."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from teachgym.play.breaches import Side
@@ -48,9 +48,7 @@ class Layout:
 
     def pairings(self) -> Iterator[Pairing]:
         for scenario, event in enumerate(self.events):
-            for teacher, learner, k in itertools.product(
-                range(len(self.teachers)), range(len(self.learners)), event.ks
-            ):
+            for teacher, learner, k in product(range(len(self.teachers)), range(len(self.learners)), event.ks):
                 yield Pairing(scenario, k, teacher, learner)
 
     def optima(self) -> Iterator[Pairing]:

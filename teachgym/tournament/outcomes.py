@@ -72,6 +72,14 @@ class Sample:
     seed: int
     episode: Episode
 
+    @staticmethod
+    def worst_of(samples: Iterable["Sample"]) -> list["Sample"]:
+        """The highest errors, one for each target and the earliest on ties, however the episodes were batched."""
+        by_target: dict[object, Sample] = {}
+        for sample in sorted(samples, key=lambda sample: (-(sample.episode.error or 0.0), sample.number)):
+            by_target.setdefault(sample.episode.target, sample)
+        return list(by_target.values())[:WORST_KEPT]
+
 
 @dataclass(frozen=True)
 class Remarks:
@@ -91,20 +99,3 @@ class BlockResult(NamedTuple):
     @property
     def stop(self) -> int:
         return self.start + len(self.outcomes)
-
-
-def worst_of(samples: Iterable[Sample]) -> list[Sample]:
-    """The highest errors, one for each target and the earliest on ties, however the episodes were batched."""
-    by_target: dict[object, Sample] = {}
-    for sample in sorted(samples, key=lambda sample: (-(sample.episode.error or 0.0), sample.number)):
-        by_target.setdefault(sample.episode.target, sample)
-    return list(by_target.values())[:WORST_KEPT]
-
-
-def keep_if_worst(worst: list[Sample], number: int, seed: int, episode: Episode) -> None:
-    """Update the result of `worst_of` for one more episode. Most are turned away at a glance."""
-    for rank, kept in enumerate(worst, 1):
-        rival = kept.episode.target == episode.target or rank == WORST_KEPT
-        if rival and (episode.error or 0.0) <= (kept.episode.error or 0.0):
-            return
-    worst[:] = worst_of([*worst, Sample(number, seed, episode)])

@@ -4,6 +4,7 @@ import functools
 import io
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 import cloudpickle
@@ -13,18 +14,12 @@ from teachgym.registry.users_code import is_users
 
 def pack(value: Any) -> bytes:
     already = cloudpickle.list_registry_pickle_by_value()
-    modules = [
-        module
-        for name, module in sys.modules.copy().items()
-        if name not in already and getattr(module, "__name__", None) == name != "__main__" and is_users(name)
-    ]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
+    with ExitStack() as undo:
+        for name, module in sys.modules.copy().items():
+            if name not in already and getattr(module, "__name__", None) == name != "__main__" and is_users(name):
+                cloudpickle.register_pickle_by_value(module)
+                undo.callback(cloudpickle.unregister_pickle_by_value, module)
         _Pickler(file := io.BytesIO()).dump(value)
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
     return file.getvalue()
 
 

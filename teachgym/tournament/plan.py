@@ -1,31 +1,34 @@
 """A tournament with its files read: all that a worker needs, and what a resumed run must agree with."""
 
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
-from typing import Any, TypeVar
+from math import prod
+from typing import Any, NamedTuple, TypeVar
 
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.errors import InputError
 from teachgym.files.toml import validated
 from teachgym.play.breaches import Side
 from teachgym.play.match import DEFAULT_AGENTS
+from teachgym.registry.fingerprint import digest
 from teachgym.scenario import RANDOM, Scenario, builtin_scenarios, load_class, load_scenario
 from teachgym.scenario.setting import setting, turns
 from teachgym.tables.options import OPTION_NAMES
 from teachgym.tournament.definition import SCENARIOS_OWN, Conditions, Tournament, as_table, located
 from teachgym.tournament.entrants import Entrant, checked_label, enter, refuse_entrants
-from teachgym.tournament.fingerprint import digest
 from teachgym.tournament.layout import Event, Layout
 from teachgym.tournament.sources import Sources, files_at
+from teachgym.tournament.store import FORMAT_VERSION
 
 MAX_EPISODES = 10**9
 MAX_PAIRINGS = 10**6
+RELEASE = "teachgym's version"  # the first of the ingredients
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(NamedTuple):
     label: str
     #: With the tournament's target and lie limit, and its lowest k.
     scenario: Scenario
@@ -51,55 +54,43 @@ def plan_of(tournament: Tournament) -> Plan:
     default_teacher, default_learner = DEFAULT_AGENTS[tournament.game]
     if default_teacher is None and tournament.teachers:
         raise InputError("Query has no teachers: the learner asks, and the target's labels answer")
-    teachers = tournament.teachers or list(filter(None, [default_teacher]))
-    learners = tournament.learners or [default_learner]
-    _check_size(len(tournament.scenarios) * max(len(teachers), 1) * len(learners), tournament.episodes)
-    sources = Sources()
-    ingredients = {"teachgym's version": version("teachgym")}
-    for name in ("game", "seed", "episodes", "time_limit", "regret_time_limit"):
-        ingredients[name] = str(getattr(tournament, name))
-    entrants: dict[Side, list[Entrant]] = {}
-    complaints = []
-    for side, kind, entries in ((Side.TEACHER, "teachers", teachers), (Side.LEARNER, "learners", learners)):
-        entered = []
-        for entry in entries:
+    entries = {
+        Side.TEACHER: tournament.teachers or list(filter(None, [default_teacher])),
+        Side.LEARNER: tournament.learners or [default_learner],
+    }
+    _check_size(len(tournament.scenarios) * prod(len(side) or 1 for side in entries.values()), tournament.episodes)
+    sources, entrants, complaints = Sources(), {side: list[Entrant]() for side in entries}, []
+    for side in entries:
+        for entry in entries[side]:
             try:
-                entered.append(enter(entry, tournament.folder, sources))
+                entrants[side].append(enter(entry, tournament.folder, sources))
             except InputError as error:
                 complaints.append(str(error))
-        entrants[side] = _sorted(kind, [entrant for entrant, _ in entered])
-        ingredients[kind] = str([entrant.label for entrant in entrants[side]])
-        for name, value in (item for _, digests in entered for item in digests.items()):
-            ingredients[name] = digest(f"{ingredients.get(name, '')}{value}".encode())
+        entrants[side] = _sorted(f"{side.name.lower()}s", entrants[side])
     refuse_entrants(complaints)
-    ingredients["files"] = str(sorted(map(str, tournament.files)))
-    for typed in tournament.files:
-        files = files_at(located(tournament.folder, typed))
-        ingredients[f"the file {typed}"] = digest("".join(digest(sources.add(path)) for path in files).encode())
     stages = _sorted("scenarios", [_stage(entry, tournament) for entry in tournament.scenarios])
-    ingredients["scenarios"] = str([stage.label for stage in stages])
-    for stage in stages:
-        ingredients |= _ingredients(stage)
+    teachers, learners = entrants.values()
     layout = Layout(
         tournament.game,
         tournament.seed,
         tournament.episodes,
         tuple(Event(s.label, s.ks, s.scenario.concepts.n_concepts if s.scenario.target is None else 1) for s in stages),
-        tuple(entrant.label for entrant in entrants[Side.TEACHER]) or ("",),
-        tuple(entrant.label for entrant in entrants[Side.LEARNER]),
-        tuple(one.label for one in entrants[Side.TEACHER] if tournament.game == "predict" and one.text != BY_WEIGHT),
-        next((index for index, one in enumerate(entrants[Side.TEACHER]) if one.text == "optimal"), None),
+        tuple(one.label for one in teachers) or ("",),
+        tuple(one.label for one in learners),
+        adversaries=tuple(one.label for one in teachers if tournament.game == "predict" and one.text != BY_WEIGHT),
+        optimal=next((index for index, one in enumerate(teachers) if one.text == "optimal"), None),
     )
     _check_size(layout.n_pairings, layout.episodes)
+    ingredients = defaultdict[str, str](str)
+    for name, value in _ingredients(tournament, stages, entrants, sources):
+        ingredients[name] += value  # two files of one agent may share a name
     limits = tournament.time_limit, tournament.regret_time_limit
-    return Plan(tournament.title, layout, stages, entrants, sources, *limits, ingredients)
+    return Plan(tournament.title, layout, stages, entrants, sources, *limits, dict(ingredients))
 
 
 def _check_size(pairings: int, episodes: int) -> None:
     if pairings > MAX_PAIRINGS:
-        raise InputError(
-            f"scenarios, k, teachers and learners make {pairings:,} pairings; the limit is {MAX_PAIRINGS:,}"
-        )
+        raise InputError(f"this makes {pairings:,} pairings, counting each k; the limit is {MAX_PAIRINGS:,}")
     if pairings * episodes > MAX_EPISODES:
         raise InputError(f"this makes {pairings * episodes:,} episodes or more; the limit is {MAX_EPISODES:,} in all")
 
@@ -111,9 +102,7 @@ def _sorted(kind: str, entries: Sequence[_Labelled]) -> list[_Labelled]:
     by_label: dict[str, _Labelled] = {}
     for entry in entries:
         if by_label.setdefault(entry.label, entry) is not entry:
-            raise InputError(
-                f"two {kind} are called {entry.label!r}: give one a label, as in {{name = ..., label = ...}}"
-            )
+            raise InputError(f"two {kind} are called {entry.label!r}: label one, as in {{name = ..., label = ...}}")
     return [by_label[label] for label in sorted(by_label)]
 
 
@@ -148,20 +137,24 @@ def _stage(entry: Any, tournament: Tournament) -> Stage:
     return Stage(label, replace(scenario, files=()), ks, source if nameable else None)
 
 
-def _ingredients(stage: Stage) -> dict[str, str]:
-    scenario, concepts = stage.scenario, stage.scenario.concepts
-    # A built-in family spells its names out on demand, and there may be a million.
-    names = [names for names in (concepts.names, concepts.instance_names) if isinstance(names, tuple)]
-    return {
-        f"the table of {stage.label}": digest(f"{concepts.digest}{names!a}".encode()),
-        f"k for {stage.label}": str(list(stage.ks)),
-        f"the target of {stage.label}": _target_in_words(scenario),
-        f"allowed for {stage.label}": digest(repr(scenario.allowed).encode()),
-        f"max_lies for {stage.label}": str(scenario.max_lies),
-    }
-
-
-def _target_in_words(scenario: Scenario) -> str:
-    if isinstance(scenario.target, tuple):
-        return digest(bytes(scenario.target))
-    return RANDOM if scenario.target is None else f"row {scenario.target}"
+def _ingredients(
+    tournament: Tournament, stages: list[Stage], entrants: dict[Side, list[Entrant]], sources: Sources
+) -> Iterator[tuple[str, str]]:
+    yield RELEASE, f"{version('teachgym')}, with results in format {FORMAT_VERSION}"
+    for name in ("game", "seed", "episodes", "time_limit", "regret_time_limit"):
+        yield name, str(getattr(tournament, name))
+    for side, listed in entrants.items():
+        yield f"{side.name.lower()}s", str([entrant.label for entrant in listed])
+        yield from (pair for entrant in listed for pair in entrant.digests)
+    yield "files", str(sorted(map(str, tournament.files)))
+    for typed in tournament.files:
+        yield from ((f"the file {typed}", digest(sources.add(p))) for p in files_at(located(tournament.folder, typed)))
+    yield "scenarios", str([stage.label for stage in stages])
+    for label, scenario, ks, _ in stages:
+        # A built-in family spells its names out on demand, and there may be a million.
+        names = [one for one in (scenario.concepts.names, scenario.concepts.instance_names) if isinstance(one, tuple)]
+        yield f"the table of {label}", digest(f"{scenario.concepts.digest}{names!a}".encode())
+        yield f"k for {label}", str(list(ks))
+        for name in ("target", "allowed", "max_lies"):
+            value = getattr(scenario, name)
+            yield f"{name} for {label}", digest(repr(value).encode()) if isinstance(value, tuple) else str(value)

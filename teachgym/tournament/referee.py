@@ -1,116 +1,107 @@
-"""What runs in a worker process: it loads the entrants, and plays blocks of episodes."""
+"""Playing one block of a pairing's episodes in a worker, with each fault charged to whoever made it."""
 
-import inspect
-from dataclasses import replace
-from functools import lru_cache, partial
-from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 
-from teachgym.envs.predict import BY_WEIGHT
+from teachgym.agent import Proof
 from teachgym.errors import InputError
-from teachgym.play.breaches import Side
+from teachgym.play.breaches import Breach, Side
 from teachgym.play.match import Match
-from teachgym.registry import AgentSpec
-from teachgym.registry.users_code import describe
-from teachgym.seeds import derive_seed, seed_global_generators
-from teachgym.tournament.block_play import BlockPlay
-from teachgym.tournament.clock import Clock, TimedGuard
-from teachgym.tournament.layout import OPTIMUM, Pairing
-from teachgym.tournament.outcomes import NO_TARGET, Block, BlockResult, Fault, Status
-from teachgym.tournament.plan import Plan
+from teachgym.seeds import derive_seed, global_generators, seed_global_generators
+from teachgym.tournament import faults
+from teachgym.tournament.clock import REPLAYING
+from teachgym.tournament.layout import OPTIMUM
+from teachgym.tournament.lineup import Lineup
+from teachgym.tournament.outcomes import NO_TARGET, OUTCOME, Block, BlockResult, Fault, Outcome, Remarks, Sample, Status
 
 # Built-in agents hand in part of a block after this many seconds. Where a run ends makes no difference to them.
 _BATCH_SECONDS = 0.25
 _SEEDED_AT_LEAST = 64
-_LOAD_SECONDS = 120.0
 
 
-class Referee:
-    def __init__(self, plan: Plan, clock: Clock, spare: Path) -> None:
-        self._plan, self._layout, self._clock = plan, plan.layout, clock
-        self._prefix = plan.sources.install(spare)
-        self._spec = lru_cache(None)(self._load)
-        self._targets = lru_cache(8)(self._shuffled_targets)
-        self._latest: tuple[Pairing, Match] | None = None
+def play_block(lineup: Lineup, block: Block, lost: dict[int, Fault], always_seed: bool = False) -> BlockResult:
+    """`lost` says how episodes of this block ended in workers that did not survive them. They are not replayed."""
+    layout, pairing, referee = lineup.plan.layout, block.pairing, _Referee(lineup, block, lost)
+    label = layout.events[pairing.scenario].label
+    targets = lineup.targets(pairing.scenario) if layout.has_target(pairing) else [NO_TARGET]
+    outcomes, began, unseeded = [], perf_counter(), None
+    for number in range(block.start, block.stop):
+        seed = derive_seed(layout.seed, label, number)
+        outcomes.append(referee.play(number, seed, targets[number % len(targets)]))
+        if pairing.teacher == OPTIMUM and not outcomes[-1].proven:
+            break
+        if not referee.user_agents and not lost and perf_counter() - began > _BATCH_SECONDS:
+            break
+        if number == block.start + _SEEDED_AT_LEAST and referee.match and not (always_seed or lost):
+            # Seeding the global generators is a sixth of a short episode. Stop, if this one has left them alone.
+            state = global_generators()
+            seed_global_generators(seed)
+            if state == global_generators():
+                referee.match.seeds_global_generators, unseeded = False, state
+    if unseeded and unseeded != global_generators():  # an agent drew on one after all
+        return play_block(lineup, block, lost, always_seed=True)
+    table, breaches = np.array(outcomes, OUTCOME), []
+    if referee.match:
+        breaches = referee.breaches(referee.match)
+        table["chance"] |= bool(breaches) or not referee.match.deterministic
+    worst = Sample.worst_of(referee.worst.values())
+    return BlockResult(pairing, block.start, table, Remarks(referee.reasons, worst, breaches))
 
-    def check(self, side: Side, index: int) -> str:
-        """Why an entrant could play no episode: it does not load, or is in the wrong seat. Empty if all is well."""
-        try:
-            spec = self._spec(side, index)
-            if not isinstance(spec.source, str) or ":" in spec.source:
-                factory = (spec.against(spec) if side is Side.TEACHER else spec).checked_factory()
-                if not isinstance(factory, type) or inspect.isabstract(factory):
-                    return ""
-                # The methods are all that matter here. What its constructor does is for the episodes to find.
-                spec = AgentSpec(type(factory.__name__, (factory,), {"__init__": lambda *_, **__: None}))
-            plain_teacher = {"teach": "random", "query": None, "predict": BY_WEIGHT}[self._layout.game]
-            seats: dict[str, Any] = {"teacher": plain_teacher, side.name.lower(): spec, "game": self._layout.game}
-            for stage in self._plan.stages:
-                self._clock.call(side, _LOAD_SECONDS, partial(Match, stage.scenario, **seats))
-        except BaseException as error:
-            if self._plan.entrants[side][index].builtin and not isinstance(error, InputError):
-                raise
-            return describe(error).replace(self._prefix, "")
-        return ""
 
-    def play(self, block: Block, lost: dict[int, Fault], always_seed: bool = False) -> BlockResult:
-        """`lost` says how episodes of this block ended in workers that did not survive them."""
-        pairing, start, stop = block
-        specs = {side: self._spec(side, pairing.entrant(side)) for side, all_ in self._plan.entrants.items() if all_}
-        user_agents = [side for side, spec in specs.items() if not spec.is_builtin]
+class _Referee:
+    def __init__(self, lineup: Lineup, block: Block, lost: dict[int, Fault]) -> None:
+        self._lineup, self._pairing, self._lost, agents = lineup, block.pairing, lost, lineup.specs(block.pairing)
+        self.user_agents = [side for side, agent in agents.items() if not agent.is_builtin]
         for status, culprit, reason in lost.values():
-            if status is Status.CRASHED and culprit not in user_agents:
-                raise InputError(f"a worker {reason} in teachgym's own code, at {specs[culprit]}. Nobody was charged")
-        label = self._layout.events[pairing.scenario].label
-        targets = self._targets(pairing.scenario) if self._layout.has_target(pairing) else [NO_TARGET]
-        playing = BlockPlay(partial(self._begin_run, pairing, specs), user_agents, lost, self._clock, self._prefix)
-        began = perf_counter()
-        for number in range(start, stop):
-            outcome = playing.play(
-                number, derive_seed(self._layout.seed, label, number), targets[number % len(targets)]
-            )
-            if pairing.teacher == OPTIMUM and not outcome.proven:
-                break
-            if not user_agents and not lost and perf_counter() - began > _BATCH_SECONDS:
-                break
-            if number == start + _SEEDED_AT_LEAST and not (always_seed or lost):
-                playing.stop_seeding_if_unused()
-        if playing.drew_unseeded:
-            return self.play(block, lost, always_seed=True)
-        return BlockResult(pairing, start, playing.finish(), playing.remarks)
+            if status is Status.CRASHED and culprit not in self.user_agents:
+                raise InputError(f"a worker {reason} in teachgym's own code, at {agents[culprit]}. Nobody was charged")
+        self.match: Match | None = None
+        self.reasons: dict[int, str] = {}  # by episode
+        self.worst: dict[object, Sample] = {}  # by target
 
-    def _begin_run(self, pairing: Pairing, specs: dict[Side, AgentSpec], seed: int) -> Match:
-        if self._latest and self._latest[0] == pairing:  # so that built-in agents keep what they have worked out
-            match = self._latest[1]
-            match.seeds_global_generators = True
-            match.begin_run(seed)
-            return match
-        scenario = replace(self._plan.stages[pairing.scenario].scenario, k=pairing.k)
-        # A built-in teacher searches for half of its time, and then plays its best lesson so far.
-        limit = 2 * self._plan.regret_time_limit if pairing.teacher == OPTIMUM else self._plan.time_limit
-        limits = {Side.TEACHER: limit, Side.LEARNER: self._plan.time_limit}
-        timed = {side: replace(spec, guard=TimedGuard(self._clock, side, limits[side])) for side, spec in specs.items()}
-        if (teacher := timed.get(Side.TEACHER)) and teacher.is_builtin:
-            teacher = teacher.offered(fallback=True, time_limit=limit / 2)
-        seed_global_generators(seed)
-        match = Match(scenario, teacher, timed[Side.LEARNER], self._layout.game, seed)
-        match.seeds_global_generators, self._latest = True, (pairing, match)
-        return match
+    def play(self, number: int, seed: int, target: int) -> Outcome:
+        clock, fault = self._lineup.clock, self._lost.get(number)
+        clock.dials.episode, clock.last_mover = number, Side.NOBODY
+        if fault is None:
+            try:
+                self.match = self.match or self._lineup.begin_run(self._pairing, seed)
+                return self._played(self.match, number, seed, target)
+            except BaseException as error:
+                fault = faults.raised(error, clock, self.user_agents, self._lineup.prefix)
+        self.reasons[number] = fault.reason
+        return Outcome(seed, target, error=1.0, chance=True, status=fault.status, culprit=fault.culprit)
 
-    def _load(self, side: Side, index: int) -> AgentSpec:
-        if index == OPTIMUM:
-            return AgentSpec("optimal")
-        spec: AgentSpec = self._clock.call(side, _LOAD_SECONDS, self._plan.entrants[side][index].spec, (self._prefix,))
-        self._clock.call(side, _LOAD_SECONDS, spec.factory)
-        return spec
+    def breaches(self, match: Match) -> list[Breach]:
+        """An agent that fails only when an episode is played again has not reproduced it."""
+        clock, fault = self._lineup.clock, self._lost.get(REPLAYING)
+        clock.dials.episode, match.seeds_global_generators = REPLAYING, True
+        if fault is None:
+            try:
+                return match.breaches()
+            except BaseException as error:
+                fault = faults.raised(error, clock, self.user_agents, self._lineup.prefix)
+        return [Breach(fault.culprit)] if fault.culprit in self.user_agents else []
 
-    def _shuffled_targets(self, index: int) -> list[int]:
-        """Drawing without replacement, and starting over, gives every target its share of the episodes."""
-        stage = self._plan.stages[index]
-        if stage.scenario.target is not None:
-            return [stage.scenario.target if isinstance(stage.scenario.target, int) else NO_TARGET]
-        rng = np.random.default_rng(derive_seed(self._layout.seed, stage.label, "targets"))
-        return list(rng.permutation(stage.scenario.concepts.distinct)[: self._layout.episodes].tolist())
+    def _played(self, match: Match, number: int, seed: int, target: int) -> Outcome:
+        status, culprit = Status.OK, Side.NOBODY
+        seconds = self._lineup.clock.seconds = [0.0, 0.0, 0.0]
+        episode = match.play(seed, None if target == NO_TARGET else target)
+        error, proof = episode.error or 0.0, match.proof
+        if episode.forfeit:
+            status, culprit, self.reasons[number] = faults.broke_rules(match.scenario, episode)
+        elif episode.target not in self.worst or error > (self.worst[episode.target].episode.error or 0.0):
+            self.worst[episode.target] = Sample(number, seed, episode)
+        return Outcome(
+            seed=seed,
+            target=episode.target if isinstance(episode.target, int) else NO_TARGET,
+            error=error,
+            lies=episode.lies,
+            moves=len(episode.moves),
+            teacher_seconds=seconds[Side.TEACHER],
+            learner_seconds=seconds[Side.LEARNER],
+            chance=proof is Proof.UNPROVEN,  # how far a search gets in its time is luck
+            proof=proof,
+            status=status,
+            culprit=culprit,
+        )

@@ -12,7 +12,7 @@ from teachgym.errors import InputError
 from teachgym.play.breaches import Breach, Side
 from teachgym.play.statistics import Floats
 from teachgym.tournament.layout import OPTIMUM, Layout, Pairing
-from teachgym.tournament.outcomes import Fault, Sample, Status, worst_of
+from teachgym.tournament.outcomes import Fault, Outcome, Sample, Status
 from teachgym.tournament.standings import Standing, standings
 from teachgym.tournament.store import Store, open_store
 
@@ -78,9 +78,9 @@ def results_of(store: Store, folder: Path) -> Results:
         if result.beat_optimum
         or any(breach.side is Side.LEARNER and not breach.reproducible for breach in result.breaches)
     }
-    pairings |= {
-        pairing: replace(pairings[pairing], optimum=None) for pairing in pairings if pairing.learner in erratic
-    }
+    for pairing in pairings:
+        if pairing.learner in erratic:
+            pairings[pairing] = replace(pairings[pairing], optimum=None)
 
     def optima(pairing: Pairing) -> Floats:
         return _proven_optima(store, pairing) + (np.nan if pairing.learner in erratic else 0)
@@ -91,9 +91,8 @@ def results_of(store: Store, folder: Path) -> Results:
             breaches[labels[pairing.entrant(side)]] |= {one.verdict for one in result.breaches if one.side is side}
         return [replace(one, breaches=tuple(sorted(breaches[one.label]))) for one in standings(store, side, optima)]
 
-    return Results(
-        folder, layout, [] if layout.game == "query" else ranked(Side.TEACHER), ranked(Side.LEARNER), pairings
-    )
+    teachers = [] if layout.game == "query" else ranked(Side.TEACHER)
+    return Results(folder, layout, teachers, ranked(Side.LEARNER), pairings)
 
 
 def _summary(store: Store, pairing: Pairing) -> PairingResult:
@@ -104,18 +103,16 @@ def _summary(store: Store, pairing: Pairing) -> PairingResult:
     breaches, optima, beat_optimum = set[Breach](), _proven_optima(store, pairing), False
     for _, start, outcomes, remarks in store.batches(pairing):
         total += int(np.rint(outcomes["error"] * scale).astype(np.int64).sum())
-        worst = worst_of([*worst, *remarks.worst])
+        worst = Sample.worst_of([*worst, *remarks.worst])
         proofs += np.bincount(outcomes["proof"], minlength=len(Proof))
         breaches.update(remarks.breaches)
         optimum_of_each = optima.take(np.arange(start, start + len(outcomes)), mode="wrap")
         beat_optimum |= bool((outcomes["error"] < optimum_of_each - TOLERANCE).any())
         for number, reason in remarks.reasons.items():
-            row = outcomes[number - start]
-            kind = Status(row["status"]), Side(row["culprit"])
-            first = forfeits.get(kind) or Forfeits(
-                0, Fault(*kind, reason), number, int(row["seed"]), int(row["target"])
-            )
-            forfeits[kind] = replace(first, count=first.count + 1)
+            row = Outcome(*outcomes[number - start].item())
+            fault = Fault(Status(row.status), Side(row.culprit), reason)
+            first = forfeits.get(fault[:2]) or Forfeits(0, fault, number, row.seed, row.target)
+            forfeits[fault[:2]] = replace(first, count=first.count + 1)
     episodes = store.layout.episodes
     passes, rest = divmod(episodes, len(optima))
     optimum = float(passes * optima.sum() + optima[:rest].sum()) / episodes

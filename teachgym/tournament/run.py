@@ -5,7 +5,6 @@ import pickle
 import re
 import shutil
 from collections.abc import Callable
-from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -18,10 +17,10 @@ from teachgym.tournament.definition import Tournament, load_tournament
 from teachgym.tournament.entrants import refuse_entrants
 from teachgym.tournament.executors import Executor, dask_cluster, this_machine
 from teachgym.tournament.export import EPISODES, STANDINGS, write_episodes, write_standings
-from teachgym.tournament.plan import Plan, plan_of
+from teachgym.tournament.plan import RELEASE, Plan, plan_of
 from teachgym.tournament.results import Results, results_of
 from teachgym.tournament.schedule import play_the_rest, unplayed
-from teachgym.tournament.store import DATABASE, FORMAT_VERSION, EpisodeCounts, Store, create_store, open_store, sole_use
+from teachgym.tournament.store import DATABASE, EpisodeCounts, Store, create_store, open_store, sole_use
 from teachgym.tournament.watchdog import Workers
 
 REPORT, REPLAYS = "report.html", "replays"
@@ -47,7 +46,7 @@ def run_tournament(
     plan, folder = plan_of(load_tournament(tournament)), Path(out)
     with sole_use(folder):
         if _episodes_left(plan, folder):
-            processes = Workers(pickle.dumps(plan), version("teachgym"))
+            processes = Workers(pickle.dumps(plan))
             with dask_cluster(processes, scheduler) if scheduler else this_machine(processes, workers) as executor:
                 # Before anything is stored, so that mending a misspelt entrant does not count as a change.
                 _check_entrants(plan, executor)
@@ -77,10 +76,7 @@ def _episodes_left(plan: Plan, folder: Path) -> bool:
         raise InputError(f"{folder} already holds {listing(taken)}, but no {DATABASE}: choose another folder")
     needed, free = (plan.layout.n_episodes - played) * _BYTES_AN_EPISODE, shutil.disk_usage(folder).free
     if needed > free:
-        raise InputError(
-            f"{plan.layout.n_episodes:,} episodes need about {needed / 1e9:,.1f} GB, "
-            f"and {folder} has {free / 1e9:,.1f} GB free"
-        )
+        raise InputError(f"the episodes need about {needed / 1e9:,.1f} GB, and {folder} has {free / 1e9:,.1f} GB free")
     return left
 
 
@@ -94,22 +90,18 @@ def _check_entrants(plan: Plan, executor: Executor) -> None:
 
 
 def _check_unchanged(plan: Plan, store: Store, folder: Path) -> None:
-    if store.version < FORMAT_VERSION:
-        raise InputError(
-            f"{folder} holds results of teachgym 0.1.0, which put agents' variables back between episodes, so no new "
-            "episodes can join them. They are left as they are, and load_results opens finished ones. "
-            "Choose another folder."
-        )
     then, now = store.ingredients, plan.ingredients
     changes = [
         f"{name} has changed"
-        if re.fullmatch("[0-9a-f]{64}", now[name])
+        if re.search("[0-9a-f]{64}", then[name] + now[name])
         else f"{name} was {then[name]}, and is now {now[name]}"
         for name in now
         if name in then and now[name] != then[name]
     ]
     # A file that was not there before is one that an agent has written. Anything else new shows in the above.
     changes = changes or [f"{name} is gone" for name in then if name not in now]
+    if then[RELEASE] != now[RELEASE]:  # whose agents may play otherwise, and whose other ingredients do not compare
+        changes = changes[:1]
     if changes:
         raise InputError(
             f"{folder} holds the results of a different tournament, which are left as they are:\n"

@@ -4,17 +4,15 @@ import ast
 import itertools
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from teachgym.errors import InputError
 from teachgym.files.text import read_bytes
-from teachgym.registry.agent_files import is_beside
 from teachgym.registry.users_code import is_installed
 
 _MOST_FILES, _MOST_BYTES = 10_000, 2**30
-_NOWHERE = Path(), None
 
 
 @dataclass
@@ -33,32 +31,23 @@ class Sources:
 
     def add_script(self, path: Path) -> set[Path]:
         """Add an agent's file and the user's modules that it imports, and name them all."""
-        found = {path}
-        for name in _imports(self.add(path), ""):
-            self._add_import(name, found, beside=path.parent)
-        return found
+        return {path} | self.add_modules(_imports(self.add(path), ""), path.parent, beside=True)
 
-    def add_module(self, name: str, folder: Path | None) -> set[Path]:
-        """The same for a module that lies in `folder` or on the user's part of `sys.path`."""
-        self._add_import(name, found := set[Path](), first=folder)
-        return found
-
-    def _add_import(self, name: str, found: set[Path], beside: Path | None = None, first: Path | None = None) -> None:
-        parts = name.split(".")
-        if not all(parts) or is_installed(parts[0]):
-            return
-        if beside is not None and is_beside([str(beside)], parts[0]):
-            roots = [beside]
-        else:
-            roots = [*filter(None, [first]), *(Path(entry).resolve() for entry in sys.path)]
-        for depth in range(1, len(parts) + 1):
-            root, path = next(((root, path) for root in roots if (path := _module_file(root, parts[:depth]))), _NOWHERE)
+    def add_modules(self, names: Iterable[str], folder: Path, beside: bool = False) -> set[Path]:
+        """The same for modules in `folder` or on the user's part of `sys.path`. One `beside` a script is its alone."""
+        roots, waiting = [folder, *(Path(entry).resolve() for entry in sys.path)], list(names)
+        found = set[Path]()
+        while waiting:
+            parts = waiting.pop().split(".")
+            if not all(parts) or is_installed(parts[0]):
+                continue
+            waiting.append(".".join(parts[:-1]))  # importing a module runs its package first
+            root, path = next(_module_files(roots, parts), (folder, None))
             if path is not None and path not in found:
                 found.add(path)
-                self.roots.update([] if root == beside else [root.as_posix()])
-                package = parts[:depth] if path.name == "__init__.py" else parts[: depth - 1]
-                for imported in _imports(self.add(path), ".".join(package)):
-                    self._add_import(imported, found, beside if root == beside else None, first)
+                self.roots.update([] if beside and root == folder else [root.as_posix()])
+                waiting += _imports(self.add(path), ".".join(path.parent.relative_to(root).parts))
+        return found
 
     def install(self, spare: Path) -> str:
         """Make the files usable here: in place if they are there and unchanged, or else below `spare`.
@@ -91,9 +80,10 @@ def placed(prefix: str, path: str) -> str:
     return f"{prefix}/{path.replace(':', '').lstrip('/')}" if prefix else path
 
 
-def _module_file(root: Path, parts: list[str]) -> Path | None:
-    candidates = root.joinpath(*parts, "__init__.py"), root.joinpath(*parts[:-1], f"{parts[-1]}.py")
-    return next(filter(os.path.isfile, candidates), None)  # which takes any name, however long
+def _module_files(roots: list[Path], parts: list[str]) -> Iterator[tuple[Path, Path]]:
+    for root in roots:
+        candidates = root.joinpath(*parts, "__init__.py"), root.joinpath(*parts[:-1], f"{parts[-1]}.py")
+        yield from ((root, path) for path in filter(os.path.isfile, candidates))  # which takes a name of any length
 
 
 def _imports(source: bytes, package: str) -> Iterator[str]:

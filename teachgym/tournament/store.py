@@ -15,7 +15,7 @@ from teachgym.storage import check_version, replacing
 from teachgym.tournament.layout import OPTIMUM, Layout, Pairing
 from teachgym.tournament.outcomes import OUTCOME, BlockResult, Outcome, Outcomes, Remarks
 
-# Version 2 adds breaches and unproven lessons. Version 1 is read as it is, but its agents had another lifetime.
+# Version 2 adds breaches and unproven lessons. Version 1 is read as it is.
 FORMAT_VERSION = 2
 DATABASE = "results.sqlite"
 
@@ -43,8 +43,8 @@ class EpisodeCounts(NamedTuple):
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection, version: int) -> None:
-        self._database, self.version = connection, version
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._database = connection
         layout, ingredients = connection.execute("SELECT layout, ingredients FROM tournament").fetchone()
         self.layout: Layout = _LAYOUT.validate_json(layout)
         self.ingredients: dict[str, str] = json.loads(ingredients)
@@ -93,9 +93,8 @@ class Store:
 def create_store(folder: Path, layout: Layout, ingredients: dict[str, str]) -> None:
     with replacing(folder / DATABASE) as scratch, closing(sqlite3.connect(scratch)) as database:
         database.executescript(_SCHEMA)
-        database.execute(
-            "INSERT INTO tournament VALUES (?, ?)", (_LAYOUT.dump_json(layout).decode(), json.dumps(ingredients))
-        )
+        row = _LAYOUT.dump_json(layout).decode(), json.dumps(ingredients)
+        database.execute("INSERT INTO tournament VALUES (?, ?)", row)
         database.commit()
 
 
@@ -109,7 +108,7 @@ def open_store(folder: Path) -> Iterator[Store]:
             ours = database.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION
             found = database.execute("PRAGMA user_version").fetchone()[0] if ours else None
             check_version(path, "tournament database", found, FORMAT_VERSION)
-            yield Store(database, found or 0)
+            yield Store(database)
     except (sqlite3.Error, ValidationError) as error:
         raise InputError(f"cannot use the results in {path}: {error}") from None
 

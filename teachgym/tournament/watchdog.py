@@ -9,7 +9,6 @@ import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
 from importlib.metadata import version
-from operator import methodcaller
 from pathlib import Path
 from subprocess import PIPE, Popen
 from time import perf_counter
@@ -19,7 +18,9 @@ from teachgym.errors import InputError
 from teachgym.play.breaches import Side
 from teachgym.tournament import faults
 from teachgym.tournament.clock import NO_EPISODE, REPLAYING, Dials
+from teachgym.tournament.lineup import Lineup
 from teachgym.tournament.outcomes import Fault
+from teachgym.tournament.referee import play_block
 
 _POLL_SECONDS = 0.05
 _ATTEMPTS = 3
@@ -37,8 +38,8 @@ class _WorkerLostError(Exception):
 class Workers:
     """A worker for each thread that asks. A copy on another machine starts its own, which end when it is dropped."""
 
-    def __init__(self, packed_plan: bytes, release: str) -> None:
-        self._packed_plan, self._release = packed_plan, release
+    def __init__(self, packed_plan: bytes, release: str | None = None) -> None:
+        self._packed_plan, self._release = packed_plan, release or version("teachgym")
         self._by_thread: dict[int, _Watchdog] = {}
         self._lock, self._closed = threading.Lock(), False
 
@@ -48,7 +49,7 @@ class Workers:
     def check(self, side: int, index: int) -> str:
         """Why an entrant cannot play at all; empty if it can."""
         try:
-            return str(self._call("check", Side(side), index))
+            return str(self._call(Lineup.check, Side(side), index))
         except _WorkerLostError as lost:
             if lost.fault.culprit is Side.NOBODY:
                 raise InputError(f"a worker {lost.fault.reason} before it had loaded any agent") from None
@@ -59,7 +60,7 @@ class Workers:
         block, lost_episodes, attempts = pickle.loads(packed_block), dict[int, Fault](), 0
         while True:
             try:
-                return pickle.dumps(self._call("play", block, lost_episodes))
+                return pickle.dumps(self._call(play_block, block, lost_episodes))
             except _WorkerLostError as lost:
                 attempts += 1
                 in_a_move = lost.fault.culprit is not Side.NOBODY and lost.episode != NO_EPISODE
@@ -77,7 +78,7 @@ class Workers:
                 self._by_thread.popitem()[1].stop()
 
     def _call(self, *request: Any) -> Any:
-        thread, message = threading.get_ident(), pickle.dumps(methodcaller(*request))
+        thread, message = threading.get_ident(), pickle.dumps(request)
         with self._lock:
             if self._closed:
                 raise CancelledError

@@ -1,4 +1,4 @@
-"""A worker process. Its input is a plan and then calls of its referee, and its output is their results."""
+"""A worker process. Its input is a plan and then functions to call on its lineup, and its output is their results."""
 
 import contextlib
 import ctypes
@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from teachgym.tournament.clock import Clock, Dials
-from teachgym.tournament.referee import Referee
+from teachgym.tournament.lineup import Lineup
 
 _PR_SET_PDEATHSIG = 1
 
@@ -32,20 +32,20 @@ def main(dials_path: str) -> None:
     clock = Clock(Dials.at(dials_file))
     if hasattr(signal, "SIGCONT"):
         signal.signal(signal.SIGCONT, clock.excuse_suspension)
-    referee = Referee(pickle.load(requests), clock, dials_file.parent)
+    lineup = Lineup(pickle.load(requests), clock, dials_file.parent)
     with contextlib.suppress(OSError):  # so that nothing is left behind if the whole tournament is killed
         dials_file.unlink()
         dials_file.parent.rmdir()
     faulthandler.disable()  # a crash is recorded with its episode, and there may be thousands
     gc.freeze()  # or a collection, which walks all of numba, would land in some agent's time
     while requests.peek():
-        call = pickle.load(requests)
+        function, *arguments = pickle.load(requests)
         try:
-            reply = call(referee)
+            reply = function(lineup, *arguments)
         except Exception as error:
             error.add_note(f"In a worker: {traceback.format_exc()}")
             reply = error
-        clock.clear()
+        clock.stop()
         pickle.dump(reply, replies)
         replies.flush()
 

@@ -215,7 +215,7 @@ def test_a_tournament_marks_what_is_neither_exact_nor_reproducible(tmp_path):
         assert standings[name].expected_error.estimate == pytest.approx(23 / 45, abs=0.02)
     assert [standings[name].breaches for name in names[2:]] == [("not deterministic",), (), ()]
     assert [name for name in names if _is_exact(standings[name])] == ["Planner"]
-    rows = {row[1]: row for row in standings_table(results, ranked_sides(results)[0]).rows}
+    rows = {row["Teacher"]: [*row.values()] for row in standings_table(results, ranked_sides(results)[0])}
     assert rows["Planner"][2:4] == [f"= {standings['Planner'].expected_error.estimate:.3f}", ""]
     assert "SeededOnce (not reproducible)" in rows
     assert any(note.startswith("Boastful is not deterministic") for note in notes(results))

@@ -145,3 +145,11 @@ def test_a_file_named_after_a_standard_module_does_not_break_the_workers(tmp_pat
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
     assert run.returncode == 0
     assert "Traceback" not in run.stderr
+
+
+def test_a_failure_of_our_own_in_a_replay_is_not_put_down_to_the_agent(mine, monkeypatch):
+    match = tg.Match("white-lie", f"{mine}:Counting")
+    match.play()
+    monkeypatch.setattr(match.env, "_accept", None)
+    with pytest.raises(TypeError, match="not callable"):
+        match.breaches()

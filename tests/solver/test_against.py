@@ -222,7 +222,7 @@ class Notes(tg.Learner):
         return self.told.numbers
 
 
-@pytest.mark.parametrize(("memory", "cause"), [("example", "must be one of"), ("mistakes", "no hashable `state`")])
+@pytest.mark.parametrize(("memory", "cause"), [("example", "must be one of"), ("mistakes", "has no attribute 'state'")])
 def test_a_declaration_that_makes_no_sense_is_reported_and_not_believed(memory, cause, caplog):
     lesson = solve_against(tg.ConceptClass([[1, 1, 1]]), 0, 2, type("Odd", (Notes,), {"remembers": memory}))
     assert (lesson.error, lesson.optimal) == (1 / 3, True)

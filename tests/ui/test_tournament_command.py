@@ -147,10 +147,8 @@ def test_results_of_the_first_format_are_never_added_to(tmp_path, cli):
     with closing(sqlite3.connect(out / "results.sqlite")) as database, database:
         database.execute("DELETE FROM batches WHERE teacher = 0")
     before = (out / "results.sqlite").read_bytes()
-    assert (
-        "holds results of teachgym 0.1.0, which put agents' variables back"
-        in cli("tournament", "teach", "--out", out).err
-    )
+    said = cli("tournament", "teach", "--out", out).err
+    assert re.findall(r"  - (.*), and is now", said) == ["teachgym's version was 0.1.0"]
     assert (out / "results.sqlite").read_bytes() == before
 
 

@@ -41,15 +41,11 @@ def command(
     seed_global_generators(seed)
     match = Match(options.load(source), teacher, learner, game, seed)
     match.seeds_global_generators = True
-    notes: list[str] = []
-    played: list[Episode] = []
+    played, notes, unproven = list[Episode](), list[str](), 0
+    terminal, playing = console(stderr=True), match.episodes(episodes, seed)
+    quiet = not terminal.is_terminal
     try:
-        terminal = console(stderr=True)
-        quiet = not terminal.is_terminal
-        unproven = 0
-        for episode in track(
-            match.episodes(episodes, seed), "Playing", episodes, console=terminal, transient=True, disable=quiet
-        ):
+        for episode in track(playing, "Playing", episodes, console=terminal, transient=True, disable=quiet):
             played.append(episode)
             unproven += match.proof in (Proof.UNPROVEN, Proof.WORST_CASE_FALLBACK)
         if unproven:
@@ -87,10 +83,8 @@ def _as_json(episode: Episode) -> dict[str, Any]:
 
 def _print(match: Match, played: list[Episode], planned: int) -> None:
     introduce(match.scenario)
-    agents = ", ".join(
-        f"{seat} {spec}" for seat, spec in (("teacher", match.teacher), ("learner", match.learner)) if spec
-    )
-    say(f"{match.game.capitalize()} with k = {match.scenario.k}: {agents}")
+    agents = [f"{seat} {label}" for seat, label in zip(("teacher", "learner"), match.labels, strict=True) if label]
+    say(f"{match.game.capitalize()} with k = {match.scenario.k}: {', '.join(agents)}")
     for episode in played[:_MOST_TRANSCRIPTS]:
         say()
         for line in episode_lines(match.scenario, episode):

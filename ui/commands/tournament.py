@@ -1,18 +1,18 @@
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from rich import progress
 from typer import Argument, Option
 
 from teachgym.messages import counted
+from teachgym.tournament import Results, Standing
+from teachgym.tournament.run import REPORT, run_tournament
+from teachgym.tournament.store import EpisodeCounts
+from teachgym.ui.report.standings import notes, ranked_sides, standings_table, summary
 from teachgym.ui.source import JsonOption
 from teachgym.ui.terminal import INTERRUPTED, console, print_json, say, styled, table
-
-if TYPE_CHECKING:
-    from teachgym.tournament import Results, Standing
-    from teachgym.tournament.store import EpisodeCounts
 
 _WIDE, _UNBOUNDED = 120, 10**4
 
@@ -25,8 +25,6 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Play every teacher against every learner, rank them, and write a report."""
-    from teachgym.tournament import run_tournament
-
     terminal = console(stderr=True)
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
     bar = progress.Progress(
@@ -40,7 +38,7 @@ def command(
     )
     task = bar.add_task("", total=None)
 
-    def advance(now: "EpisodeCounts") -> None:
+    def advance(now: EpisodeCounts) -> None:
         forfeits = counted(now.forfeits, "forfeit") if now.forfeits else ""
         if bar.tasks[0].total is None:  # what an earlier run played says nothing of this one's speed
             bar.reset(task, completed=now.done)
@@ -61,21 +59,19 @@ def command(
         _print(results)
 
 
-def _as_json(standing: "Standing") -> dict[str, Any]:
+def _as_json(standing: Standing) -> dict[str, Any]:
     return {name: value._asdict() if hasattr(value, "_asdict") else value for name, value in asdict(standing).items()}
 
 
-def _print(results: "Results") -> None:
-    from teachgym.tournament.run import REPORT
-    from teachgym.ui.report.standings import notes, ranked_sides, standings_table, summary
-
+def _print(results: Results) -> None:
     screen = console()
     if not screen.is_terminal:
         screen.width = _UNBOUNDED  # a file or a pipe gets every column, and each name in one piece
     say(summary(results), style="bold")
     for side in ranked_sides(results):
         say()
-        grid = table(*standings_table(results, side, narrow=screen.width < _WIDE))
+        rows = standings_table(results, side, narrow=screen.width < _WIDE)
+        grid = table(list(rows[0]), (list(row.values()) for row in rows))
         grid.collapse_padding, grid.pad_edge = True, False
         for column in (grid.columns[0], *grid.columns[2:]):
             column.no_wrap = True

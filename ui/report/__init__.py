@@ -9,7 +9,7 @@ from teachgym.tournament.results import Results
 from teachgym.tournament.run import REPORT
 from teachgym.ui.report.charts import charts, colours, heat_maps
 from teachgym.ui.report.episodes import Exhibits
-from teachgym.ui.report.standings import notes, ranked_sides, standings_table, summary
+from teachgym.ui.report.standings import notes, number, ranked_sides, standings_table, summary
 
 
 def write_report(results: Results, plan: Plan) -> None:
@@ -21,6 +21,7 @@ def write_report(results: Results, plan: Plan) -> None:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
+    templates.filters["number"] = number
     exhibits = Exhibits(results, plan)
     sides = [
         {

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain, count
 from statistics import fmean
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from teachgym.ui.report.standings import number
 
 # Okabe and Ito's colours, which most colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555", "#b8a900")
-_MOST_TICKS = 8
+_TICK_SPACING = 0.075  # the least, as a share of the axis
 
 
 class Cell(NamedTuple):
@@ -22,27 +23,20 @@ class Cell(NamedTuple):
     forfeits: int
 
 
-class HeatMap(NamedTuple):
-    title: str
-    columns: list[str]
-    rows: dict[str, list[Cell]]
-
-
-class Point(NamedTuple):
-    x: float  # from 0 to 1, like y
-    y: float
-    caption: str
-
-
 class LineChart(NamedTuple):
     title: str
-    x_ticks: dict[int, float]
-    y_ticks: dict[str, float]
-    lines: dict[str, list[Point]]
-    optimum: list[Point]
+    x_ticks: list[int]
+    y_ticks: list[float]
+    lines: dict[str, dict[int, float]]  # each entrant's error, by k
+    optimum: dict[int, float]
+    ks: tuple[int, ...]
+
+    def across(self, k: int) -> float:
+        """Where a k stands, from 0 to 1."""
+        return (k - self.ks[0]) / (self.ks[-1] - self.ks[0]) if len(self.ks) > 1 else 0.5
 
 
-def heat_maps(results: Results) -> list[HeatMap]:
+def heat_maps(results: Results) -> list[tuple[str, dict[str, dict[str, Cell]]]]:
     """Teacher by learner, overall and for each scenario. Query has no teachers, so its rows are the scenarios."""
     layout, learners = results.layout, [standing.label for standing in results.learners]
     groups: defaultdict[tuple[str | None, str, str], list[Pairing]] = defaultdict(list)
@@ -60,18 +54,14 @@ def heat_maps(results: Results) -> list[HeatMap]:
 
     rows = [standing.label for standing in results.teachers] or [event.label for event in layout.events]
     return [
-        HeatMap(
-            title or "All scenarios", learners, {row: [cell((title, row, one)) for one in learners] for row in rows}
-        )
+        (title or "All scenarios", {row: {one: cell((title, row, one)) for one in learners} for row in rows})
         for title in dict.fromkeys(title for title, _, _ in groups)
     ]
 
 
 def colours(results: Results, side: Side) -> dict[str, str]:
-    labels = [standing.label for standing in results.standings(side)]
-    if len(labels) <= len(_COLOURS):
-        return dict(zip(labels, _COLOURS, strict=False))
-    return {label: f"hsl({index * 137.5 % 360:.0f} 65% 45%)" for index, label in enumerate(labels)}
+    others = (f"hsl({index * 137.5 % 360:.0f} 65% 45%)" for index in count())
+    return dict(zip((standing.label for standing in results.standings(side)), chain(_COLOURS, others), strict=False))
 
 
 def charts(results: Results, side: Side) -> list[LineChart]:
@@ -81,37 +71,16 @@ def charts(results: Results, side: Side) -> list[LineChart]:
         # With forfeits left out, the teachers' lines are over other episodes than the optimum.
         comparable = side is Side.TEACHER and all(lost.fault.culprit is side for lost in result.forfeits)
         optima[pairing.scenario, pairing.k].append(result.optimum if comparable else None)
-    return [
-        _chart(
-            event.label,
-            event.ks,
-            {standing.label: standing.by_k.get(event.label, {}) for standing in results.standings(side)},
-            {k: fmean(one or 0.0 for one in optima[index, k]) for k in event.ks if None not in optima[index, k]},
-        )
-        for index, event in enumerate(results.layout.events)
-    ]
-
-
-def _chart(
-    title: str, ks: tuple[int, ...], errors: dict[str, dict[int, float]], optimum: dict[int, float]
-) -> LineChart:
-    ticks = _round_numbers(error for by_k in errors.values() for error in by_k.values())
-    across = {k: (k - ks[0]) / (ks[-1] - ks[0]) if len(ks) > 1 else 0.5 for k in ks}
-    labelled: list[int] = []
-    for k in ks:
-        if not labelled or across[k] - across[labelled[-1]] >= 0.6 / _MOST_TICKS:
-            labelled.append(k)
-
-    def points(label: str, by_k: dict[int, float]) -> list[Point]:
-        return [Point(across[k], error / ticks[-1], f"{label}, k = {k}: {number(error)}") for k, error in by_k.items()]
-
-    return LineChart(
-        title,
-        {k: across[k] for k in labelled},
-        {f"{tick:g}": tick / ticks[-1] for tick in ticks},
-        {label: points(label, by_k) for label, by_k in errors.items()},
-        points("the optimum", optimum),
-    )
+    drawn = []
+    for index, event in enumerate(results.layout.events):
+        lines = {standing.label: standing.by_k.get(event.label, {}) for standing in results.standings(side)}
+        optimum = {k: fmean(one or 0.0 for one in optima[index, k]) for k in event.ks if None not in optima[index, k]}
+        y_ticks = _round_numbers(error for line in lines.values() for error in line.values())
+        drawn.append(chart := LineChart(event.label, [], y_ticks, lines, optimum, event.ks))
+        for k in event.ks:
+            if not chart.x_ticks or chart.across(k) - chart.across(chart.x_ticks[-1]) >= _TICK_SPACING:
+                chart.x_ticks.append(k)
+    return drawn
 
 
 def _round_numbers(values: Iterable[float]) -> list[float]:

@@ -42,18 +42,16 @@ class Exhibits:
 
     def of(self, side: Side, label: str) -> list[Exhibit]:
         own = {pairing: self._results.pairings[pairing] for pairing in self._pairings[side, label]}
-        lost = [(pairing, one) for pairing in own for one in own[pairing].forfeits if one.fault.culprit is side]
-        kinds: dict[str, tuple[Pairing, Forfeits]] = {}
-        for pairing, one in lost:
-            first_pairing, first = kinds.get(one.fault.status.name, (pairing, replace(one, count=0)))
-            kinds[one.fault.status.name] = first_pairing, replace(first, count=first.count + one.count)
+        kinds = defaultdict[object, list[tuple[Pairing, Forfeits]]](list)
+        for pairing, result in own.items():
+            for lost in result.forfeits:
+                if lost.fault.culprit is side:
+                    kinds[lost.fault.status].append((pairing, lost))
         played = [(pairing, sample) for pairing in own for sample in own[pairing].worst]
         # Of equal errors, the one after more examples is the worse.
         played.sort(key=lambda item: (-(item[1].episode.error or 0.0), -item[0].k))
-        return [
-            *(self._forfeit(side, *kind) for kind in kinds.values()),
-            *(self._played(side, *one) for one in played[:WORST_KEPT]),
-        ]
+        forfeits = [self._forfeit(side, *alike[0], sum(lost.count for _, lost in alike)) for alike in kinds.values()]
+        return forfeits + [self._played(side, *one) for one in played[:WORST_KEPT]]
 
     def _played(self, side: Side, pairing: Pairing, sample: Sample) -> Exhibit:
         scenario = replace(self._plan.stages[pairing.scenario].scenario, k=pairing.k)
@@ -72,10 +70,10 @@ class Exhibits:
         place = self._place(side, pairing, sample.number)
         return Exhibit(f"Error {number(sample.episode.error)}", place, lines, {k: v for k, v in commands.items() if v})
 
-    def _forfeit(self, side: Side, pairing: Pairing, lost: Forfeits) -> Exhibit:
+    def _forfeit(self, side: Side, pairing: Pairing, lost: Forfeits, count: int) -> Exhibit:
         command = self._command(pairing, lost.seed, lost.target)
         return Exhibit(
-            f"{counted(lost.count, 'episode')} lost: {lost.fault.status.name.lower()}",
+            f"{counted(count, 'episode')} lost: {lost.fault.status.name.lower()}",
             f"The first: {self._place(side, pairing, lost.number)}",
             [lost.fault.reason],
             {"Play again": command} if command else {},

@@ -1,8 +1,6 @@
 """Standings in words, for the terminal and the report alike."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
 
 from teachgym.messages import counted, listing
 from teachgym.play.breaches import Side
@@ -10,11 +8,6 @@ from teachgym.tournament.results import Results
 from teachgym.tournament.standings import Interval, Standing
 
 _SHORT = {"Mean error": "Error", "Behind the first": "Behind (95%)", "Lie rate": "Lies", "Time a move": "A move"}
-
-
-class StandingsTable(NamedTuple):
-    headers: list[str]
-    rows: list[list[str]]
 
 
 def ranked_sides(results: Results) -> list[Side]:
@@ -32,30 +25,31 @@ def summary(results: Results) -> str:
     )
 
 
-def standings_table(results: Results, side: Side, narrow: bool = False) -> StandingsTable:
-    """A `narrow` one fits 80 columns. Of the intervals, it keeps the bounds on the gap."""
-    standings, teaching = results.standings(side), results.layout.game == "teach"
-    columns: dict[str, Callable[[Standing], str]] = {
-        "Rank": _rank,
-        side.name.capitalize(): lambda standing: standing.label + "".join(f" ({one})" for one in standing.breaches),
-        "Mean error": _error,
-        "95% interval": _interval,
-        "Behind the first": lambda standing: _gap(standing.behind),
-        "Regret": _regret,
-        "Lie rate": lambda standing: "" if standing.lie_rate is None else f"{standing.lie_rate:.1%}",
-        "Time a move": lambda standing: _duration(standing.seconds_per_move),
-        "Forfeits": lambda standing: f"{standing.forfeits:,}",
+def standings_table(results: Results, side: Side, narrow: bool = False) -> list[dict[str, str]]:
+    """Each row's cells, by header. A `narrow` table fits 80 columns: of the intervals, it keeps that of the gap."""
+    teaching, headers = results.layout.game == "teach", _SHORT if narrow else {}
+    shown = {"Regret": teaching, "Lie rate": teaching and side is Side.TEACHER, "95% interval": not narrow}
+    rows = (_cells(standing, side, narrow) for standing in results.standings(side))
+    return [{headers.get(name, name): cell for name, cell in row.items() if shown.get(name, True)} for row in rows]
+
+
+def _cells(standing: Standing, side: Side, narrow: bool) -> dict[str, str]:
+    error, gap = standing.expected_error, standing.behind
+    exact, places = error is not None and error.low == error.high, f"{standing.rank}-{standing.last_rank}"
+    behind = _range(gap, "+").replace(" to ", "..") if narrow else _range(gap, "+")
+    if gap and gap.low < gap.high and not narrow:
+        behind = f"{number(gap.estimate, '+')} ({behind})"
+    return {
+        "Rank": str(standing.rank) if not standing.tied_with else places if narrow else f"{places} tied",
+        side.name.capitalize(): standing.label + "".join(f" ({breach})" for breach in standing.breaches),
+        "Mean error": _range(error) if exact or error is None else number(error.estimate),
+        "95% interval": "" if exact else _range(error),
+        "Behind the first": behind,
+        "Regret": number(standing.regret) + ("*" if 0 < standing.regret_episodes < standing.episodes else ""),
+        "Lie rate": "" if standing.lie_rate is None else f"{standing.lie_rate:.1%}",
+        "Time a move": _duration(standing.seconds_per_move),
+        "Forfeits": f"{standing.forfeits:,}",
     }
-    if not teaching:
-        del columns["Regret"]
-    if not teaching or side is Side.LEARNER:
-        del columns["Lie rate"]
-    if narrow:
-        del columns["95% interval"]
-        columns["Rank"] = lambda standing: _rank(standing).removesuffix(" tied")
-        columns["Behind the first"] = lambda standing: _range(standing.behind, "+").replace(" to ", "..")
-        columns = {_SHORT.get(header, header): cell for header, cell in columns.items()}
-    return StandingsTable(list(columns), [[cell(standing) for cell in columns.values()] for standing in standings])
 
 
 def notes(results: Results) -> list[str]:
@@ -135,36 +129,12 @@ def _forfeits(results: Results, side: Side) -> list[str]:
     ]
 
 
-def _error(standing: Standing) -> str:
-    estimate = standing.expected_error
-    return "" if estimate is None else "= " * (estimate.low == estimate.high) + number(estimate.estimate)
-
-
-def _interval(standing: Standing) -> str:
-    estimate = standing.expected_error
-    return "" if estimate is None or estimate.low == estimate.high else _range(estimate)
-
-
-def _rank(standing: Standing) -> str:
-    return f"{standing.rank}-{standing.last_rank} tied" if standing.tied_with else str(standing.rank)
-
-
 def _range(interval: Interval | None, sign: str = "") -> str:
     if interval is None:
         return ""
     if interval.low == interval.high:
         return f"= {number(interval.estimate, sign)}"
     return f"{interval.low:{sign}z.3f} to {interval.high:{sign}z.3f}"
-
-
-def _gap(gap: Interval | None) -> str:
-    if gap is None or gap.low == gap.high:
-        return _range(gap, "+")
-    return f"{number(gap.estimate, '+')} ({_range(gap, '+')})"
-
-
-def _regret(standing: Standing) -> str:
-    return number(standing.regret) + ("*" if 0 < standing.regret_episodes < standing.episodes else "")
 
 
 def _duration(seconds: float | None) -> str:

@@ -6,7 +6,8 @@ from teachgym.agent import ActiveLearner, Adversary, Learner, Teacher
 from teachgym.envs.predict import BY_WEIGHT
 from teachgym.errors import InputError
 from teachgym.play.match import Match
-from teachgym.registry import WORST_CASE, AgentSpec, Factory, registered_agents
+from teachgym.registry import WORST_CASE, AgentSpec, registered_agents
+from teachgym.registry.specs import Factory
 from teachgym.rules.episode import GameName
 from teachgym.scenario import Scenario
 

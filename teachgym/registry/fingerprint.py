@@ -1,4 +1,4 @@
-"""Digests of agents that are Python objects, equal from run to run until their code or data changes."""
+"""Digests of users' Python objects, equal from run to run until their code or data changes."""
 
 import dis
 import hashlib
@@ -10,7 +10,6 @@ from types import CodeType, FunctionType, GetSetDescriptorType, MemberDescriptor
 from typing import Any
 
 import cloudpickle
-import numpy as np
 
 from teachgym.concepts import ConceptClass
 from teachgym.registry.users_code import is_users
@@ -23,7 +22,7 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def fingerprint(value: Any) -> tuple[str, set[ModuleType]]:
+def fingerprint(value: Any) -> tuple[str, set[str]]:
     """A digest, and the user's modules that `value` draws on."""
     describer = _Describer(file := io.BytesIO())
     describer.dump(value)
@@ -35,7 +34,7 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file, protocol=pickle.DEFAULT_PROTOCOL)
-        self.modules: set[ModuleType] = set()
+        self.modules: set[str] = set()
 
     def persistent_id(self, value: Any) -> Any:
         if isinstance(value, str):
@@ -52,7 +51,7 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
             return value.co_code, value.co_consts, value.co_names, value.co_varnames
         if isinstance(value, ModuleType):
             if is_users(value.__name__):
-                self.modules.add(value)
+                self.modules.add(value.__name__)
             return value.__name__
         if isinstance(value, type | FunctionType):
             return self._code(value) if is_users(value.__module__ or "builtins") else None
@@ -62,8 +61,8 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
             return value.__name__
         if isinstance(value, cached_property):
             return value.func
-        if hasattr(type(value), "__array__") and not isinstance(value, np.ndarray | np.generic):
-            return np.asarray(value.detach().cpu() if hasattr(value, "detach") else value)
+        if hasattr(type(value), "detach") and hasattr(type(value), "numpy"):
+            return value.detach().cpu().numpy()  # equal tensors pickle differently
         return getattr(value, "__wrapped__", None) if callable(value) else None  # numba's and functools' wrappers
 
     def _code(self, value: type | FunctionType) -> Any:
