@@ -205,15 +205,13 @@ class Optima:
             return least, least
         scenario, seat, (target, turns, lies, _, history, _) = self._scenario(game), self._seat, situation
         concepts, lies = scenario.concepts, min(lies, turns)
-        shared = seat is None or (seat.builtin and not self._learner.parameters)
-        known = _errors.setdefault(concepts if seat is None or shared else seat, {})
+        owner = concepts if seat is None or (seat.builtin and not self._learner.parameters) else seat
+        known = _errors.setdefault(owner, {})
         seen = frozenset(history) if self._worst_case else history
-        key = target, turns, lies, seen, scenario.allowed, self._learner.source if shared else concepts.digest
+        key = target, turns, lies, seen, scenario.allowed, concepts.digest if owner is seat else self._learner.source
         if key not in known:
-            shown, allowed = map(example_of, history), scenario.allowed
-            lesson = solve_against(
-                concepts, target, turns, self._learner, lies, shown, self._time_limit, allowed=allowed
-            )
+            question = concepts, target, turns, self._learner, lies, map(example_of, history)
+            lesson = solve_against(*question, self._time_limit, allowed=scenario.allowed)
             if lesson.lower_bound < lesson.error:
                 return lesson.lower_bound, lesson.error
             if len(known) >= _MOST_REMEMBERED:

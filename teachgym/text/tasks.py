@@ -16,7 +16,7 @@ from teachgym.text.pairs import Size, SolvedTable, matched_pair
 from teachgym.text.prompts import STORIES, TABLE, Instruction, Style, Wording, lesson_prompt, lesson_reply
 
 VERSION = 1
-MAX_TASKS = 10**6
+MAX_TASKS = 250_000  # so that a file of the longest, at about 6 kB each, is within what `grade` reads
 SIZES = {"small": Size(8, 6, k=1), "medium": Size(16, 8, k=2), "large": Size(32, 10, k=3)}
 
 Choice = TypeVar("Choice", bound=str)
