@@ -66,12 +66,13 @@ class Bayes(ModelLearner):
         return unpack(self._version_space.bits, self.concepts.n_rows) / len(self._version_space)
 
     def predict(self, instance: int) -> bool:
-        likelier = super().predict(instance)
-        return self.concepts.label(self._sample(), instance) if self.answer_by == "sample" else likelier
+        if self.answer_by != "sample":
+            return super().predict(instance)
+        instance, _ = self.concepts.example(instance, False)
+        return self.concepts.label(self._sample(), instance)
 
     def hypothesis(self) -> NDArray[np.bool_]:
-        likelier = super().hypothesis()
-        return self.concepts.labels(self._sample()) if self.answer_by == "sample" else likelier
+        return self.concepts.labels(self._sample()) if self.answer_by == "sample" else super().hypothesis()
 
     def chances_against(self, truth: NDArray[np.bool_]) -> NDArray[Any]:
         """With no weight left it has no answer, and so gets everything wrong."""
@@ -80,8 +81,10 @@ class Bayes(ModelLearner):
     def _sample(self) -> int:
         """One draw for each example, which does not depend on when it is asked for."""
         if self._drawn < 0:
+            if not (posterior := self.posterior).any():
+                raise self._no_answer()
             rng = self.rng if self.seed is None else np.random.default_rng([self.seed, self._heard])
-            self._drawn = int(rng.choice(self.concepts.n_rows, p=self.posterior))
+            self._drawn = int(rng.choice(self.concepts.n_rows, p=posterior))
         return self._drawn
 
 

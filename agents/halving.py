@@ -25,4 +25,4 @@ class Halving(VersionSpaceLearner):
         return consistent.majority(self.concepts)
 
     def most_mistakes(self) -> int:
-        return self.size.bit_length() - 1
+        return self.size.bit_length() - 1  # log2, rounded down

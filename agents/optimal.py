@@ -3,6 +3,7 @@ from numpy.typing import NDArray
 
 from teachgym.agent import Observation, Proof
 from teachgym.agents.adaptive import Adaptive
+from teachgym.agents.parts.memory import Memory
 from teachgym.agents.parts.planner import Plan, Planner, Turn
 from teachgym.compiled.deadline import checked_time_limit
 from teachgym.concepts import ConceptClass, as_label
@@ -35,6 +36,7 @@ class Optimal(Planner):
     ) -> None:
         self.time_limit = checked_time_limit(time_limit)
         self.budget = None if budget is None else whole_number("budget", budget)
+        self._by_a_draw: Memory[bool] = Memory()
         hidden = AgentSpec.of(learner).source == MIXTURE
         self._adaptive = Adaptive(concepts, seed, learner, time_limit) if hidden else None
         super().__init__(concepts, seed, learner, as_label(fallback, "fallback"))
@@ -71,4 +73,5 @@ class Optimal(Planner):
         )
         if not lesson.optimal:
             return lesson.examples, Proof.UNPROVEN
-        return lesson.examples, Proof.IN_EXPECTATION if scored_by_a_draw(learner, concepts) else Proof.PROVEN
+        by_a_draw = self._by_a_draw.recall(concepts, learner.source, lambda: scored_by_a_draw(learner, concepts))
+        return lesson.examples, Proof.IN_EXPECTATION if by_a_draw else Proof.PROVEN

@@ -7,17 +7,20 @@ from teachgym.models.sparse import Floats, Indices
 
 
 @kernel
-def _add(state: Floats, active: Indices, values: Floats, label: bool, threshold_step: float) -> None:
+def _update(weights: Floats, active: Indices, values: Floats, label: bool, threshold_step: float) -> None:
+    """After a mistake: add the vector to the weights if it missed a yes, and otherwise subtract it."""
     sign = 1 if label else -1
-    for i in range(len(active)):
-        state[active[i]] += sign * (values[i] if len(values) else 1.0)
-    state[-1] -= sign * threshold_step
+    for i, feature in enumerate(active):
+        value = values[i] if len(values) else 1.0  # no values are stored where all are 1
+        weights[feature] += sign * value
+    weights[-1] -= sign * threshold_step  # the threshold is stored after the weights
 
 
 @subroutine
-def _perceptron(linear: Linear, context: Context, state: Floats, instance: int, label: bool) -> None:
-    if predict(linear, context, state, instance) != label:
-        _add(state, *vector_of(linear, instance), label, linear.rate)
+def _perceptron(linear: Linear, context: Context, weights: Floats, instance: int, label: bool) -> None:
+    if predict(linear, context, weights, instance) != label:
+        active, values = vector_of(linear, instance)
+        _update(weights, active, values, label, linear.rate)
 
 
 class SparsePerceptron(LinearThreshold):
@@ -28,7 +31,7 @@ class SparsePerceptron(LinearThreshold):
         self.bias = as_label(bias, "bias")
 
     def update(self, active: Indices, values: Floats, label: bool) -> None:
-        _add(self.state, active, values, label, float(self.bias))
+        _update(self.state, active, values, label, float(self.bias))
 
 
 class Perceptron(FeatureLearner):

@@ -8,15 +8,20 @@ from teachgym.models.sparse import Floats, Indices
 
 
 @kernel
-def _scale(weights: Floats, active: Indices, label: bool, alpha: float) -> None:
+def _update(weights: Floats, active: Indices, label: bool, alpha: float) -> None:
+    """After a mistake: promote the active features if it missed a yes, and otherwise demote them."""
     for feature in active:
-        weights[feature] = weights[feature] * alpha if label else weights[feature] / alpha
+        if label:
+            weights[feature] *= alpha
+        else:
+            weights[feature] /= alpha
 
 
 @subroutine
-def _winnow(linear: Linear, context: Context, state: Floats, instance: int, label: bool) -> None:
-    if predict(linear, context, state, instance) != label:
-        _scale(state, vector_of(linear, instance)[0], label, linear.rate)
+def _winnow(linear: Linear, context: Context, weights: Floats, instance: int, label: bool) -> None:
+    if predict(linear, context, weights, instance) != label:
+        active, _ = vector_of(linear, instance)
+        _update(weights, active, label, linear.rate)
 
 
 class SparseWinnow(LinearThreshold):
@@ -34,7 +39,7 @@ class SparseWinnow(LinearThreshold):
         self.threshold = number_above("threshold", n_features if threshold is None else threshold, 0)
 
     def update(self, active: Indices, values: Floats, label: bool) -> None:
-        _scale(self.state, active, label, self.alpha)
+        _update(self.state, active, label, self.alpha)
 
 
 class Winnow(FeatureLearner):

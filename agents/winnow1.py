@@ -6,15 +6,20 @@ from teachgym.models.sparse import Floats, Indices
 
 
 @kernel
-def _scale_or_zero(weights: Floats, active: Indices, label: bool, alpha: float) -> None:
+def _update(weights: Floats, active: Indices, label: bool, alpha: float) -> None:
+    """After a mistake: promote the active features if it missed a yes, and otherwise eliminate them."""
     for feature in active:
-        weights[feature] = weights[feature] * alpha if label else 0.0
+        if label:
+            weights[feature] *= alpha
+        else:
+            weights[feature] = 0
 
 
 @subroutine
-def _winnow1(linear: Linear, context: Context, state: Floats, instance: int, label: bool) -> None:
-    if predict(linear, context, state, instance) != label:
-        _scale_or_zero(state, vector_of(linear, instance)[0], label, linear.rate)
+def _winnow1(linear: Linear, context: Context, weights: Floats, instance: int, label: bool) -> None:
+    if predict(linear, context, weights, instance) != label:
+        active, _ = vector_of(linear, instance)
+        _update(weights, active, label, linear.rate)
 
 
 class SparseWinnow1(SparseWinnow):
@@ -31,7 +36,7 @@ class SparseWinnow1(SparseWinnow):
             self.threshold = n_features / 2
 
     def update(self, active: Indices, values: Floats, label: bool) -> None:
-        _scale_or_zero(self.state, active, label, self.alpha)
+        _update(self.state, active, label, self.alpha)
 
 
 class Winnow1(Winnow):

@@ -8,6 +8,9 @@ from numba.core import event
 
 from teachgym.errors import InputError
 
+#: How long the greedy lessons, which a search must match, may go on after a time limit.
+SECONDS_OF_GRACE = 1
+
 _compiling = event.TimingListener()
 event.register("numba:compile", _compiling)
 
@@ -37,3 +40,7 @@ class Deadline:
     @property
     def passed(self) -> bool:
         return _now() >= self._end
+
+    @property
+    def grace_passed(self) -> bool:
+        return _now() >= self._end + SECONDS_OF_GRACE

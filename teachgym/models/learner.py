@@ -59,8 +59,11 @@ class ModelLearner(Learner):
     def _answers(self, first: int, count: int) -> NDArray[np.float64]:
         chances = np.empty(count)
         if not self._run(_ASK, first, chances):
-            raise InputError(f"these examples leave {type(self).__name__} with no answer: no concept has any weight")
+            raise self._no_answer()
         return chances
+
+    def _no_answer(self) -> InputError:
+        return InputError(f"these examples leave {type(self).__name__} with no answer: no concept has any weight")
 
     def _run(self, action: int, first: int = 0, chances: NDArray[np.float64] = _NO_CHANCES) -> bool:
         return _run(self.model.address, self.model_state.view(np.uint64), action, first, chances, *self._context)

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from time import monotonic
 
 from teachgym.agent import action_of, example_of
+from teachgym.compiled.bits import unpack
 from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Example, Target, check_class
 from teachgym.concepts.allowed import Allowed
 from teachgym.errors import InputError, whole_number
+from teachgym.solver.greedy_teacher import GreedyChoices
 from teachgym.solver.optimum import Optimum
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.turns import WORK_A_NANOSECOND, within
@@ -91,15 +93,19 @@ def checked_limits(k: int, max_lies: int | None) -> tuple[int, int]:
     return k, k if max_lies is None else whole_number("max_lies", max_lies)
 
 
+def checked_actions(concepts: ConceptClass, examples: Iterable[Example], name: str) -> Actions:
+    try:
+        pairs = [(instance, label) for instance, label in examples]
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be a sequence of (instance, label) pairs") from None
+    return tuple(action_of(*concepts.example(*pair)) for pair in pairs)
+
+
 def ranking_for(
     concepts: ConceptClass, target: Target, shown: Iterable[Example] = (), allowed: Allowed = None
 ) -> Ranking:
     check_class(concepts)
-    try:
-        pairs = [(instance, label) for instance, label in shown]
-    except (TypeError, ValueError):
-        raise InputError("shown must be a sequence of (instance, label) pairs") from None
-    return Ranking(concepts, target, [action_of(*concepts.example(*pair)) for pair in pairs], allowed)
+    return Ranking(concepts, target, checked_actions(concepts, shown, "shown"), allowed)
 
 
 def _best_lesson(
@@ -135,6 +141,10 @@ def _best_lesson(
         return question.settled()
 
     if not settle(optimum):
+        greedy = GreedyChoices(ranking.concepts, ranking.target)
+        allowed = unpack(ranking.allowed, 2 * ranking.concepts.n_instances)
+        for lies in sorted({0, max_lies}):
+            optimum.offer(greedy.lesson(ranking.shown, k, lies, allowed, deadline))
         return lesson(optimal=False)
     if not (best := lesson(optimal=True)).lies:
         return best

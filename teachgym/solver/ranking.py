@@ -58,7 +58,7 @@ class Ranking:
     def __init__(
         self, concepts: ConceptClass, target: Target, shown: Sequence[int] = (), allowed: Allowed = None
     ) -> None:
-        self.concepts = concepts
+        self.concepts, self.target, self.shown = concepts, target, shown
         self.truth: Bits = concepts.true_examples(target)
         #: The examples that a lesson may hold.
         self.allowed: Bits = (

@@ -41,8 +41,9 @@ class Symmetry:
             # A row is known by its rare examples, which keeps the graph sparse.
             self._rare = self._true ^ (2 * agreeing >= len(costs))
             self._marks = transposed(columns[self._rare], len(costs))
-            self._row_colours, self._colours = _refine(self._marks, costs, [uses[needed], agreeing])
-            if self._colours.max() < len(self._true) - 1:
+            row_hashes, self._colours = _refine(self._marks, costs, [uses[needed], agreeing])
+            if self._colours.max() < len(self._true) - 1:  # otherwise each instance can only map to itself
+                self._row_colours = np.unique(row_hashes, return_inverse=True)[1]
                 self._samples = list(_samples(self._marks, self._row_colours, len(self._true)))
         #: About what it costs to ask for `members` or `leaders`.
         self.work = sum(_WORK_AN_EDGE * int(np.bitwise_count(self._marks[rows]).sum()) for rows in self._samples[:1])
@@ -55,7 +56,8 @@ class Symmetry:
     @cached_property
     def leaders(self) -> NDArray[np.intp]:
         """The position of the first row of each orbit, ascending."""
-        return _leaders(self._found[1], len(self._costs))
+        images, count = self._found[1], len(self._costs)
+        return _leaders(images, count) if images else np.arange(count)
 
     @cached_property
     def _found(self) -> tuple[Permutations, list[NDArray[np.intp]]]:
@@ -87,14 +89,14 @@ def _spread(marks: Bits, row_keys: Bits, keys: Bits, row_sums: Bits, sums: Bits)
 
 
 def _refine(marks: Bits, costs: NDArray[Any], traits: list[NDArray[Any]]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Colours for rows and for instances that every symmetry keeps. Instances of one colour have equal traits."""
+    """Row hashes and instance colours that every symmetry keeps. Instances of one colour have equal traits."""
     row_keys, keys = scramble(costs.astype(np.uint64) + ONE), np.zeros(len(traits[0]), np.uint64)
     for trait in traits:
         keys = scramble(keys + trait.astype(np.uint64) + ONE)
     row_sums, sums = row_keys.copy(), keys.copy()
     _spread(marks, row_keys, keys, row_sums, sums)
     kinds = np.column_stack([sums, *(trait.astype(np.uint64) for trait in traits)])
-    return np.unique(row_sums, return_inverse=True)[1], np.unique(kinds, axis=0, return_inverse=True)[1].ravel()
+    return row_sums, np.unique(kinds, axis=0, return_inverse=True)[1].ravel()
 
 
 def _samples(marks: Bits, row_colours: NDArray[Any], instances: int) -> Iterator[NDArray[np.intp]]:

@@ -38,6 +38,21 @@ def test_a_search_cut_short_gives_a_true_lesson_and_a_true_bound(time_limit):
     assert lesson.lower_bound < lesson.error == float(reference.worst_error(concepts, 0, lesson.examples))
 
 
+def test_a_search_cut_short_is_no_worse_than_the_greedy_teacher(monkeypatch):
+    # With no first guess and no search, only the greedy teacher's lesson can help.
+    monkeypatch.setattr(optimum, "improved", lambda ranking, actions, k: actions)
+    monkeypatch.setattr(optimum.Optimum, "steps", lambda self: (work for work in ()))
+    concepts = tg.load_class("white-lie")
+    assert tg.solve(concepts, "ABCDE", 1) == tg.Lesson(((0, False),), 1 / 5, 1, False, 0)
+    for seed in range(5):
+        concepts, allowed = random_class(300, 30, seed=seed), np.arange(30) % 3 > 0
+        for lies in (0, 1, None):
+            greedy = tg.Match(concepts, "greedy", k=4, target=0, max_lies=lies, allowed=allowed).play()
+            lesson = tg.solve(concepts, 0, 4, lies, allowed=allowed)
+            assert float(reference.worst_error(concepts, 0, lesson.examples)) == lesson.error <= greedy.error
+            assert lesson.lies <= (4 if lies is None else lies)
+
+
 def test_progress_raises_the_lower_bound_soundly_and_can_stop_the_search():
     concepts, seen = tg.families.monomials(8, empty=True), []
     empty = concepts.find([False] * 256)

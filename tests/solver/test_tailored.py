@@ -146,7 +146,7 @@ def test_a_teacher_refuses_a_bad_time_limit(teacher):
 def test_greedy_lessons_give_way_to_the_time_limit_after_their_grace(monkeypatch):
     concepts = tg.ConceptClass([[0] * 6])
     assert solve_against(concepts, [1] * 6, 6, "perceptron(bias=False)", time_limit=0).error == 0
-    monkeypatch.setattr(states, "_SECONDS_OF_GRACE", 0)
+    monkeypatch.setattr("teachgym.compiled.deadline.SECONDS_OF_GRACE", 0)
     lesson = solve_against(concepts, [1] * 6, 6, "perceptron(bias=False)", time_limit=0)
     assert (lesson.error, lesson.optimal, lesson.lower_bound) == (1, False, 0)
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from teachgym.solver.ranking import Actions
 from teachgym.solver.tailored.factors import sums_after
-from teachgym.solver.tailored.problem import Actions, Problem, ScoredLesson, Simulator, beats
+from teachgym.solver.tailored.problem import Problem, ScoredLesson, Simulator, beats
 from teachgym.solver.tailored.weights import Posterior, SamplingSimulator
 
 _WORK_A_VARIATION = 20_000

@@ -6,7 +6,8 @@ from teachgym.agent import TOLERANCE, expected_cost
 from teachgym.compiled.deadline import Deadline
 from teachgym.errors import InputError
 from teachgym.solver.learner_states import LearnerStates, VersionSpaces
-from teachgym.solver.tailored.problem import Actions, LessonTree, Problem, ScoredLesson, beats
+from teachgym.solver.ranking import Actions
+from teachgym.solver.tailored.problem import LessonTree, Problem, ScoredLesson, beats
 
 _WORK_A_BYTE = 25  # what a state is charged for its memory, so that the default budget holds 200 MB
 

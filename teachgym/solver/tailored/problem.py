@@ -6,15 +6,13 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.agent import action_of, example_of
+from teachgym.agent import example_of
 from teachgym.compiled.jit import subroutine
 from teachgym.concepts import ConceptClass, Example, Target, check_class
 from teachgym.concepts.allowed import Allowed, allowed_examples
-from teachgym.errors import InputError
 from teachgym.models import Model
-from teachgym.solver.lessons import Lesson, checked_limits
-
-Actions = tuple[int, ...]
+from teachgym.solver.lessons import Lesson, checked_actions, checked_limits
+from teachgym.solver.ranking import Actions
 
 
 class Problem(NamedTuple):
@@ -36,10 +34,7 @@ class Problem(NamedTuple):
     ) -> "Problem":
         check_class(concepts)
         k, max_lies = checked_limits(k, max_lies)
-        try:
-            shown = tuple(action_of(*concepts.example(*example)) for example in history)
-        except TypeError:
-            raise InputError("history must be a sequence of (instance, label) pairs") from None
+        shown = checked_actions(concepts, history, "history")
         k = min(k, 2**31)  # more than any search reaches, and few enough for a kernel's integers
         return Problem(
             concepts, concepts.truth(target), shown, k, min(k, max_lies), allowed_examples(concepts, allowed)

@@ -20,7 +20,8 @@ from teachgym.concepts.version_space import VersionSpace, costs_from
 from teachgym.errors import InputError
 from teachgym.models import Model, context_of
 from teachgym.models.classroom import Members
-from teachgym.solver.tailored.problem import Actions, LessonTree, Problem, ScoredLesson
+from teachgym.solver.ranking import Actions
+from teachgym.solver.tailored.problem import LessonTree, Problem, ScoredLesson
 from teachgym.solver.tailored.state_walk import (
     LEVEL,
     MOVE,
@@ -38,17 +39,16 @@ from teachgym.solver.tailored.workers import MEMORY, WALKERS, WORK_WORTH_THREADS
 
 _NO_SLOTS = np.empty(0, np.int32)
 _CALL_OVERHEAD = 20_000
-_SECONDS_OF_GRACE = 1  # how long a greedy lesson may go on after the time limit
 
 
 class ModelSimulator:
     little_work = 2**21
-    out_of_time = False
+    out_of_time = False  # scoring one lesson is quick, and `best_next` watches the clock itself
 
     def __init__(self, problem: Problem, model: Model, needs_version_space: bool, deadline: Deadline) -> None:
         concepts, truth = problem.concepts, problem.truth
         self.problem, self.model, self.work = problem, model, 0
-        self._end_of_grace = Deadline(deadline.remaining + _SECONDS_OF_GRACE)
+        self._deadline = deadline
         # Scoring stops once a lesson is sure to lose. That comes soonest if the instances that most concepts get wrong
         # are scored first.
         concepts_right = VersionSpace(concepts).counts()[np.arange(len(truth)), truth.astype(int)]
@@ -85,7 +85,7 @@ class ModelSimulator:
         parts = [settings._replace(moves=settings.moves[at : at + size]) for at in range(0, len(settings.moves), size)]
         # Each round finishes its parts, so that a tie still goes to the first move.
         for first in range(0, len(parts), WALKERS):
-            if self._end_of_grace.passed:
+            if self._deadline.grace_passed:
                 break
             walkers = [_StateWalker(self, part, layer, 0) for part in parts[first : first + WALKERS]]
             best, spent = run_round(walkers, best, sys.maxsize // 2, self.tolerance)

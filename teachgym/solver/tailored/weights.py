@@ -13,8 +13,9 @@ from teachgym.concepts.equal_rows import first_equal_rows
 from teachgym.concepts.version_space import costs_from
 from teachgym.models import Model
 from teachgym.models.bayes import Floats, weighing_of
+from teachgym.solver.ranking import Actions
 from teachgym.solver.tailored.factors import block_work, factors_of, show, sums_after
-from teachgym.solver.tailored.problem import Actions, LessonTree, Problem, ScoredLesson
+from teachgym.solver.tailored.problem import LessonTree, Problem, ScoredLesson
 from teachgym.solver.tailored.states import ModelSimulator
 from teachgym.solver.tailored.weight_walk import Numbers, WeightCursor, WeightSettings, walk
 from teachgym.solver.tailored.workers import MEMORY, WALKERS, run_round
