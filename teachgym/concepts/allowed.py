@@ -5,7 +5,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from teachgym.concepts.concept_class import ConceptClass, as_labels, frozen
+from teachgym.concepts.concept_class import ConceptClass, frozen
+from teachgym.concepts.labels import as_labels
 from teachgym.errors import InputError
 
 #: A bool for each instance, one for each instance and label, or "positive" for the label yes. None allows all.

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -11,61 +11,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from teachgym.compiled.bits import Bits, pack, pack_examples, transposed, unpack, words_for
 from teachgym.concepts.blocks import blocks
+from teachgym.concepts.checks import check_size, checked_cells, checked_features, checked_names
 from teachgym.concepts.classifiers import predictions
 from teachgym.concepts.equal_rows import find_row, first_equal_rows
-from teachgym.concepts.names import Names
+from teachgym.concepts.labels import Example, FixedTarget, Target, as_label, as_labels, is_labels
 from teachgym.concepts.weights import integer_weights
 from teachgym.errors import InputError, whole_number
 from teachgym.messages import listing, suggestion
 
-MAX_CELLS = 2**30
-
-Example = tuple[int, bool]
-#: A row's index or name or, in Teach, a label for each instance, which need not be a row.
-Target = int | np.integer[Any] | str | Sequence[bool] | NDArray[Any]
-#: A target once it is checked: a row's index, or labels that no row has.
-FixedTarget = int | tuple[bool, ...]
-
-_NUMBERS = int | float | np.number | np.bool_
 _Array = TypeVar("_Array", bound=NDArray[Any])
-
-
-def check_size(rows: int, instances: int, what: str = "the table") -> None:
-    """Refuse a table past the limit. Call this before allocating it."""
-    if rows * instances > MAX_CELLS:
-        size = " x ".join(f"{n:,}" if n < 10**18 else f"about 2^{n.bit_length() - 1}" for n in (rows, instances))
-        raise InputError(f"{what} has {size} cells (rows x instances); the limit is 2^30 = {MAX_CELLS:,}")
 
 
 def frozen(array: _Array) -> _Array:
     """A read-only view that not even `setflags` can reopen, since all agents in a process share a class's arrays."""
     return np.asarray(array.data.toreadonly())  # type: ignore[return-value]
-
-
-def as_label(value: Any, what: str = "a label") -> bool:
-    """A score such as 0.7 or -1 is refused, as any reading of it would be a guess."""
-    if value is True or value is False:
-        return value
-    if isinstance(value, _NUMBERS) and value in (0, 1):
-        return bool(value)
-    raise InputError(f"{what} must be True or False, not {value!r}")
-
-
-def as_labels(values: ArrayLike, what: str = "a label") -> NDArray[np.bool_]:
-    """A new array of `as_label` of each value."""
-    try:
-        given = np.array(values)
-    except ValueError:
-        raise InputError(f"{what} must be True or False, not a list of its own") from None
-    if given.dtype != bool:
-        for value in given[(given != 0) & (given != 1)].tolist()[:1]:
-            as_label(value, what)
-    return given.astype(bool, copy=False)
-
-
-def is_labels(target: Any) -> bool:
-    """Whether a target is a label for each instance, rather than a row's index or name."""
-    return isinstance(target, list | tuple) or (not isinstance(target, int | str) and np.ndim(target) > 0)
 
 
 class ConceptClass:
@@ -84,7 +43,7 @@ class ConceptClass:
         instance_names: Iterable[str] | None = None,
         features: ArrayLike | None = None,
     ) -> None:
-        cells = _checked_cells(matrix)
+        cells = checked_cells(matrix)
         self.n_rows: int = cells.shape[0]
         self.n_instances: int = cells.shape[1]
         by_concept = np.empty((self.n_rows, words_for(2 * self.n_instances)), np.uint64)
@@ -97,10 +56,10 @@ class ConceptClass:
         )
         self.total_units: int = self.n_instances if weights is None else int(self.units.sum())
         self.uniform: bool = weights is None or bool((self.units == 1).all())
-        self.names = _checked_names("names", names, self.n_rows, "rows")
-        self.instance_names = _checked_names("instance_names", instance_names, self.n_instances, "instances")
+        self.names = checked_names("names", names, self.n_rows, "rows")
+        self.instance_names = checked_names("instance_names", instance_names, self.n_instances, "instances")
         #: (instances, dimensions), or None
-        self.features = None if features is None else _checked_features(features, self.n_instances)
+        self.features = None if features is None else frozen(checked_features(features, self.n_instances))
 
     @classmethod
     def from_classifiers(
@@ -120,7 +79,7 @@ class ConceptClass:
         if not isinstance(classifiers, Iterable) or not (listed := list(classifiers)):
             raise InputError(f"classifiers must be a list of at least one fitted classifier, not {classifiers!r}")
         names = listed if isinstance(classifiers, Mapping) else None
-        features = _checked_features(X.toarray() if hasattr(X, "toarray") else X)
+        features = checked_features(X.toarray() if hasattr(X, "toarray") else X)
         check_size(len(listed), len(features))
         matrix = predictions(classifiers.values() if isinstance(classifiers, Mapping) else listed, X, positive)
         return cls(matrix, weights, names=names, instance_names=instance_names, features=features)
@@ -294,54 +253,3 @@ class ConceptClass:
 def check_class(concepts: Any) -> None:
     if not isinstance(concepts, ConceptClass):
         raise InputError(f"expected a ConceptClass, not a {type(concepts).__name__}: load_class makes one")
-
-
-def _checked_cells(matrix: ArrayLike) -> NDArray[np.bool_]:
-    if isinstance(matrix, list | tuple) and all(isinstance(row, list | tuple | np.ndarray) for row in matrix):
-        for index, row in enumerate(matrix):
-            if len(row) != len(matrix[0]):
-                raise InputError(
-                    f"the table is ragged: row {index} has {len(row)} cells but row 0 has {len(matrix[0])}"
-                )
-        check_size(len(matrix), len(matrix[0]) if matrix else 0)
-    try:
-        cells = np.asarray(matrix)
-    except ValueError:
-        raise InputError("the table is ragged: each row must be a flat list of the same length") from None
-    if cells.ndim != 2 or not cells.size:
-        raise InputError(f"a table needs at least one row and one instance, but this has shape {cells.shape}")
-    check_size(*cells.shape)
-    if cells.dtype == bool:
-        return cells
-    yes: NDArray[np.bool_] = cells == 1
-    for block in blocks(*cells.shape):
-        valid = yes[block] | (cells[block] == 0)
-        if not valid.all():
-            row, column = divmod(block.start * cells.shape[1] + int(valid.argmin()), cells.shape[1])
-            raise InputError(
-                f"row {row}, instance {column} holds {cells.item(row, column)!r}, not a yes (1) or a no (0); "
-                "load_class reads tables with words or categories"
-            )
-    return yes
-
-
-def _checked_names(option: str, names: Iterable[str] | None, count: int, things: str) -> Sequence[str]:
-    if names is None:
-        return Names(count)
-    checked = names if isinstance(names, Names) else tuple(map(str, names))
-    if len(checked) != count:
-        raise InputError(f"{option} has {len(checked):,} entries for {count:,} {things}")
-    return checked
-
-
-def _checked_features(features: ArrayLike, instances: int | None = None) -> NDArray[np.float64]:
-    try:
-        vectors = np.array(features, np.float64, order="C")
-    except (TypeError, ValueError) as error:
-        raise InputError(f"features must be a table of numbers: {error}") from None
-    if vectors.ndim != 2 or instances not in (None, len(vectors)) or not vectors.size:
-        which = "instance" if instances is None else f"of the {instances} instances"
-        raise InputError(f"features needs a vector for each {which}, but has shape {vectors.shape}")
-    if not np.isfinite(vectors).all():
-        raise InputError("features must be finite, with no NaN")
-    return frozen(vectors)

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from teachgym.compiled.bits import NO_LABELS, NONE, ONE, Bits, Word, lowest, members, popcount
 from teachgym.compiled.jit import kernel, subroutine
-from teachgym.concepts.concept_class import ConceptClass, Example, Target, frozen
+from teachgym.concepts.concept_class import ConceptClass, frozen
+from teachgym.concepts.labels import Example, Target
 
 # Flat (words, 8, 16): what each subset of four instances weighs. Empty where every instance costs 1.
 Units = NDArray[np.int64]

@@ -46,33 +46,25 @@ def read_bytes(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES, count: 
 
 
 def read_text(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES) -> str:
-    return "".join(Lines(path, most, longest=most))
+    return "".join(read_lines(path, most, longest=most))
 
 
-class Lines:
-    """The lines of a file in UTF-8, UTF-16 or Windows-1252, or else in `encoding`. Each loop starts from the first."""
-
-    def __init__(
-        self, path: str | os.PathLike[str], most: int, encoding: str | None = None, longest: int = LONGEST_LINE
-    ) -> None:
-        self._path, self._most, self._longest = path, most, longest
-        tried = repr(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
-        self._fault = f"{path} cannot be read as text in {tried}"
-        with _opened(path, most) as file:
-            self._encoding = encoding or _encoding_of(file)
-
-    def __iter__(self) -> Iterator[str]:
-        with _opened(self._path, self._most) as file:
-            try:
-                with io.TextIOWrapper(file, self._encoding) as text:
-                    while line := text.readline(self._longest + 1):
-                        if "\0" in line:
-                            raise UndecodableError(self._fault)
-                        if len(line) > self._longest:
-                            raise InputError(f"a line has more than the limit of {self._longest:,} characters")
-                        yield line.removeprefix("\ufeff")
-            except (UnicodeError, LookupError):
-                raise UndecodableError(self._fault) from None
+def read_lines(
+    path: str | os.PathLike[str], most: int, encoding: str | None = None, longest: int = LONGEST_LINE
+) -> Iterator[str]:
+    """The lines of a file in UTF-8, UTF-16 or Windows-1252, or else in `encoding`."""
+    with _opened(path, most) as file:
+        try:
+            with io.TextIOWrapper(file, encoding or _encoding_of(file)) as text:
+                while line := text.readline(longest + 1):
+                    if "\0" in line:
+                        raise UnicodeError
+                    if len(line) > longest:
+                        raise InputError(f"a line has more than the limit of {longest:,} characters")
+                    yield line.removeprefix("\ufeff")
+        except (UnicodeError, LookupError):
+            tried = repr(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
+            raise UndecodableError(f"{path} cannot be read as text in {tried}") from None
 
 
 def _encoding_of(file: BinaryIO) -> str:
@@ -81,8 +73,7 @@ def _encoding_of(file: BinaryIO) -> str:
     piece = bytearray(next((piece for piece in pieces if not piece.isascii()), b""))
     while not piece[-2:].isascii() and (pair := file.read(2)):  # so that it does not end within a character
         piece += pair
-    # Tables look like no language, so these options turn off the library's judging of the words.
-    matches = charset_normalizer.from_bytes(
-        piece, cp_isolation=_USUAL_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
-    )
-    return matches[0].encoding if matches else "utf_8"  # in which the reading then fails
+    file.seek(0)
+    # Tables look like no language, so the library is to judge 1 sample of 0 characters. No match is a LookupError.
+    matches = charset_normalizer.from_bytes(piece, 1, 0, cp_isolation=_USUAL_ENCODINGS, preemptive_behaviour=False)
+    return matches[0].encoding

@@ -13,24 +13,22 @@ from teachgym.tables.layout import TOTAL
 from teachgym.tables.options import option
 
 MOST_WORDS, MOST_NUMBERS = 50, 20
-_LETTERS = "yntfx"
 
 
 def refuse_non_categories(grid: Grid, columns: Indices, kinds: Kinds) -> None:
     """`columns` hold more than yeses and noes."""
     faults = [(column, fault) for column in columns.tolist() if (fault := _fault(grid, column, int(kinds[column])))]
-    if faults:
-        name = grid.column_name(faults[0][0])
-        others = [repr(grid.column_name(column)) for column, _ in faults[1:]]
-        raise InputError(
-            f"{faults[0][1]} leave the column out with {option('drop', name)}, "
-            f"or make an instance of each value with {option('categories', name)}"
-            + (
-                f"; likewise {listing(others)} (both options take a range such as 2-9, and categories takes all)"
-                if others
-                else ""
-            )
-        )
+    if not faults:
+        return
+    name, *others = (grid.column_name(column) for column, _ in faults)
+    message = (
+        f"{faults[0][1]} leave the column out with {option('drop', name)}, "
+        f"or make an instance of each value with {option('categories', name)}"
+    )
+    if others:
+        message += f"; likewise {listing(list(map(repr, others)))}"
+        message += " (both options take a range such as 2-9, and categories takes all)"
+    raise InputError(message)
 
 
 def _fault(grid: Grid, column: int, kinds: int) -> str | None:
@@ -58,11 +56,8 @@ def _fault(grid: Grid, column: int, kinds: int) -> str | None:
     if _are_few(values, given, words=bool(kinds & TEXT)):
         return None
     what = "identifiers or free text" if kinds & TEXT else "measurements or identifiers"
-    naming = (
-        ""
-        if grid.names and not (kinds & TEXT and len(values) == given)
-        else f" name the rows by it with {option('names', name)},"
-    )
+    could_name = not grid.names or (kinds & TEXT and len(values) == given)
+    naming = f" name the rows by it with {option('names', name)}," if could_name else ""
     return f"column {name!r} holds {what} ({len(values):,} different values in {given:,} rows):{naming}"
 
 
@@ -91,10 +86,8 @@ def refuse_stray_row(grid: Grid, expanded: Flags) -> None:
 
 def refuse_unpaired_answers(grid: Grid, kinds: Kinds, plain: Flags) -> None:
     """`y` beside `t` or `f` may be two values of a category, and a cross beside `yes` may be a no."""
-    seen = grid.spellings_by_column(_LETTERS)
-    paired = [sum(1 << _LETTERS.index(letter) for letter in pair) for pair in ("yn", "tf", "x")]
-    unpaired = np.all([seen & ~np.uint16(pair) != 0 for pair in paired], axis=0)
-    for column in np.flatnonzero(plain & (unpaired | (kinds == YES | CROSS))).tolist():
+    pairs_used = sum(grid.columns_with(pair).astype(int) for pair in ("yn", "tf", "x"))
+    for column in np.flatnonzero(plain & ((pairs_used > 1) | (kinds == YES | CROSS))).tolist():
         name, codes = grid.column_name(column), grid.distinct(column)
         found = sorted({cells.value(grid.texts[code]) for code in codes if grid.kinds[code] & ANSWER})
         raise InputError(

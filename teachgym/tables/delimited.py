@@ -41,16 +41,18 @@ def check_cell_count(path: Path) -> None:
             raise InputError(f"the table has about {cells:,} cells; the limit is 2^30 = {MAX_CELLS:,}")
 
 
-def read_delimited(lines: Iterable[str], size: int, delimiter: str | None, skip: int) -> Grid:
-    """`lines` are those of a file of `size` bytes, and each loop over them must start from the first."""
-    if hint := _EXCEL_HINT.match(next(iter(lines), "")):
+def read_delimited(lines: Iterator[str], size: int, delimiter: str | None, skip: int) -> Grid:
+    """`lines` are those of a file of `size` bytes."""
+    first = next(lines, "")
+    if hint := _EXCEL_HINT.match(first):
         delimiter, skip = delimiter or hint[1], max(skip, 1)
-    sample = list(itertools.islice(filter(str.strip, itertools.islice(lines, skip, None)), _SAMPLE_LINES))
+    lines, ahead = itertools.tee(itertools.islice(itertools.chain([first], lines), skip, None))
+    sample = list(itertools.islice(filter(str.strip, ahead), _SAMPLE_LINES))
     if not sample:
         raise InputError(f"nothing is left after skipping {skip:,} lines" if skip else "the file is empty")
     delimiter = _likeliest_delimiter(sample) if delimiter is None else _checked_delimiter(delimiter)
-    del sample
-    return _Splitter(delimiter, first_line=skip + 1).grid(itertools.islice(lines, skip, None), large=size > _LARGE)
+    del ahead, sample  # or every line would be kept for them
+    return _grid(lines, delimiter, skip + 1, large=size > _LARGE)
 
 
 def _checked_delimiter(given: str) -> str:
@@ -86,61 +88,53 @@ def _csv_reader(lines: Iterable[str], delimiter: str) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-class _Splitter:
-    """Turns lines into a grid, and records on which line each row starts and how many cells it has."""
+def _grid(lines: Iterator[str], delimiter: str, first_line: int, large: bool) -> Grid:
+    # For each row: the line on which it starts, and how many cells it has.
+    vocabulary, starts, lengths = Vocabulary(), array("q"), array("q")
 
-    def __init__(self, delimiter: str, first_line: int) -> None:
-        self._delimiter, self._line, self._width = delimiter, first_line, 0
-        self._vocabulary, self._lines, self._lengths = Vocabulary(), array("q"), array("q")
-        #: The cells that run on past a line's end, each with the line on which its row starts.
-        self._run_on: list[tuple[int, str]] = []
-
-    def grid(self, lines: Iterator[str], large: bool) -> Grid:
-        grid = Grid.of(self._batches(lines, large), vocabulary=self._vocabulary, unit="line")
-        # A stray quote makes one cell of all the lines up to the next quote.
-        delimiters_in_a_row = max(1, int(np.median(self._lengths)) - 1)
-        for line, cell in self._run_on:
-            if self._delimiter != " " and cell.count(self._delimiter) >= delimiters_in_a_row:
-                raise InputError(f"line {line:,} opens a quote that it does not close")
-        return replace(grid, lines=np.array(self._lines), lengths=np.array(self._lengths))
-
-    def _batches(self, lines: Iterator[str], large: bool) -> Iterator[Batch]:
-        while stretch := _next_stretch(lines):
-            if large and (batch := _rectangle(stretch, self._delimiter)):
-                rows, columns = batch.cells.shape
-                self._record(range(self._line, self._line + rows), [columns] * rows)
-                self._line += rows
-                yield batch
+    def batches() -> Iterator[Batch]:
+        line, width = first_line, 0
+        while stretch := next_stretch(lines):
+            if rectangle := _rectangle(stretch, delimiter) if large else None:
+                starts.extend(range(line, line + len(stretch)))
+                lengths.extend([rectangle.cells.shape[1]] * len(stretch))
+                line += len(stretch)
             else:
-                yield self._ragged(stretch, lines)
+                rows, line = _ragged(stretch, lines, delimiter, line)
+                starts.extend(rows.keys())
+                lengths.extend(map(len, rows.values()))
+            height, width = len(starts), max([width, *lengths[-len(stretch) :]])
+            # The names, the header and a title do not count towards the limit.
+            check_size(height - _SAMPLE_LINES, width - 1, "the table, as far as it was read,")
+            if len(vocabulary) > 2**20 + width + 8 * height:
+                raise InputError(f"{height:,} lines hold {len(vocabulary):,} different values: these are measurements")
+            yield rectangle or Batch.of(list(rows.values()))
 
-    def _ragged(self, stretch: list[str], later: Iterator[str]) -> Batch:
-        """A cell in quotes may run on into the `later` lines. An empty line gives no row."""
-        reader, rows = _csv_reader(itertools.chain(stretch, later), self._delimiter), {}
-        while reader.line_num < len(stretch):
-            line = self._line + reader.line_num
-            try:
-                if row := next(reader):
-                    rows[line] = row
-            except csv.Error:  # the cell is longer than the module allows
-                raise InputError(f"line {line:,} opens a quote that it does not close, or has a huge cell") from None
-            if "\n" in "".join(row):
-                self._run_on += [(line, cell) for cell in row if "\n" in cell]
-        self._line += reader.line_num
-        self._record(rows.keys(), list(map(len, rows.values())))
-        return Batch.of(list(rows.values()))
-
-    def _record(self, lines: Iterable[int], lengths: list[int]) -> None:
-        self._lines.extend(lines)
-        self._lengths.extend(lengths)
-        height, self._width = len(self._lines), max([self._width, *lengths])
-        # The names, the header and a title do not count towards the limit.
-        check_size(height - _SAMPLE_LINES, self._width - 1, "the table, as far as it was read,")
-        if (values := len(self._vocabulary)) > 2**20 + self._width + 8 * height:
-            raise InputError(f"{height:,} lines hold {values:,} different values: these are measurements")
+    grid = Grid.of(batches(), vocabulary=vocabulary, unit="line")
+    grid = replace(grid, lines=np.array(starts), lengths=np.array(lengths))
+    # A stray quote makes one cell of all the lines up to the next quote.
+    delimiters = max(1, int(np.median(lengths)) - 1)
+    for cell in vocabulary:
+        if "\n" in cell and delimiter != " " and cell.count(delimiter) >= delimiters:
+            row = grid.rows_holding(vocabulary[cell])[0]
+            raise InputError(f"{grid.line_name(row)} opens a quote that it does not close")
+    return grid
 
 
-def _next_stretch(lines: Iterator[str]) -> list[str]:
+def _ragged(stretch: list[str], later: Iterator[str], delimiter: str, first: int) -> tuple[dict[int, list[str]], int]:
+    """The rows by their lines' numbers, and the next number. A cell in quotes may run on into the `later` lines."""
+    reader, rows = _csv_reader(itertools.chain(stretch, later), delimiter), {}
+    while reader.line_num < len(stretch):
+        line = first + reader.line_num
+        try:
+            if row := next(reader):
+                rows[line] = row
+        except csv.Error:  # the cell is longer than the module allows
+            raise InputError(f"line {line:,} opens a quote that it does not close, or has a huge cell") from None
+    return rows, first + reader.line_num
+
+
+def next_stretch(lines: Iterator[str]) -> list[str]:
     stretch, size = [], 0
     for line in lines:
         stretch.append(line)

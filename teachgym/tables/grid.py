@@ -5,7 +5,7 @@ import re
 import string
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -43,11 +43,12 @@ class Batch(NamedTuple):
     cells: Indices
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[str]]) -> Self:
-        """A row that is shorter than the longest ends in blanks."""
+    def of(cls, rows: Sequence[Sequence[Any]], spell: Callable[[Any], str] | None = None) -> Self:
+        """`spell` gives the text of cells that are not text. A row that is shorter than the longest ends in blanks."""
         width, vocabulary = max(map(len, rows), default=0), Vocabulary()
         padded = (row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows)
-        codes = vocabulary.codes(itertools.chain.from_iterable(padded))
+        cells = itertools.chain.from_iterable(padded)
+        codes = vocabulary.codes(map(spell, cells) if spell else cells)
         return cls(list(vocabulary), codes.reshape(len(rows), width))
 
 
@@ -146,13 +147,11 @@ class Grid:
                 union[block if axis else ALL] |= np.bitwise_or.reduce(found, axis)
         return union
 
-    def spellings_by_column(self, letters: str) -> NDArray[np.uint16]:
-        """For each column, a bit for each of these one-letter answers or dashes that it holds, in either case."""
-        bits = np.zeros(len(self.texts), np.uint16)
-        for code in np.flatnonzero(self.kinds & (cells.ANSWER | cells.DASH)).tolist():
-            if len(letter := cells.value(self.texts[code])) == 1 and letter in letters:
-                bits[code] = 1 << letters.index(letter)
-        return self.kinds_along(0, bits)
+    def columns_with(self, letters: str) -> Flags:
+        """(columns,): whether each holds one of these one-letter answers or dashes, in either case."""
+        wanted = self.kinds & (cells.ANSWER | cells.DASH) != 0
+        wanted[wanted] = [cells.value(self.texts[code]) in set(letters) for code in np.flatnonzero(wanted).tolist()]
+        return np.asarray(self.kinds_along(0, wanted) != 0)
 
     def rows_holding(self, code: int) -> list[int]:
         return list(np.flatnonzero(self.kinds_along(1, np.arange(len(self.texts)) == code)).tolist())

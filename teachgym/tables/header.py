@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from dataclasses import replace
+from enum import Enum, auto
 
 import numpy as np
 
@@ -18,67 +19,89 @@ NAME_HEADING = re.compile(r"(.*[ _.-])?names?|concepts?|hypothes[ie]s|objects?|r
 _INDEX_HEADING = re.compile(r"|#|(.*[ _.-])?id|index|row|no\.|nr\.?|unnamed: 0", re.IGNORECASE)
 
 
+class _Fit(Enum):
+    """How a cell of the first row fits the column below it."""
+
+    ALIKE = auto()
+    UNLIKE = auto()
+    BLANK = auto()
+    # The rest leave a doubt, as each could be a heading or a value.
+    LETTER = auto()  # a single letter like those below
+    RECASED = auto()  # the same, but in the other case
+    NUMBER = auto()  # a number above yeses and noes
+    NEW_WORD = auto()  # a word that is not among those below
+
+
 def has_header(grid: Grid) -> bool:
-    """Judged by how the cells of the first row compare with the columns below them."""
+    """Judged by how the cells of the first row fit the columns below them. The first rule that applies decides."""
     first = grid.texts_at(0)
     body = grid.head().rows(slice(1, None))
-    body = body.rows((body.codes() != grid.codes(0)).any(axis=1))
+    body = body.rows((body.codes() != grid.codes(0)).any(axis=1))  # without any repeats of the first row
     if not len(body):
         return bool((grid.kinds_at(0)[1:] == TEXT).any())
     kinds = body.kinds_along(0)
+
+    # A column of names says little, as every name is new. But `name` or a blank above it is a heading.
     named = int(grid.width > 1 and kinds[0] & (TEXT | WHOLE) != 0 and 2 * len(body.distinct(0)) > len(body))
     if named and (NAME_HEADING.fullmatch(first[0]) or not first[0]) and all(first[1:]):
         return True
+
     present = np.flatnonzero(np.bincount(body.codes(ALL, kinds & TEXT == 0).ravel()))
     answers = {grid.texts[code] for code in present.tolist() if grid.kinds[code] & (ANSWER | GAP)}
-    spelt = {*map(cells.style, answers)}, {text.isupper() for text in answers if text.isalpha()}
-    seen = Counter(_compared(first[c], body, c, int(kinds[c]), *spelt) for c in range(named, grid.width))
-    headings = first[named:]
-    distinct = len(set(map(cells.value, headings))) == len(headings)
-    alike, odd = seen["alike"] + seen["letter"], seen["new"] + seen["number"]
-    if seen["unlike"] > alike or (distinct and len(headings) > 2 and seen["unlike"] + seen["number"] > 1):
+    styles, capitals = set(map(cells.style, answers)), {text.isupper() for text in answers if text.isalpha()}
+    fits = Counter(_fit(first[c], body, c, int(kinds[c]), styles, capitals) for c in range(named, grid.width))
+    fitting, odd, unlike = (
+        fits[_Fit.ALIKE] + fits[_Fit.LETTER],
+        fits[_Fit.NEW_WORD] + fits[_Fit.NUMBER],
+        fits[_Fit.UNLIKE],
+    )
+    headings = list(map(cells.value, first[named:]))
+    all_differ = len(set(headings)) == len(headings)
+
+    # It is a header if most of its cells cannot be values, or two cannot and all differ.
+    if unlike > fitting or (all_differ and len(headings) > 2 and unlike + fits[_Fit.NUMBER] > 1):
         return True
-    numbering = [*map(cells.value, headings)] in ([*map(str, range(n, n + len(headings)))] for n in (0, 1))
-    if numbering and (seen["number"] or (first == ["0", "1"] and answers.isdisjoint(first))):
+    # So is a count of the columns, from 0 or 1, as pandas writes it.
+    counts_up = any(headings == list(map(str, range(start, start + len(headings)))) for start in (0, 1))
+    if counts_up and (fits[_Fit.NUMBER] or (first == ["0", "1"] and answers.isdisjoint(first))):
         return True
-    # A letter that fits its column may still be a heading, so it cannot outweigh a cell that does not.
-    might_head = distinct and not seen["alike"] and odd + seen["recased"]
-    if not seen["unlike"] and alike >= odd and not might_head:
-        if first == ["0", "1"] or (distinct and seen["letter"] == len(headings) == 2):
+    # It is a row if its cells fit. But a letter that fits may be a heading, so it cannot outweigh a cell that does not.
+    only_letters_fit = all_differ and not fits[_Fit.ALIKE] and odd + fits[_Fit.RECASED]
+    if not unlike and fitting >= odd and not only_letters_fit:
+        if first == ["0", "1"] or (all_differ and fits[_Fit.LETTER] == len(headings) == 2):
             line = grid.line_name(0)
             _LOG.warning(f"teachgym: read {line} as a row. If it names the columns, set {option('header', True)}.")
         return False
-    if seen["new"] == len(headings) > 1 and len(body) > 5:
+    # Above several rows, a line of nothing but new words is a header.
+    if fits[_Fit.NEW_WORD] == len(headings) > 1 and len(body) > 5:
         return True
     raise InputError(
         f"{grid.line_name(0)} could be a header or a row: set {option('header', True)} or {option('header', False)}"
     )
 
 
-def _compared(text: str, body: Grid, column: int, below: int, styles: set[str], capitals: set[bool]) -> str:
-    """How a cell of the first row fits its column, in a table whose answers have these `styles` and `capitals`.
-
-    It is `alike`, `unlike` or `blank`, or leaves a doubt. A `letter` is alike, and a `recased` one but for its case.
-    A `number` stands over yeses and noes, and a `new` word over other words: either may be a rare value.
-    """
+def _fit(text: str, body: Grid, column: int, below: int, styles: set[str], capitals: set[bool]) -> _Fit:
+    """`below` has the column's kinds. The table's answers have these `styles`, and are or are not in `capitals`."""
     kind = WHOLE if re.fullmatch("0[01]+", text) else cells.kind(text)
     letter = len(text) == 1 and text.isalpha()
     if kind & (GAP | MISSING):
-        return "alike" if kind != BLANK or "" in styles else "blank"
+        return _Fit.ALIKE if kind != BLANK or "" in styles else _Fit.BLANK
     if kind & ANSWER and not below & TEXT:
         # A column may well be named `x` or `n`, but hardly `false`.
         if not (cells.style(text) in styles or len(text) > 1 or (text.isdecimal() and below & WHOLE)):
-            return "unlike" if styles - {""} else "new"
-        return "alike" if not letter else "letter" if text.isupper() in capitals else "recased"
+            return _Fit.UNLIKE if styles - {""} else _Fit.NEW_WORD
+        if not letter:
+            return _Fit.ALIKE
+        return _Fit.LETTER if text.isupper() in capitals else _Fit.RECASED
     if kind == WHOLE:
-        return "alike" if below & OTHER else "number"
+        return _Fit.ALIKE if below & OTHER else _Fit.NUMBER
     if not below & (TEXT | kind):
-        return "unlike"
+        return _Fit.UNLIKE
     # Case is all that tells the headings A, B, C from the codes a, b, c.
     meaning = str if len(text) == 1 else cells.value
     if kind != MEASURE and meaning(text) not in map(meaning, set(body.texts_at(ALL, column))):
-        return "new"
-    return "letter" if letter else "alike"
+        return _Fit.NEW_WORD
+    return _Fit.LETTER if letter else _Fit.ALIKE
 
 
 def with_names(grid: Grid, choice: bool | str | int | None) -> Grid:
@@ -132,10 +155,12 @@ def _likely_names(grid: Grid) -> int | None:
                 return column
     if kinds[0] & TEXT and grid.header and _INDEX_HEADING.fullmatch(grid.header[0]):
         return 0
+    # The share of the first column's filled cells that differ.
     share = len(_different(grid, 0)) / max(1, int(np.count_nonzero(grid.kinds_at(ALL, 0) != BLANK)))
     if kinds[0] & TEXT and (share >= 0.8 or (share > 0.5 and others_binary and grid.header)):
         return 0
-    if len(later := [column for column in np.flatnonzero(kinds & TEXT).tolist() if _all_names(grid, column)]) == 1:
+    later = [column for column in np.flatnonzero(kinds & TEXT).tolist() if _all_names(grid, column)]
+    if len(later) == 1:
         return int(later[0])
     like_ids = kinds[0] & WHOLE and share == 1 and len(grid) > 2 and others_binary
     if like_ids or (kinds[0] & TEXT and share > 0.5):

@@ -1,7 +1,8 @@
 """Where the table stands in a file: below any title, under its header, and above any totals and footnotes.
 
-One doubt runs through these rules. In a table of marks a blank is a no, so a line with a name and nothing else is a
-whole row, though it looks just like a title or a footnote. Such a line is skipped only on a second sign.
+`table_within` takes these away in turn, each by a function of its own. One doubt runs through them. In a table of
+marks a blank is a no, so a line with a name and nothing else is a whole row, though it looks just like a title or a
+footnote. Such a line is skipped only on a second sign.
 """
 
 import re
@@ -32,8 +33,9 @@ def table_within(whole: Grid, options: TableOptions) -> Grid:
     empty[empty] = whole.rows(empty).kinds_along(1) == BLANK
     if empty.all():
         raise InputError("the table is empty")
+    grid = _without_comments(_without_blank_columns(whole).rows(~empty))
     # A column is blank too if only a comment, a title or a footnote stood in it.
-    grid = _without_blank_columns(_without_comments(_without_blank_columns(whole).rows(~empty)))
+    grid = _without_blank_columns(grid)
     if options.skip is None:
         grid = _without_title(grid, options)
     grid = _without_blank_columns(_without_footnotes(grid))
@@ -53,7 +55,7 @@ def table_within(whole: Grid, options: TableOptions) -> Grid:
 
 
 def _answers_with(grid: Grid, answers: int) -> bool:
-    """Whether a column of yeses and noes has such a cell. A name or a heading like `N` does not count."""
+    """Whether the table answers with cells of these kinds. A name or a heading like `N` does not count."""
     kinds = grid.head(_MARGIN).kinds_at(slice(min(1, len(grid) - 1), None))
     others = np.count_nonzero(kinds & OTHER, axis=0)
     others[0] *= 4  # where names stand, any word weighs more
@@ -111,12 +113,14 @@ def _first_table_row(grid: Grid) -> int:
         return 0
     top = grid.kinds_at(slice(_MARGIN))
     filled = top != BLANK
+    # For each line: the columns that it or a later line uses. A header may leave the first of them blank.
     used_from_here = np.logical_or.accumulate(filled[::-1])[::-1]
-    corner = used_from_here.cumsum(axis=1) == 1  # above the names, where a header may be blank
+    corner = used_from_here.cumsum(axis=1) == 1
     full = (filled | ~used_from_here | corner).all(axis=1)
     start = int((full | (top & ANSWER).any(axis=1) | (top[:, 0] == WHOLE)).argmax())
     below = top[start + 1 :]
-    is_header = len(below) and ((top[start] == TEXT) & ~(below & TEXT).any(axis=0)).any()
+    has_no_words = ~(below & TEXT).any(axis=0)
+    is_header = len(below) and (top[start, has_no_words] == TEXT).any()
     # Above any other line, one with several cells is a header that leaves a name out or a row that leaves a value out.
     while start and not is_header and (filled[start - 1] & used_from_here[start]).sum() > 1:
         start -= 1
@@ -138,6 +142,7 @@ def _without_footnotes(grid: Grid) -> Grid:
 def _is_footnote(grid: Grid, row: int) -> bool:
     """Prose needs any one more sign. Other text must be a lone cell, after a gap, in a table that spells its noes."""
     filled = grid.kinds_at(row) != BLANK
+    # Some files have a blank line after every row, so a gap must be wider than the usual one.
     after_gap = row > 1 and grid.lines[row] - grid.lines[row - 1] > np.median(np.diff(grid.lines[:row]))
     spells_noes = _answers_with(grid, NO)
     if not _is_prose(grid, row):
@@ -149,9 +154,11 @@ def _is_footnote(grid: Grid, row: int) -> bool:
 
 def _has_short_header(grid: Grid) -> bool:
     """R writes no cell above the names, so its header is a line of words one cell shorter than all the others."""
-    if grid.lengths is None or len(grid) < 2 or not (grid.lengths[1:] == grid.lengths[0] + 1).all():
+    if grid.lengths is None or len(grid) < 2:
         return False
-    if grid.width != grid.lengths[1] or np.count_nonzero(grid.kinds_at(0) == TEXT) <= grid.lengths[0] / 2:
+    one_short = grid.lengths[0] + 1 == grid.width and (grid.lengths[1:] == grid.width).all()
+    mostly_words = np.count_nonzero(grid.kinds_at(0) == TEXT) > grid.lengths[0] / 2
+    if not (one_short and mostly_words):
         return False
     body = grid.rows(slice(1, None))
     kinds = body.kinds_at(ALL, 0)
@@ -209,6 +216,7 @@ def _without_totals(grid: Grid) -> Grid:
         for column in binary.tolist()
     )
     incomplete = cells.UNSAVED in texts or ((last == BLANK) & (kinds & NO != 0)).any()
+    # A single number that happens to count the yeses could be a slip.
     is_total = (numbers or counts_yeses or incomplete) if labelled else (counts_yeses and numbers > 1)
     return _skipping(grid, np.arange(len(grid)) == len(above), "totals") if is_total else grid
 
@@ -237,6 +245,7 @@ def _has_marks(grid: Grid) -> bool:
 
 def _with_blank_columns(grid: Grid, whole: Grid, options: TableOptions) -> Grid:
     """With no header to vouch for it, a blank column beside marks may be an instance that no row has, or padding."""
+    # The columns that the table's own lines reach, which a long title or comment may pass.
     reached = whole.positions <= (whole.positions[-1] if grid.lengths is None else grid.lengths.max())
     if reached.sum() > grid.width and _has_marks(grid):
         # Before the names it can only be padding, and between other columns only an instance.

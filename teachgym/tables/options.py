@@ -1,11 +1,9 @@
 """What a user can say about how to read a table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from functools import cache
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, StrictBool, StrictInt, create_model
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, StrictBool, StrictInt
 
 from teachgym.errors import InputError
 from teachgym.files.toml import validated
@@ -16,9 +14,10 @@ Column = str | StrictInt
 Columns = tuple[Column, ...] | Column
 
 
-@dataclass(frozen=True)
-class TableOptions:
+class TableOptions(BaseModel):
     """None leaves the choice to the reader. A column or a sheet is given by its name, or by its position from 1."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     header: bool | None = None
     #: The column that names the rows; True for the first, False for none.
@@ -40,21 +39,14 @@ class TableOptions:
         """Options as a user typed them. None stands for the default."""
         for name in given.keys() - OPTION_NAMES:
             raise InputError(f"unknown table option {name!r}: {suggestion(name, OPTION_NAMES)}")
-        stated = {name: value for name, value in given.items() if value is not None}
-        return cls(**dict(validated(_model(), stated, within))) if stated else cls()
+        return validated(cls, {name: value for name, value in given.items() if value is not None}, within)
 
     def stated(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
-        return {field.name: value for field in fields(self) if (value := getattr(self, field.name)) != field.default}
+        return self.model_dump(exclude_defaults=True)
 
 
-OPTION_NAMES = tuple(field.name for field in fields(TableOptions))
-
-
-@cache
-def _model() -> type[BaseModel]:
-    types: dict[str, Any] = {field.name: (field.type, field.default) for field in fields(TableOptions)}
-    return create_model("TableOptions", __config__=ConfigDict(extra="forbid"), **types)
+OPTION_NAMES = tuple(TableOptions.model_fields)
 
 
 def option(name: str, value: str | int | bool | None = None) -> str:

@@ -1,28 +1,28 @@
 """From a file or a Python object to a concept class, with an account of how it was read."""
 
+import itertools
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from teachgym.compiled.bits import transposed, unpack
-from teachgym.concepts import ConceptClass, check_size
-from teachgym.concepts.blocks import blocks
+from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError
-from teachgym.files.text import Lines, UndecodableError, read_bytes
+from teachgym.files.text import UndecodableError, read_bytes, read_lines
 from teachgym.messages import counted, listing
 from teachgym.tables.arrays import read_npy, read_object
 from teachgym.tables.cells import NO, TEXT, UNSAVED, YES
-from teachgym.tables.context import is_context, read_context
-from teachgym.tables.delimited import check_cell_count, read_delimited
+from teachgym.tables.context import CONTEXT_START, read_context
+from teachgym.tables.delimited import check_cell_count, next_stretch, read_delimited
 from teachgym.tables.grid import Flags, Grid
 from teachgym.tables.header import with_names
 from teachgym.tables.instances import Instances, instances_of
 from teachgym.tables.layout import table_within
 from teachgym.tables.options import Columns, TableOptions, option
-from teachgym.tables.weka import is_arff, read_arff
+from teachgym.tables.weka import ARFF_START, read_arff
 from teachgym.tables.workbook import read_workbook, refuse_unsaved_formulas
 
 # At eight bytes a cell, this holds the largest table spelt as `FALSE`, and its names.
@@ -72,17 +72,20 @@ def _file_grid(path: Path, start: bytes, options: TableOptions) -> Grid:
     if start.startswith(_WORKBOOK_STARTS):
         return table_within(read_workbook(path, options.sheet, options.skip or 0), options)
     check_cell_count(path)
-    lines = Lines(path, MAX_TABLE_BYTES, options.encoding)
-    if path.suffix.lower() == ".cxt" or is_context(lines):
-        return read_context(lines)
-    if is_arff(lines) and not options.skip:
+    lines = read_lines(path, MAX_TABLE_BYTES, options.encoding)
+    top = next_stretch(lines)
+    lines = itertools.chain(top, lines)
+    if path.suffix.lower() == ".cxt" or CONTEXT_START.match("".join(top)[:4096]):
+        return read_context(list(lines))
+    if ARFF_START.match("".join(top)) and not options.skip:
         return read_arff(lines)
     return table_within(read_delimited(lines, path.stat().st_size, options.delimiter, options.skip or 0), options)
 
 
 def _read_object(source: Any, options: TableOptions) -> Table:
-    if type(source) is np.ndarray and not options.stated() and _is_binary(source):
-        return Table(ConceptClass(source), ())
+    if type(source) is np.ndarray and source.dtype.kind in "biuf" and not options.stated():
+        with suppress(InputError):  # unless it holds more than ones and zeros
+            return Table(ConceptClass(source), ())
     grid = read_object(source).rows(slice(options.skip, None))
     # Without text there is no title or header to find, and no row is blank.
     if grid.header is None and len(grid) and grid.width:
@@ -92,18 +95,10 @@ def _read_object(source: Any, options: TableOptions) -> Table:
         elif not options.stated() and (kinds & ~np.uint16(YES | NO) == 0).all():
             return Table(ConceptClass(np.vstack([yeses for _, yeses in grid.scan(grid.kinds == YES)])), ())
         elif options.names is None:
-            options = replace(options, names=False)
+            options = options.model_copy(update={"names": False})
     instances = _instances(grid, options)
     del grid
     return _as_table(instances, options.transpose)
-
-
-def _is_binary(array: NDArray[Any]) -> bool:
-    if array.ndim != 2 or array.dtype.kind not in "biuf":
-        return False
-    check_size(*array.shape)
-    parts = (array[block] for block in blocks(*array.shape))
-    return array.dtype == bool or all(((part == 0) | (part == 1)).all() for part in parts)
 
 
 def _instances(grid: Grid, options: TableOptions) -> Instances:
@@ -128,11 +123,11 @@ def _instances(grid: Grid, options: TableOptions) -> Instances:
 
 
 def _as_table(instances: Instances, transpose: bool) -> Table:
-    rows, width = instances.rows, len(instances.names)
-    names: list[list[str] | None] = [instances.row_names, instances.names]
+    yeses, rows, columns = instances.yeses, instances.row_names, instances.names
     if transpose:
-        rows, width, names = transposed(rows, width), len(rows), names[::-1]
-    return Table(ConceptClass(unpack(rows, width), names=names[0], instance_names=names[1]), instances.notes)
+        return Table(ConceptClass(unpack(yeses, instances.n_rows), names=columns, instance_names=rows), instances.notes)
+    matrix = unpack(transposed(yeses, instances.n_rows), len(columns))
+    return Table(ConceptClass(matrix, names=rows, instance_names=columns), instances.notes)
 
 
 def _chosen(grid: Grid, wanted: Columns, name: str) -> Flags:

@@ -10,15 +10,9 @@ from teachgym.errors import InputError
 from teachgym.tables import cells
 from teachgym.tables.grid import Batch, Grid
 
-_RELATION = re.compile(r"\s*@relation\s", re.IGNORECASE)
+ARFF_START = re.compile(r"(?:\s*+%.*\n)*+\s*@relation\s", re.IGNORECASE)
 _WORD = r"""(?:'(?:\\.|[^'\\])*'|"[^"]*"|[^\s,{}'"]+)"""
 _ATTRIBUTE = re.compile(rf"\s*@attribute\s+({_WORD})\s*(\{{\s*{_WORD}(?:\s*,\s*{_WORD})*\s*\}})?", re.IGNORECASE)
-
-
-def is_arff(lines: Iterable[str]) -> bool:
-    """Whether the first line that is no comment declares a relation."""
-    statements = (line for line in lines if line.strip() and not line.lstrip().startswith("%"))
-    return bool(_RELATION.match(next(statements, "")))
 
 
 def read_arff(lines: Iterable[str]) -> Grid:
@@ -41,14 +35,14 @@ def read_arff(lines: Iterable[str]) -> Grid:
 def _batches(rows: Iterator[list[str | None]]) -> Iterator[Batch]:
     for count, batch in enumerate(iter(lambda: list(itertools.islice(rows, 256)), [])):
         check_size(256 * count, len(batch[0]) - 1, "the table, as far as it was read,")
-        yield Batch.of([["?" if cell is None else cell for cell in row] for row in batch])
+        yield Batch.of(batch, lambda cell: "?" if cell is None else cell)
 
 
 def _plain(line: str) -> str:
     """A declaration as the library takes it. Numbers and dates become strings, so that every cell stays as typed."""
     if attribute := _ATTRIBUTE.match(line):
         return f"@attribute {attribute[1]} {attribute[2] or 'string'}"
-    return "@relation table" if _RELATION.match(line) else line.lstrip()
+    return "@relation table" if ARFF_START.match(line) else line.lstrip()
 
 
 def _is_pair(values: list[str | None]) -> bool:

@@ -49,12 +49,17 @@ def read_workbook(path: Path, wanted: str | int | None, skip: int) -> Grid:
         unsaved = _unsaved_formulas(path, sheet.name) if zipfile.is_zipfile(path) else []
     except (calamine.CalamineError, *_DAMAGE) as error:
         raise InputError(f"this is not a workbook that can be read: {error}") from None
-    texts = [["#N/A" if isinstance(cell, calamine.CellError) else _text(cell) for cell in row] for row in rows]
     for row, column in unsaved:  # which may lie beyond the last value
-        texts += [[] for _ in range(row + 1 - len(texts))]
-        texts[row] += [""] * (column + 1 - len(texts[row]))
-        texts[row][column] = UNSAVED
-    batch = Batch.of(texts)
+        rows += [[] for _ in range(row + 1 - len(rows))]
+        rows[row] += [""] * (column + 1 - len(rows[row]))
+        rows[row][column] = UNSAVED
+
+    def text(cell: object) -> str:
+        if isinstance(cell, float):  # as a workbook's whole numbers are
+            return str(cell).removesuffix(".0")
+        return "#N/A" if isinstance(cell, calamine.CellError) else str(cell)
+
+    batch = Batch.of(rows, text)
     for (top, left), (bottom, right) in merged:
         _spread(batch.cells[top : bottom + 1, left : right + 1], batch.texts)
     notes = (f"read the sheet {sheet.name!r}",) if len(book.sheet_names) > 1 else ()
@@ -85,7 +90,8 @@ def _unsaved_formulas(path: Path, sheet: str) -> list[tuple[int, int]]:
         entry = {entry.get("name"): entry.attrib for entry in book.findall(".//{*}sheet")}[sheet]
         link = next((value for key, value in entry.items() if key.endswith("}id")), None)
         target = {link.get("Id"): link.attrib["Target"] for link in links}[link]
-        formulas = _FORMULA.findall(archive.read(target[1:] if target.startswith("/") else f"xl/{target}"))
+        content = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    formulas = _FORMULA.findall(content) if re.search(rb"f[\s/>]", content) else []  # most sheets have none
     # XlsxWriter, which pandas uses, saves 0 with every formula and asks that they be worked out on opening.
     stand_ins = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None and all(f[3] == b"<v>0" for f in formulas)
     return [
@@ -99,11 +105,6 @@ def _spread(merged: Indices, texts: Sequence[str]) -> None:
     """A merged cell's value holds for all its rows. Only an answer holds across too: text there is a title."""
     if merged.size:
         merged[:, : None if kind(tidy(texts[merged[0, 0]])) & ANSWER else 1] = merged[0, 0]
-
-
-def _text(cell: object) -> str:
-    """A workbook's whole numbers are floats."""
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def _only_table(sheets: list[Any]) -> Any:

@@ -192,6 +192,6 @@ def test_a_misspelt_field_is_found_in_a_list_of_sections(tmp_path):
 
 
 def test_every_table_option_has_a_flag():
-    flags, options = ({field.name for field in dataclasses.fields(kind)} for kind in (SourceOptions, TableOptions))
+    flags, options = {field.name for field in dataclasses.fields(SourceOptions)}, set(TableOptions.model_fields)
     assert flags - options == {"target", "k", "max_lies", "allowed", "held_out"}
     assert options <= flags

@@ -15,9 +15,9 @@ import pandas as pd
 import pytest
 import scipy.sparse
 
-from teachgym.concepts import concept_class as concepts_module
+from teachgym.concepts import checks
 from teachgym.errors import InputError
-from teachgym.files.text import Lines
+from teachgym.files.text import read_lines
 from teachgym.scenario import load_class, load_scenario
 from teachgym.tables import delimited
 from teachgym.tables.cells import tidy
@@ -300,7 +300,7 @@ def test_a_large_file_is_split_as_the_csv_module_splits_it(monkeypatch, delimite
         for row in reader:
             expected += [(line, list(map(tidy, row)))] * bool(row)
             line = reader.line_num + 1
-        grid = delimited.read_delimited(lines, 2**30, delimiter, 0)
+        grid = delimited.read_delimited(iter(lines), 2**30, delimiter, 0)
         found = [(grid.lines[row], grid.texts_at(row)[: grid.lengths[row]]) for row in range(len(grid))]
         assert found == expected, seed
 
@@ -509,14 +509,14 @@ def test_a_disk_that_fails_during_the_read_gives_a_message(tmp_path, monkeypatch
 
 def test_a_file_with_no_line_ends_is_refused_before_it_is_all_read(tmp_path):
     (tmp_path / "t").write_text("0" * 99 + "\n" + "1," * 500 + "\0")
-    lines = iter(Lines(tmp_path / "t", most=2000, longest=100))
+    lines = read_lines(tmp_path / "t", most=2000, longest=100)
     assert next(lines) == "0" * 99 + "\n"
     with pytest.raises(InputError, match="a line has more than the limit of 100 characters"):
         next(lines)
 
 
 def test_expanding_categories_counts_towards_the_limit(read, monkeypatch):
-    monkeypatch.setattr(concepts_module, "MAX_CELLS", 50)
+    monkeypatch.setattr(checks, "MAX_CELLS", 50)
     with pytest.raises(InputError, match="with its categories expanded, the table has 6 x 10 cells"):
         read(PETS)
 
