@@ -174,7 +174,7 @@ def _score(canvas: Canvas, box: Box, frame: Frame) -> None:
     if snapshot.episode.game == "predict":
         title, figure, good = "mistakes", f"{snapshot.episode.mistakes:,}", not snapshot.episode.mistakes
     else:
-        title = "worst_error" if snapshot.worst_case else "expected_error" if snapshot.by_chance else "error"
+        title = "worst_error" if snapshot.worst_case else "expected_error" if snapshot.error_is_a_mean else "error"
         good = snapshot.error == 0
         figure = wording.error_of(snapshot) if frame.scored else "?"
     left = round(len(snapshot.left) + (len(snapshot.earlier) - len(snapshot.left)) * (1 - frame.faded))

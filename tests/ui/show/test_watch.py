@@ -122,6 +122,16 @@ def test_a_bad_file_gives_a_notice_and_play_goes_on(play, tmp_path, content):
     assert "Five short scenes" in player.text
 
 
+@pytest.mark.parametrize(("score", "ending"), [("worst", "error 5/16."), ("mean", "on average.")])
+def test_a_classroom_is_shown_with_the_error_that_the_rules_gave_it(score, ending):
+    classroom = tg.Classroom(["halving", "candidate-elimination"], score)
+    record = record_of(tg.Match("intervals", "pac", classroom, k=3), seed=1)
+    slides = commentate(record)
+    last = slides.slide(slides.length - 1)
+    assert last.snapshot.error == record.episodes[0].error
+    assert last.caption.endswith(ending)
+
+
 def test_each_seat_describes_the_agent_that_is_chosen_or_pointed_at(play):
     player = play()
     player.click("Watch two agents", "predict")

@@ -97,9 +97,8 @@ def _event(snapshot: Snapshot) -> str:
 def _standing(snapshot: Snapshot) -> str:
     if snapshot.episode.answer is None or snapshot.error is None:
         return wording.worst_pick(snapshot)
-    return phrase(
-        "commentary.expected" if snapshot.by_chance else "commentary.standing", error=wording.error_of(snapshot)
-    )
+    key = "commentary.expected" if snapshot.error_is_a_mean else "commentary.standing"
+    return phrase(key, error=wording.error_of(snapshot))
 
 
 def _outcome(snapshot: Snapshot) -> str:

@@ -1,5 +1,6 @@
 """A moment of a game, with everything that a view shows of it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -119,13 +120,22 @@ class Snapshot:
 
     @property
     def by_chance(self) -> bool:
-        """Whether the learner draws its answer, so that `error` is an expectation."""
+        """Whether the answer is given as chances, as for a learner that draws it or for a whole classroom."""
         return self.chances is not None and bool((self.chances % 1).any())
 
     @cached_property
     def error(self) -> float | None:
-        if self.episode.forfeit:
+        # The rules' own score comes first: a classroom's may be that of its worst member, and not the mean.
+        if self.episode.forfeit or (self.episode.game == "teach" and self.episode.error is not None):
             return self.episode.error
+        return self._mean_error
+
+    @property
+    def error_is_a_mean(self) -> bool:
+        return self.by_chance and math.isclose(self.error or 0, self._mean_error or 0)
+
+    @cached_property
+    def _mean_error(self) -> float | None:
         if self.chances is None or self.truth is None:
             return None
         return expected_error(self.concepts, self.chances, self.truth)
