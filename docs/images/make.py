@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from teachgym import load_scenario
 from teachgym.ui.show.app import App
 from teachgym.ui.show.gif import SIZE, write_gif
 from teachgym.ui.show.launch import open_app
@@ -20,6 +21,7 @@ STILLS = {
     "dial": ["Play the story", "doubt", "Whale is a mammal", "Horse is no mammal", "Next", "Hardly any", "10%"],
     "sandbox": ["Sandbox", "Add a card", (4, "A")],
     "friend": ["Be the friend", "The playwright", "Pick up", Item("statements", 0, 0)],
+    "watch": ["Watch two agents", "query", "Watch", *["Step"] * 4],
 }
 
 
@@ -62,6 +64,7 @@ def main() -> None:
         app = open_app(size=SIZE)
         pictures, seconds = zip(*story(app), strict=True)
         write_gif(FOLDER / "white-lie.gif", pictures, seconds, samples=pictures[::4])
+        app.own.append(load_scenario("rectangles"))  # Watch starts on it
         for name, controls in STILLS.items():
             del app.screens[1:]
             press(app, *controls)

@@ -66,9 +66,9 @@ class Analysis:
         teaching_dimensions(ConceptClass(np.eye(3)))  # a first run compiles, which should not use up the time
         deadline = Deadline(time_limit)
         everyone = VersionSpace(self.concepts)
-        littlestone = partial(self._narrow, "littlestone", LittlestoneOracle(self.concepts).search(everyone))
-        vc = partial(self._narrow, "vc", vc_search(self.concepts))
-        recursive = partial(self._narrow, "recursive", recursive_search(self.concepts))
+        littlestone = partial(self._narrow_dimension, "littlestone", LittlestoneOracle(self.concepts).search(everyone))
+        vc = partial(self._narrow_dimension, "vc", vc_search(self.concepts))
+        recursive = partial(self._narrow_dimension, "recursive", recursive_search(self.concepts))
         for quick in littlestone, vc:  # these often settle at once
             yield from quick(Deadline(min(deadline.remaining, _SHORTEST_TURN)))
         # The teaching dimensions say where the curves end, and spare the other measures much work.
@@ -126,44 +126,44 @@ class Analysis:
     def _curve_measures(self) -> Iterator[Measure]:
         for target, (honest, with_lies) in self._curves.items():
             whose = "The class's" if target is None else "The target's"
-            yield partial(self._follow, f"{whose} honest error", honest)
-            yield partial(self._follow, f"{whose} error with lies", with_lies)
-        yield partial(self._follow, "Targets for which a lie pays", self.lies)
+            yield partial(self._run_search, f"{whose} honest error", honest)
+            yield partial(self._run_search, f"{whose} error with lies", with_lies)
+        yield partial(self._run_search, "Targets for which a lie pays", self.lies)
 
-    def _follow(self, name: str, search: CurveSearch | LieCensus, deadline: Deadline) -> Iterator[str]:
+    def _run_search(self, name: str, search: CurveSearch | LieCensus, deadline: Deadline) -> Iterator[str]:
         yield from (f"{name}, k = {k}" for k in search.run(deadline))
         # Where no weight is 0, the teaching dimension is the first k with no error.
         for k, (lower, upper) in enumerate(self._curves[None][0].bounds()):
             if lower:
-                self._learn("teaching", lower=k + 1)
+                self._record("teaching", lower=k + 1)
             if not upper and self.concepts.units.all():
-                self._learn("teaching", upper=k)
+                self._record("teaching", upper=k)
 
     def _teach_every_target(self, deadline: Deadline) -> Iterator[str]:
         if self.teaching_dimensions is None:
             yield "Every target's teaching dimension"
             try:
                 sizes = teaching_dimensions(self.concepts, deadline.remaining)
-                self._learn("teaching", sizes.max(), sizes.max())
+                self._record("teaching", sizes.max(), sizes.max())
                 self.teaching_dimensions = sizes
             except TimeLimitError as cut:
-                self._learn("teaching", cut.lower, cut.upper)
+                self._record("teaching", cut.lower, cut.upper)
 
     def _teach_hardest_target(self, deadline: Deadline) -> Iterator[str]:
         if not self._proven["teaching"].exact:
             yield DIMENSIONS["teaching"]
             try:
                 size = teaching_dimension(self.concepts, time_limit=deadline.remaining)
-                self._learn("teaching", size, size)
+                self._record("teaching", size, size)
             except TimeLimitError as cut:
-                self._learn("teaching", cut.lower, cut.upper)
+                self._record("teaching", cut.lower, cut.upper)
 
-    def _narrow(self, name: str, search: Iterator[Bounds], deadline: Deadline) -> Iterator[str]:
+    def _narrow_dimension(self, name: str, search: Iterator[Bounds], deadline: Deadline) -> Iterator[str]:
         while not (bounds := self.dimensions[name]).exact and not deadline.passed:
             yield f"{DIMENSIONS[name]}: {bounds}"
-            self._learn(name, *next(search))
+            self._record(name, *next(search))
 
-    def _learn(self, name: str, lower: float = 0, upper: float = math.inf) -> None:
+    def _record(self, name: str, lower: float = 0, upper: float = math.inf) -> None:
         known = self._proven[name]
         self._proven[name] = Bounds(int(max(known.lower, lower)), int(min(known.upper, upper)))
 

@@ -50,7 +50,8 @@ def close_in(bounds: Bounds, at_least: Callable[[int], Decision], *, downwards: 
     stuck = 0
     yield bounds
     while lower < upper:
-        number = upper if downwards != (stuck % 4 == 3) else lower + 1
+        other_ends_turn = stuck % 4 == 3
+        number = upper if downwards != other_ends_turn else lower + 1
         if number not in running:
             running[number] = at_least(number)
         verdict = next(running[number])

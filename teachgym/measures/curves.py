@@ -79,7 +79,7 @@ class CurveSearch:
             self._surveyed += 1
         while not deadline.passed and not all(bounds.exact for bounds in self.bounds()):
             for k, achieved in enumerate(self._achieved):
-                worst_first = np.argsort(~achieved, kind="stable")
+                worst_first = np.argsort(~achieved, kind="stable")  # ~ reverses the order of unsigned numbers
                 for index in worst_first[achieved[worst_first] > self._records[k]].tolist():
                     if deadline.passed:
                         return

@@ -1,7 +1,7 @@
 """The Littlestone dimension: the most mistakes that an adversary can force from every learner."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
@@ -39,18 +39,22 @@ class LittlestoneOracle:
 
     def dimension(self, version_space: VersionSpace) -> int:
         """-1 for an empty version space. Raises TimeLimitError, with proven bounds, past either limit."""
-        return next(bounds.lower for bounds in self._limited(self.search(version_space)) if bounds.exact)
+        check_limits, search = self._limits(), self.search(version_space)
+        while not (bounds := next(search)).exact:
+            check_limits(bounds)
+        return bounds.lower
 
     def at_least(self, version_space: VersionSpace, depth: int) -> bool:
         """Whether `dimension(version_space) >= depth`, which is cheaper to know."""
         known = self._by_size(version_space)
         if not known.lower < depth <= known.upper:
             return depth <= known.lower
-        decision = self._has_tree(version_space.bits, depth)
-        for _ in self._limited(iter(lambda: known, None)):
-            if (verdict := next(decision)) is not None:
-                break
-        return bool(verdict)
+        check_limits = self._limits()
+        decision, verdict = self._has_tree(version_space.bits, depth), None
+        while verdict is None:
+            check_limits(known)
+            verdict = next(decision)
+        return verdict
 
     def search(self, version_space: VersionSpace) -> Iterator[Bounds]:
         """Ever closer bounds on the dimension. The caller decides when to stop."""
@@ -62,13 +66,16 @@ class LittlestoneOracle:
         most = floor_log2(len(version_space))
         return Bounds(min(most, 1), most)
 
-    def _limited(self, search: Iterator[Bounds]) -> Iterator[Bounds]:
+    def _limits(self) -> Callable[[Bounds], None]:
+        """Starts one call's clock and budget. The result raises, with the bounds that it is given, past either."""
         deadline = Deadline(self.time_limit)
         last_work = math.inf if self.budget is None else self.work + self.budget
-        for bounds in search:
-            if not bounds.exact and (self.work >= last_work or deadline.passed):
+
+        def check(bounds: Bounds) -> None:
+            if self.work >= last_work or deadline.passed:
                 raise TimeLimitError("the Littlestone dimension", *bounds)
-            yield bounds
+
+        return check
 
     def _has_tree(self, alive: Bits, depth: int) -> Decision:
         branch, resume_at = empty_branch(depth, *self._columns.shape), depth

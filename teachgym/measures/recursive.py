@@ -63,7 +63,8 @@ class _Planner:
             for _ in self._peel(k):
                 # Showing the smaller side of a split, time after time, teaches some concept in log2 examples.
                 enough = floor_log2(self.concepts.n_concepts - len(self.plan))
-                yield Bounds(k, max(enough, k + whole_plan))
+                # Bounds that meet would end the search, so they are kept apart until a whole plan is ready.
+                yield Bounds(k, max(enough, k + 1 if whole_plan else k))
             if len(self.plan) == self.concepts.n_concepts:
                 break
         yield Bounds(k, k)

@@ -40,10 +40,10 @@ def command(
         raise InputError(f"--save writes a GIF, so its name must end in .gif, unlike {save}")
     else:
         check_writable(save)
-    seated = (game, teacher, learner, seed) != (None,) * 4
+    agents_play = any(option is not None for option in (game, teacher, learner, seed))
     scenario = None
     if user_files.is_record(source):
-        if seated or options != SourceOptions():
+        if agents_play or options != SourceOptions():
             raise InputError("a record is replayed as it was played: only --episode and --save apply")
         record = user_files.open_record(source)
         number = whole_number("--episode", 1 if episode is None else episode, 1, len(record.episodes)) - 1
@@ -52,7 +52,7 @@ def command(
         raise InputError(f"--episode applies to a record, which {source} is not; --seed picks an episode to play")
     else:
         scenario = lessons.with_turns(options.load(source))
-        if seated:
+        if agents_play:
             match = Match(scenario, teacher, learner, game or "teach")
             slides = commentary.commentate(commentary.record_of(match, seed or 0))
         else:

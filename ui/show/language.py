@@ -96,8 +96,8 @@ def _checked(key: str, forms: Forms) -> Forms:
             raise InputError(f"{key} must be text in quotes, not {wording!r}")
         if count != _OTHER and not (count.isdecimal() and "count" in blanks(key)):
             raise InputError(f"{key} cannot have the form {count!r}: a form is a value of its {{count}}")
-    for blank in sorted(_blanks(forms) - blanks(key)):
-        raise InputError(f"{key} has no blank {{{blank}}}; it has {listing(sorted(blanks(key))) or 'none'}")
+    if unknown := _blanks(forms) - blanks(key):
+        raise InputError(f"{key} has no blank {{{min(unknown)}}}; it has {listing(sorted(blanks(key))) or 'none'}")
     return forms
 
 

@@ -35,9 +35,8 @@ class Progress:
     """No trouble with the file stops the game: `notice` says what happened, and play goes on."""
 
     def __init__(self) -> None:
-        self.path = Path(
-            os.environ.get(FOLDER_VARIABLE) or platformdirs.user_data_dir("teachgym", False), "progress.json"
-        )
+        folder = os.environ.get(FOLDER_VARIABLE) or platformdirs.user_data_dir("teachgym", appauthor=False)
+        self.path = Path(folder, "progress.json")
         self.notice = ""
         self._may_write = True
         self.kept = self._read()
@@ -69,9 +68,8 @@ class Progress:
             return self._give_up(error)
         try:
             fields = json.loads(content)
-            check_version(
-                self.path, "progress", fields.get("version") if isinstance(fields, dict) else None, FORMAT_VERSION
-            )
+            version = fields.get("version") if isinstance(fields, dict) else None
+            check_version(self.path, "progress", version, FORMAT_VERSION)
             return validated(_File, fields)
         except NewerFormatError as error:
             return self._give_up(error)

@@ -22,7 +22,7 @@ Kind = Literal["one", "two", "any", "listed"]
 
 
 def _in_order(typed: Any) -> Any:
-    """ "c, a" and ["A", "C"] are both "AC"."""
+    """Both `"c, a"` and `["A", "C"]` become `"AC"`."""
     if isinstance(typed, list) and all(isinstance(letter, str) for letter in typed):
         typed = "".join(typed)
     return "".join(sorted(set(re.sub(r"[\s,]", "", typed.upper())))) if isinstance(typed, str) else typed

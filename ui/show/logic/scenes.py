@@ -75,11 +75,8 @@ def _spoken(lesson: Snapshot, headline: str) -> Iterator[Slide]:
 def _obvious(obvious: Snapshot, lessons: Lessons) -> Iterator[Slide]:
     yield from _spoken(obvious, phrase("scenes.obvious"))
     why = "unfinished" if not lessons.lie_pays else "honest" if lessons.proven else "honest_found"
-    yield Slide(
-        Snapshot.teaching(obvious.scenario),
-        phrase("scenes.rewind"),
-        phrase(f"scenes.{why}", error=error_of(lessons.honest)),
-    )
+    caption = phrase(f"scenes.{why}", error=error_of(lessons.honest))
+    yield Slide(Snapshot.teaching(obvious.scenario), phrase("scenes.rewind"), caption)
 
 
 def _ending(lessons: Lessons, obvious: Snapshot | None) -> Slide:
@@ -89,9 +86,6 @@ def _ending(lessons: Lessons, obvious: Snapshot | None) -> Slide:
         proof = phrase("scenes.proven" if lessons.proven else "scenes.unproven")
         return Slide(best, phrase("scenes.score"), sentences(change, proof))
     compared = TitledLesson(phrase("scenes.obvious"), obvious), TitledLesson(lessons.title, best)
-    headline, moral = (
-        ("scenes.lie_wins", "scenes.lie_moral") if lessons.lie_pays else ("scenes.trap", "scenes.trap_moral")
-    )
-    return Slide(
-        best, phrase(headline), phrase(moral, obvious=error_of(obvious), error=error_of(best)), compared=compared
-    )
+    point = "lie_wins" if lessons.lie_pays else "trap"
+    moral = phrase(f"scenes.{point}_moral", obvious=error_of(obvious), error=error_of(best))
+    return Slide(best, phrase(f"scenes.{point}"), moral, compared=compared)

@@ -48,7 +48,8 @@ def mention(scenario: Scenario, instance: int) -> str:
 
 def verdict(scenario: Scenario, label: bool) -> str:
     """The last part of a phrase's key, for a label."""
-    return ("right" if label else "wrong") if scenario.quiz else "yes" if label else "no"
+    yes, no = ("right", "wrong") if scenario.quiz else ("yes", "no")
+    return yes if label else no
 
 
 def yes_no(label: bool) -> str:

@@ -41,7 +41,9 @@ class Scroll:
         self.first = max(min(self.first + rows, self.total - self.visible), 0)
 
     def reveal(self, row: int) -> None:
-        self.move(min(row - self.first, 0) + max(row - self.first - self.visible + 1, 0))
+        """Move as little as will bring a row into view."""
+        above, below = self.first - row, row - (self.first + self.visible - 1)
+        self.move(-above if above > 0 else max(below, 0))
 
 
 class Controls:

@@ -49,9 +49,11 @@ def statements(canvas: Canvas, box: Box, call: FriendCall, action_for: Callable[
     scenario, truth, n = call.scenario, call.snapshot.truth, call.scenario.concepts.n_instances
     assert truth is not None
     longest = max(len(wording.subject(scenario, x)) for x in range(0, n, max(n // 16, 1)))
-    names = 112 if longest <= 8 and not scenario.quiz else 164 if longest <= 24 else 244
+    long_counts = scenario.concepts.n_concepts >= 1000
+    widest = 196 if long_counts else 244
+    names = 112 if longest <= 8 and not scenario.quiz else 164 if longest <= 24 else widest
     # The buttons have words only if every one of them has room, and otherwise numbers alone.
-    worded = names < 244 and scenario.concepts.n_concepts < 1000
+    worded = names < widest and not long_counts
     heads, box = box.cut_top(20, 2)
     pitch = min(box.h / n, 52) if box.h / n >= 33 else box.h / (box.h // 36)
     heads = heads.cut_right(16 * (n * pitch > box.h + 1))[1]

@@ -27,11 +27,10 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
         start = (rank - 0.5) * step
         canvas.band(centre, radius * 0.34, radius * 0.62, start + gap, start + step - gap, marks.vote_colour(share))
     for lane, inner in zip(marks.lanes(frame), (0.79, 0.67), strict=False):
-        canvas.band(centre, radius * inner, radius * (inner + 0.08), 0, math.tau, EMPTY)
+        ring = centre, radius * inner, radius * (inner + 0.08)
+        canvas.band(*ring, 0, math.tau, EMPTY)
         for first, end in marks.runs(lane.labels[order]):
-            canvas.band(
-                centre, radius * inner, radius * (inner + 0.08), (first - 0.5) * step, (end - 0.5) * step, lane.colour
-            )
+            canvas.band(*ring, (first - 0.5) * step, (end - 0.5) * step, lane.colour)
     canvas.disc(centre, 2 * radius + 2, outline(LINE))
     spacing = radius * step
     every, outside = math.ceil(34 / spacing), {}
@@ -39,9 +38,9 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     for rank, instance in enumerate(order.tolist()):
         frame.places[instance] = place = Box.around(polar(centre, radius, rank * step), min(spacing * 0.8, 36))
         canvas.disc(place.centre, min(spacing * 0.6, 9), flat(ICE))
-        outside[instance] = polar(
-            centre, radius + 27 + 7 * abs(math.cos(rank * step)) * (instance in lied_about), rank * step
-        )
+        # A lie's tag is wider than a name, so it stands further out at the sides.
+        reach = radius + 27 + 7 * abs(math.cos(rank * step)) * (instance in lied_about)
+        outside[instance] = polar(centre, reach, rank * step)
         if rank % every == 0 and rank + every <= n and instance not in lied_about:
             name = Box.around(outside[instance], 28, 16)
             canvas.text(concepts.instance_names[instance], name, 13, DIM, align=CENTRE)

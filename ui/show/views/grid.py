@@ -23,12 +23,9 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     cell = min((box.w - 24) / width, (box.h - 24) / height, 84)
     board = box.at_most(cell * width, cell * height).moved(10, 10)
     for instance, share in enumerate(marks.votes(frame).tolist()):
-        place = frame.places[instance] = Box(
-            board.x + columns[instance] * cell, board.y + rows[instance] * cell, cell, cell
-        )
-        canvas.plate(
-            Box(place.x + 1, place.y + 1, max(cell - 2, 1), max(cell - 2, 1)), flat(marks.vote_colour(share)), cell / 10
-        )
+        x, y = board.x + columns[instance] * cell, board.y + rows[instance] * cell
+        frame.places[instance] = Box(x, y, cell, cell)
+        canvas.plate(Box(x + 1, y + 1, max(cell - 2, 1), max(cell - 2, 1)), flat(marks.vote_colour(share)), cell / 10)
     # The axes' numbers are the names only of a rectangle's squares. Any other square carries its own.
     names = frame.snapshot.concepts.instance_names
     if cell >= 22 and names[-1] != f"({columns[-1]},{rows[-1]})":

@@ -12,10 +12,8 @@ from teachgym.ui.show.views import marks
 from teachgym.ui.show.views.marks import Frame
 
 _MOST_BARS = 128
-_ON, _OFF = (
-    Skin((255, 226, 140), (226, 150, 30), GOLD, edge_width=0),
-    Skin((120, 176, 255), (44, 88, 210), BLUE, edge_width=0),
-)
+_ON = Skin((255, 226, 140), (226, 150, 30), GOLD, edge_width=0)
+_OFF = Skin((120, 176, 255), (44, 88, 210), BLUE, edge_width=0)
 
 
 def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
@@ -58,9 +56,8 @@ def draw(canvas: Canvas, box: Box, frame: Frame) -> None:
     canvas.fill(Box(box.x, zero, box.w, 1), ICE)
     title, total = top.columns(2, 12)
     heading = "views.largest_weights" if len(features) < len(weights.now) else "views.weights"
-    canvas.text(
-        phrase(heading, owner=weights.owner, count=len(features), total=len(weights.now)), title, 16, WHITE, "bold"
-    )
+    words = phrase(heading, owner=weights.owner, count=len(features), total=len(weights.now))
+    canvas.text(words, title, 16, WHITE, "bold")
     if snapshot.moves:
         before, now = f"{vector @ weights.before:.3g}", f"{vector @ weights.now:.3g}"
         change = "views.weights_kept" if np.array_equal(weights.before, weights.now) else "views.weights_changed"
