@@ -1,6 +1,5 @@
 """What all stored files share: a format version, and a write that cannot be seen half done."""
 
-import glob
 import os
 import secrets
 from collections.abc import Iterator
@@ -46,11 +45,11 @@ def _remove_abandoned(folder: Path, prefix: str) -> None:
     """A process that is killed leaves its scratch file, so the next one to write that file clears it away."""
     import psutil
 
-    for path in folder.glob(f"{glob.escape(prefix)}*"):
-        writer = path.name.removeprefix(prefix).partition("-")[0]
-        if writer.isdecimal() and not psutil.pid_exists(int(writer)):
-            with suppress(OSError):
-                path.unlink()
+    with suppress(OSError):
+        for name in os.listdir(folder):  # noqa: PTH208 - a tournament writes thousands of files to one folder
+            writer = name.removeprefix(prefix).partition("-")[0] if name.startswith(prefix) else ""
+            if writer.isdecimal() and not psutil.pid_exists(int(writer)):
+                (folder / name).unlink()
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

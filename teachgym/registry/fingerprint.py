@@ -10,6 +10,7 @@ from types import CodeType, FunctionType, GetSetDescriptorType, MemberDescriptor
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from teachgym.concepts import ConceptClass
 from teachgym.registry.users_code import is_users
@@ -57,6 +58,8 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
             return self._code(value) if is_users(value.__module__ or "builtins") else None
         if isinstance(value, ConceptClass):
             return value.digest
+        if type(value) is np.ndarray and value.dtype.kind in "biuf":  # much quicker than its own way
+            return value.dtype.str, value.shape, value.tobytes()
         if isinstance(value, GetSetDescriptorType | MemberDescriptorType):
             return value.__name__
         if isinstance(value, cached_property):

@@ -13,6 +13,7 @@ from teachgym.tournament.layout import OPTIMUM, Event, Layout, Pairing
 from teachgym.tournament.outcomes import OUTCOME, BlockResult, Remarks
 from teachgym.tournament.results import load_results
 from teachgym.tournament.store import create_store, open_store
+from teachgym.ui.report.standings import notes
 
 TRIALS = 300
 
@@ -140,3 +141,10 @@ def test_memory_does_not_grow_with_the_episodes(tmp_path):
         return highest
 
     assert peak(170_000) < 1.1 * peak(34_000)
+
+
+def test_the_notes_name_each_longest_run_of_ties_once(tmp_path):
+    teachers = {label: by_target(0.15 * place, chance=True) for place, label in enumerate("abcd")}
+    results = load_results(stored(tmp_path, 30, 1, teachers | {"far": by_target(1.0)}))
+    assert [one.tied_with for one in results.teachers] == [("b",), ("a", "c"), ("b", "d"), ("c",), ()]
+    assert [note.rpartition(": ")[2] for note in notes(results) if "Tied" in note] == ["a, b.", "b, c.", "c, d."]

@@ -101,18 +101,15 @@ def number(value: float | None, sign: str = "") -> str:
 
 
 def _ties(standings: list[Standing], kind: str) -> list[str]:
-    """A line for each longest run of entrants of which no two can be told apart."""
-    runs: list[list[Standing]] = []
-    for start, first in enumerate(standings):
-        run = [first]
-        for later in standings[start + 1 :]:
-            if all(earlier.label in later.tied_with for earlier in run):
-                run.append(later)
-        if len(run) > 1 and not any({one.label for one in run} <= {one.label for one in other} for other in runs):
-            runs.append(run)
-    return [
-        f"Tied {kind}s, which these episodes cannot tell apart: {listing([one.label for one in run])}." for run in runs
-    ]
+    """A line for each longest run of neighbours of which no two can be told apart."""
+    labels, lines, end = [standing.label for standing in standings], [], 0
+    for start in range(len(labels)):
+        reached = end = max(end, start + 1)
+        while end < len(labels) and set(labels[start:end]) <= set(standings[end].tied_with):
+            end += 1
+        if end > reached:
+            lines.append(f"Tied {kind}s, which these episodes cannot tell apart: {listing(labels[start:end])}.")
+    return lines
 
 
 def _forfeits(results: Results, side: Side) -> list[str]:
