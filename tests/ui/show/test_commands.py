@@ -11,9 +11,9 @@ from teachgym.ui.show.app import App
 
 @pytest.fixture
 def saved(monkeypatch):
-    reels = []
-    monkeypatch.setattr(gif, "save_gif", lambda slides, _: reels.append(slides))
-    return lambda: reels[-1].slide(reels[-1].length - 1).snapshot.episode
+    saved = []
+    monkeypatch.setattr(gif, "save_gif", lambda slides, _: saved.append(slides))
+    return lambda: saved[-1].slide(saved[-1].length - 1).snapshot.episode
 
 
 def test_the_lie_scene_saves_as_a_small_gif_with_no_display(cli, tmp_path):
