@@ -11,7 +11,8 @@ from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import NotExactError, whole_number
 from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
-from teachgym.solver.against import BUDGET, scored_by_a_draw, solve_against
+from teachgym.solver.against import BUDGET, solve_against
+from teachgym.solver.tailored.simulators import model_for
 
 
 class Optimal(Planner):
@@ -73,5 +74,10 @@ class Optimal(Planner):
         )
         if not lesson.optimal:
             return lesson.examples, Proof.UNPROVEN
-        by_a_draw = self._by_a_draw.recall(concepts, learner.source, lambda: scored_by_a_draw(learner, concepts))
+        by_a_draw = self._by_a_draw.recall(concepts, None, self._scored_by_a_draw)
         return lesson.examples, Proof.IN_EXPECTATION if by_a_draw else Proof.PROVEN
+
+    def _scored_by_a_draw(self) -> bool:
+        """Whether an episode can end below the least expected error, by luck."""
+        model = None if self.learner == AgentSpec(WORST_CASE) else model_for(self.learner, self.concepts)
+        return model is not None and model.mean is not None

@@ -1,5 +1,4 @@
-from teachgym.agents.parts.linear import FeatureLearner, LinearThreshold
-from teachgym.agents.parts.parameters import number_above
+from teachgym.agents.parts.linear import FeatureLearner, LinearThreshold, number_above
 from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass
 from teachgym.models import Context, Model

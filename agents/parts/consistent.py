@@ -4,14 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teachgym.agent import ActiveLearner, Learner
-from teachgym.compiled.bits import Bits
-from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import VersionSpace
 from teachgym.errors import InputError, share
 from teachgym.measures.edges import has_edges
 from teachgym.models import Model, consistent
-from teachgym.models.consistent import member
 
 
 class VersionSpaceLearner(Learner):
@@ -33,7 +30,7 @@ class VersionSpaceLearner(Learner):
 
     def guess(self) -> int:
         """The row that it answers with: by default, the first that is consistent."""
-        return _first(self.version_space.bits)
+        return consistent.member(self.version_space.bits, 0)
 
     def predict(self, instance: int) -> bool:
         instance, _ = self.concepts.example(instance, False)
@@ -86,8 +83,3 @@ def smaller_sides(version_space: VersionSpace) -> NDArray[np.int64]:
     """(instances,): how many members give the less common label."""
     counts = version_space.counts()
     return np.minimum(counts[:, 0], counts[:, 1])
-
-
-@kernel
-def _first(alive: Bits) -> int:
-    return member(alive, 0)

@@ -1,5 +1,7 @@
 """Linear threshold learners, over a stream of sparse vectors or over the instances of a class."""
 
+import math
+import numbers
 import weakref
 from typing import Any, ClassVar
 
@@ -129,6 +131,12 @@ class FeatureLearner(ModelLearner):
     @state.setter
     def state(self, state: bytes) -> None:
         self.model_state = np.frombuffer(bytearray(state))
+
+
+def number_above(name: str, value: Any, bound: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not bound < float(value) < math.inf:
+        raise InputError(f"{name} must be a number above {bound}, not {value!r}")
+    return float(value)
 
 
 _read: weakref.WeakKeyDictionary[ConceptClass, dict[bool, Linear]] = weakref.WeakKeyDictionary()

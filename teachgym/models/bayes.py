@@ -43,8 +43,8 @@ Answer = Literal["sample", "map", "vote"]
 SAMPLE, MAP, VOTE = range(3)
 ANSWERS = ("sample", "map", "vote")
 
-# A state's last number is the heaviest row for "map", 0 for the other answers, or one of these.
-_NO_ANSWER, _NOT_BEGUN = -1, -2
+# A state's last number is this if no weight is left. Otherwise it is the heaviest row for "map", and 0 for the others.
+_NO_ANSWER = -1
 
 
 class ByRow(NamedTuple):
@@ -79,15 +79,15 @@ def bayes_model(
     padded = WIDTH * blocks_for(concepts.n_rows)
     belief = Belief(ANSWERS.index(answer), *_priors(concepts, prior), *_doubting(q, padded), units_of(concepts))
     arrays = 4 if isinstance(prior, str) else 3 if answer == "sample" else 2  # see ByRow
-    initial = np.append(np.zeros(arrays * padded), _NOT_BEGUN)
     voting = concepts.n_instances * (2 + padded // WIDTH) if answer == "vote" else 0
     return Model(
-        initial,
+        np.zeros(arrays * padded + 1),
         _doubt,
         _chance,
         belief,
         _weigh,
         cost=None if answer == "vote" else _cost,
+        begin=_begin,
         remembers="counts",
         any_table=not (listed or penalised),
         sure=answer != "sample",
@@ -198,8 +198,6 @@ def _least_times(numbers: Floats, sign: float) -> Any:
 
 @subroutine
 def _weigh(belief: Belief, context: Context, state: Floats) -> None:
-    if state[-1] == _NOT_BEGUN:
-        _begin(belief, context, state)
     rows, known = len(context.by_concept), len(belief.powers) - 1
     weights, doubts, _, size_priors = arrays_in(state, rows)
     priors = belief.prior if len(belief.prior) else size_priors

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from teachgym.compiled.bits import Bits
 from teachgym.compiled.jit import subroutine
-from teachgym.models.calls import PREPARE, UPDATE, ask, chance, cost
+from teachgym.models.calls import chance, cost, learn, start
 from teachgym.models.context import Context
 from teachgym.models.model import Model
 
@@ -37,12 +37,12 @@ def classroom_model(members: Sequence[Model], worst: bool, weights: NDArray[np.f
     works = [member.work for member in members if member.work]
     draws = any(member.mean for member in members)
     return Model(
-        np.concatenate([member.initial.view(np.uint64) for member in members]),
+        np.zeros(sum(member.size for member in members), np.uint64),
         _tell_all,
         _mean_chance,
         Members(np.empty(0, np.int64), starts, salts, weights, float(weights.sum()), worst),
-        _prepare_all,
-        _score,
+        cost=_score,
+        begin=_start_all,
         remembers="version space" if memories == {"version space"} else "counts" if ignores_order else "sequence",
         any_table=all(member.any_table for member in members),
         sure=worst and all(member.sure for member in members),
@@ -64,13 +64,13 @@ def member_at(members: Members, context: Context, state: Bits, place: int) -> tu
 @subroutine
 def _tell_all(members: Members, context: Context, state: Bits, instance: int, label: bool) -> None:
     for place in range(len(members.starts)):
-        ask(*member_at(members, context, state, place), UPDATE, 2 * instance + label, 0.0)
+        learn(*member_at(members, context, state, place), 2 * instance + label)
 
 
 @subroutine
-def _prepare_all(members: Members, context: Context, state: Bits) -> None:
+def _start_all(members: Members, context: Context, state: Bits) -> None:
     for place in range(len(members.starts)):
-        ask(*member_at(members, context, state, place), PREPARE, 0, 0.0)
+        start(*member_at(members, context, state, place))
 
 
 @subroutine

@@ -10,7 +10,7 @@ import numpy as np
 
 from teachgym.compiled.bits import ALL, ONE, Bits, has, lowest, popcount
 from teachgym.compiled.draws import draw
-from teachgym.compiled.jit import subroutine
+from teachgym.compiled.jit import kernel, subroutine
 from teachgym.concepts import ConceptClass
 from teachgym.concepts.version_space import narrow
 from teachgym.models.context import Context
@@ -30,7 +30,7 @@ def version_space_model(
         "answers_with": "concept",
         "work": work,
     }
-    return Model(initial, _eliminate, chance, prepare=prepare, **traits | more)
+    return Model(initial, _eliminate, chance, prepare=prepare, begin=_keep_all, **traits | more)
 
 
 def majority(concepts: ConceptClass) -> Model:
@@ -53,14 +53,19 @@ def first(concepts: ConceptClass) -> Model:
 @subroutine
 def parts_of(context: Context, state: Bits) -> tuple[Bits, Bits]:
     """The version space in a state, and the scratch."""
-    alive = state[1 : 1 + len(context.everyone)]
-    narrow(alive, context.everyone)  # the first state is the same for every table, and so has all rows
-    return alive, state[1 + len(alive) :]
+    end = 1 + len(context.everyone)
+    return state[1:end], state[end:]
+
+
+@subroutine
+def _keep_all(constants: Any, context: Context, state: Bits) -> None:
+    """The first state is the same for every table, and so has bits for rows that this one lacks or repeats."""
+    narrow(parts_of(context, state)[0], context.everyone)
 
 
 @subroutine
 def _eliminate(constants: Any, context: Context, state: Bits, instance: int, label: bool) -> None:
-    narrow(state[1 : 1 + len(context.everyone)], context.by_example[2 * instance + label])
+    narrow(parts_of(context, state)[0], context.by_example[2 * instance + label])
 
 
 @subroutine
@@ -106,7 +111,7 @@ def label_of_chosen(constants: Any, context: Context, state: Bits, instance: int
     return np.nan if state[0] == ALL else np.float64(has(context.by_concept[state[0]], 2 * instance + 1))
 
 
-@subroutine
+@kernel
 def member(alive: Bits, place: Any) -> int:
     """The member with `place` others below it, or -1."""
     for word in range(len(alive)):
@@ -119,7 +124,7 @@ def member(alive: Bits, place: Any) -> int:
     return -1
 
 
-@subroutine
+@kernel
 def random_member(alive: Bits, seed: Any) -> int:
     """A uniform draw, which is made anew for each size of the version space."""
     size = size_of(alive)

@@ -10,7 +10,7 @@ from teachgym.compiled.bits import Bits
 from teachgym.compiled.jit import kernel
 from teachgym.concepts import ConceptClass
 from teachgym.errors import InputError
-from teachgym.models.calls import chance, learn, start
+from teachgym.models.calls import chance, learn, pinned, start
 from teachgym.models.context import Context, context_of
 from teachgym.models.model import Model
 
@@ -96,7 +96,7 @@ def model_of(learner: Any) -> Model | None:
 @kernel
 def _run(model: int, state: Bits, action: int, first: int, chances: NDArray[np.float64], *fields: Any) -> bool:
     """Start, learn, or fill `chances` from instance `first` on. Say whether it had an answer."""
-    context = Context(*fields)
+    context = pinned(Context(*fields))
     if action == _START:
         start(model, context, state)
     elif action != _ASK:

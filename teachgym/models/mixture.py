@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from teachgym.compiled.bits import Bits
 from teachgym.compiled.draws import draw_share
 from teachgym.compiled.jit import kernel, subroutine
-from teachgym.models.calls import PREPARE, UPDATE, ask, chance, cost
+from teachgym.models.calls import chance, cost, learn, start
 from teachgym.models.classroom import Members, classroom_model, member_at
 from teachgym.models.context import Context
 from teachgym.models.model import Model
@@ -24,7 +24,7 @@ def mixture_model(members: Sequence[Model], shares: Floats) -> Model:
     """Its mean over all draws is a classroom that is scored by its members' mean."""
     everyone = classroom_model(members, worst=False, weights=shares)
     mean = everyone.mean or everyone
-    return replace(everyone, learn=_tell_one, prepare=_prepare_one, chance=_its_chance, cost=_its_cost, mean=mean)
+    return replace(everyone, begin=_start_one, learn=_tell_one, chance=_its_chance, cost=_its_cost, mean=mean)
 
 
 @kernel
@@ -45,12 +45,12 @@ def _drawn(members: Members, context: Context, state: Bits) -> tuple[Any, Contex
 
 @subroutine
 def _tell_one(members: Members, context: Context, state: Bits, instance: int, label: bool) -> None:
-    ask(*_drawn(members, context, state), UPDATE, 2 * instance + label, 0.0)
+    learn(*_drawn(members, context, state), 2 * instance + label)
 
 
 @subroutine
-def _prepare_one(members: Members, context: Context, state: Bits) -> None:
-    ask(*_drawn(members, context, state), PREPARE, 0, 0.0)
+def _start_one(members: Members, context: Context, state: Bits) -> None:
+    start(*_drawn(members, context, state))
 
 
 @subroutine

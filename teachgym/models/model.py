@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from teachgym.compiled.bits import has
 from teachgym.compiled.jit import fingerprint, kernel, njit, subroutine
 from teachgym.errors import InputError
-from teachgym.models.calls import CHANCE, CLEAR, PREPARE, UPDATE, entry_arguments
+from teachgym.models.calls import CHANCE, COST, START, entry_arguments
 from teachgym.models.context import Context
 
 Function = Callable[..., Any]
@@ -43,6 +43,8 @@ class Model:
     prepare: Function = _nothing
     #: `cost(..., limit)` is the error in units, where that does not come from adding up `chance`.
     cost: Function | None = None
+    #: `begin(...)` runs once, before the first `prepare`, to fill in what depends on the context.
+    begin: Function = _nothing
     #: What its answers depend on: the whole "sequence"; the "counts" of the examples; the "version space", which its
     #: answers fit; or only the "mistakes", the examples that it would have got wrong, in order.
     remembers: Remembers = "sequence"
@@ -88,7 +90,7 @@ class Model:
         values = [_plain(value) for value in self.constants]
         if self.members:
             values[0] = np.array([member.address for member in self.members])
-        functions = self.learn, self.chance, self.prepare, self.cost
+        functions = self.begin, self.learn, self.prepare, self.chance, self.cost
         entry = _compile(functions, type(self.constants), tuple(map(_kind, values)), self.initial.dtype)[0]
         words = np.array([word for value in (entry, self.initial, *values) for word in _words(value)], np.int64)
         return words.ctypes.data, (words, values)
@@ -154,34 +156,36 @@ def _checked(function: Function | None) -> Any:
     return njit(getattr(function, "py_func", function), boundscheck=True, error_model="numpy")
 
 
-def _entry(learn: Function, chance: Function, prepare: Function, cost: Function | None) -> Function:
+def _entry(begin: Function, learn: Function, prepare: Function, chance: Function, cost: Function | None) -> Function:
     adds_up = cost is None
     own_cost = cost or _no_cost  # numba compiles even the branch that is never taken
 
     def entry(model: Any, given: Any, cells: Any, request: int, index: int, limit: float) -> Any:
-        (_, initial, constants), context = model[0], given[0]
-        state = cells[: len(initial)]
-        if request == CLEAR:
-            for i in range(len(state)):
-                state[i] = initial[i]
-        elif request == UPDATE:
-            learn(constants, context, state, index >> 1, index & 1 == 1)
-        elif request == PREPARE:
+        # Each branch reads the constants and the context anew, so that it loads only the fields that it uses.
+        state = cells[: len(model[0][1])]
+        if request == CHANCE:
+            return _valid_chance(chance(model[0][2], given[0], state, index))
+        if request != COST:
+            (_, initial, constants), context = model[0], given[0]
+            if request == START:
+                for i in range(len(state)):
+                    state[i] = initial[i]
+                begin(constants, context, state)
+            else:
+                learn(constants, context, state, index >> 1, index & 1 == 1)
             prepare(constants, context, state)
-        elif request == CHANCE:
-            return _valid_chance(chance(constants, context, state, index))
-        elif not adds_up:
+            return 0.0
+        constants, context = model[0][2], given[0]
+        if not adds_up:
             return own_cost(constants, context, state, limit)
-        else:
-            total = 0.0
-            for place in range(np.uint64(len(context.units))):
-                instance = context.order[place] if len(context.order) else np.int64(place)
-                yes = _valid_chance(chance(constants, context, state, instance))
-                total += context.units[np.uint64(instance)] * abs(yes - has(context.truth, 2 * instance + 1))
-                if not total <= limit:  # also where it has no answer, as NaN fails every comparison
-                    break
-            return context.total_units if np.isnan(total) else total
-        return 0.0
+        total = 0.0
+        for place in range(np.uint64(len(context.units))):
+            instance = context.order[place] if len(context.order) else np.int64(place)
+            yes = _valid_chance(chance(constants, context, state, instance))
+            total += context.units[np.uint64(instance)] * abs(yes - has(context.truth, 2 * instance + 1))
+            if not total <= limit:  # also where it has no answer, as NaN fails every comparison
+                break
+        return context.total_units if np.isnan(total) else total
 
     return entry
 

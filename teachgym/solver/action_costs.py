@@ -169,10 +169,8 @@ def _descend(ranking: _Ranking, path: _LessonPath, depth: Any, blocks: int, word
             path.untried[depth, word] ^= bit(example)
             path.unbarred[depth, word] ^= bit(example)
             for each in range(words):
-                path.unbarred[below, each], path.chosen[below, each] = (
-                    path.unbarred[depth, each],
-                    path.chosen[depth, each],
-                )
+                path.unbarred[below, each] = path.unbarred[depth, each]
+                path.chosen[below, each] = path.chosen[depth, each]
             path.chosen[below, word] |= bit(example)
             path.unbarred[below, word] &= ~opposites(bit(example))
             path.lies[below] = path.lies[depth] - (not has(truth, example))

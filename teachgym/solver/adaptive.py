@@ -210,16 +210,17 @@ class AdaptiveSearch:
 
     def position(self, situation: Situation, time_limit: float | None = None) -> Position:
         """Raises TimeLimitError where the search would pass its budget or `time_limit`."""
-        belief, target, sees = self.belief(situation), situation.target, situation.guesses is not None
-        known = self._known_of(target)
-        for tree in (*known.from_start.values(), self._latest.get(target)):
-            if isinstance(tree, _BeliefTree) and (position := _place_in(tree, situation, belief)):
-                return position
-        key = situation.turns, situation.lies, situation.legal.astype(bool).tobytes(), sees
-        if situation.history or (tree := known.from_start.get(key)) is None:
+        belief, target = self.belief(situation), situation.target
+        from_start = self._known_of(target).from_start
+        if situation.history:
+            for tree in (*from_start.values(), self._latest.get(target)):
+                if isinstance(tree, _BeliefTree) and (position := _place_in(tree, situation, belief)):
+                    return position
             tree = self._search(situation, belief, Deadline(time_limit))
-            if not situation.history:
-                known.from_start[key] = tree
+        else:
+            key = situation.turns, situation.lies, situation.legal.astype(bool).tobytes(), situation.guesses is None
+            if (tree := from_start.get(key)) is None:
+                tree = from_start[key] = self._search(situation, belief, Deadline(time_limit))
                 self._numbers_kept += 0 if isinstance(tree, str) else tree.graph.size
         if isinstance(tree, str):
             advice = f"{tree}: lower k or max_lies, or use informed_value"

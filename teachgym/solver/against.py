@@ -7,12 +7,11 @@ from teachgym.compiled.deadline import Deadline
 from teachgym.concepts import ConceptClass, Example, Target
 from teachgym.concepts.allowed import Allowed
 from teachgym.errors import whole_number
-from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver.lessons import Lesson, ProgressCallback, solve
 from teachgym.solver.tailored.problem import Problem, Simulator
 from teachgym.solver.tailored.search import TailoredSearch
-from teachgym.solver.tailored.simulators import model_for, with_simulator
+from teachgym.solver.tailored.simulators import with_simulator
 from teachgym.solver.tailored.states import ModelSimulator
 
 #: Steps are counted, not timed, so a search gives the same lesson on every machine.
@@ -51,11 +50,3 @@ def solve_against(
         return TailoredSearch(simulator, work / step, deadline, progress).lesson()
 
     return with_simulator(spec, problem, deadline, search)
-
-
-def scored_by_a_draw(learner: AgentLike, concepts: ConceptClass) -> bool:
-    """Whether an episode against a built-in learner can end below the least expected error, by luck."""
-    spec = AgentSpec.of(learner)
-    if spec.source in (WORST_CASE, MIXTURE):
-        return spec.source == MIXTURE
-    return (model := model_for(spec, concepts)) is not None and model.mean is not None

@@ -92,10 +92,8 @@ def _teachable(concepts: ConceptClass, target: Target, allowed: Allowed) -> Rank
 
 def _greedy_cover(concepts: ConceptClass, target: Target, allowed: Allowed) -> Cover:
     ranking = _teachable(unweighted(concepts), target, allowed)
-    cover, greedy = (
-        Cover(ranking, concepts.n_instances),
-        improved(ranking, (), ranking.useful_turns(concepts.n_instances)),
-    )
+    cover = Cover(ranking, concepts.n_instances)
+    greedy = improved(ranking, (), ranking.useful_turns(concepts.n_instances))
     # On a huge table the greedy search may give up early.
     cover.offer(completed(ranking, greedy) if ranking.cost_of(greedy) else greedy)
     cover.lower = min(1, cover.most + 1)

@@ -61,10 +61,6 @@ def solve(
     return _best_lesson(ranking, k, max_lies, deadline, progress, work=work)
 
 
-def solve_ranked(ranking: Ranking, k: int, max_lies: int) -> Lesson:
-    return _best_lesson(ranking, k, max_lies, Deadline())
-
-
 def lessons_by_k(
     concepts: ConceptClass,
     target: Target,

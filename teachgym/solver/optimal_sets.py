@@ -7,7 +7,7 @@ from teachgym.compiled.bits import members
 from teachgym.concepts import ConceptClass, Example, Target
 from teachgym.concepts.allowed import Allowed
 from teachgym.solver.dimension import teaching_dimension, unweighted
-from teachgym.solver.lessons import Lesson, checked_limits, lessons_by_k, ranking_for, solve_ranked
+from teachgym.solver.lessons import Lesson, checked_limits, lessons_by_k, ranking_for, solve
 from teachgym.solver.ranking import Actions, Ranking
 from teachgym.solver.search import Search
 
@@ -17,11 +17,11 @@ def optimal_teaching_sets(
 ) -> Iterator[tuple[Example, ...]]:
     """Lazily, every optimal set of at most `k` examples that has none to spare. Sets that lie are among them."""
     k, max_lies = checked_limits(k, max_lies)
-    return _optimal_sets(ranking_for(concepts, target, allowed=allowed), k, max_lies)
+    return _optimal_sets(ranking_for(concepts, target, allowed=allowed), k, max_lies, allowed)
 
 
-def _optimal_sets(ranking: Ranking, k: int, max_lies: int) -> Iterator[tuple[Example, ...]]:
-    cost = _cost(ranking, solve_ranked(ranking, k, max_lies))
+def _optimal_sets(ranking: Ranking, k: int, max_lies: int, allowed: Allowed) -> Iterator[tuple[Example, ...]]:
+    cost = _cost(ranking, solve(ranking.concepts, ranking.target, k, max_lies, allowed=allowed))
     search = Search(ranking, k, max_lies, cost, use_symmetry=False)
     while not search.exhausted:
         found = search.run()
@@ -31,10 +31,8 @@ def _optimal_sets(ranking: Ranking, k: int, max_lies: int) -> Iterator[tuple[Exa
 
 def incremental_order(concepts: ConceptClass, target: Target, *, allowed: Allowed = None) -> tuple[Example, ...] | None:
     """A smallest teaching set in an order whose every prefix is an optimal lesson, or None if there is none."""
-    ranking, size = (
-        ranking_for(concepts, target, allowed=allowed),
-        teaching_dimension(concepts, target, allowed=allowed),
-    )
+    ranking = ranking_for(concepts, target, allowed=allowed)
+    size = teaching_dimension(concepts, target, allowed=allowed)
     optimal = [_cost(ranking, lesson) for lesson in lessons_by_k(concepts, target, size, allowed=allowed)]
     plain, truths = unweighted(concepts), members(ranking.truth & ranking.allowed).tolist()
     # Each goal is a class, a length and the cost to reach by then. The last sees the instances of weight 0 too.

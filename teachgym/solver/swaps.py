@@ -52,9 +52,10 @@ def _change(state: _State, instance: int, sign: int) -> None:
         elif others == 0:
             _credit_members(state, one, -sign * state.weights[one])
             counts[_UNHIT] -= sign
-            moved, place = (
-                (state.unhit[counts[_UNHIT]], state.places[one]) if sign > 0 else (np.int64(one), counts[_UNHIT] - 1)
-            )
+            if sign > 0:  # it leaves the list of unhit sets, and the last one takes its place
+                moved, place = state.unhit[counts[_UNHIT]], state.places[one]
+            else:
+                moved, place = np.int64(one), counts[_UNHIT] - 1
             state.unhit[place], state.places[moved] = moved, place
         state.hits[one] += sign
         state.hitters[one] += sign * instance

@@ -78,10 +78,10 @@ def _copy(source: Any, copy: Any) -> None:
 
 
 @subroutine
-def _is_worth_showing(settings: StateSettings, context: Context, state: Bits, action: int) -> bool:
+def _is_worth_showing(settings: StateSettings, context: Context, pinned: Any, state: Bits, action: int) -> bool:
     """Whether an example neither forfeits nor is known to leave the learner as it is."""
     if settings.only_mistakes:
-        answer = calls.chance(settings.model, context, state[settings.space_words :], action >> 1)
+        answer = calls.chance(settings.model, pinned, state[settings.space_words :], action >> 1)
         if answer == action & 1:
             return False
     kept, lost, agreeing = NONE, NONE, context.by_example[action]
@@ -135,6 +135,7 @@ def walk(terms: Any, given: Any, stored: Any, where: Any, work: int) -> int:
     """Try the lessons that follow from a layer, until they, the work or the room to store run out. Return the work."""
     settings, context, layer = StateSettings(*terms), Context(*given), Layer(*stored)
     at, path, stack, best, found = where
+    pinned = calls.pinned(context)
     spent, level, space, words = 0, at[LEVEL], settings.space_words, layer.states.shape[1]
     while spent < work and not (len(layer.slots) and at[STORED] == len(layer.nodes)):
         if level < 0:
@@ -163,20 +164,20 @@ def walk(terms: Any, given: Any, stored: Any, where: Any, work: int) -> int:
             continue
         if not beats(best, settings.tolerance, floor, lies, length):
             continue
-        if not _is_worth_showing(settings, context, stack[level], action):
+        if not _is_worth_showing(settings, context, pinned, stack[level], action):
             continue
         state = stack[level + 1, :words]
         _copy(stack[level, :words], state)
         if space:
             narrow(state[:space], context.by_example[action])
-        calls.learn(settings.model, context, state[space:], action)
+        calls.learn(settings.model, pinned, state[space:], action)
         spent += settings.state_work
         if len(layer.slots) and not _store(layer, at, state, move, lies, lied_about):
             continue
         # Scoring may stop once the lesson is sure to lose. With no tolerance, costs are whole numbers.
         tie_wins = beats(best, 0.0, best[0], lies, length)
         limit = best[0] + settings.tolerance if tie_wins else best[0] - (settings.tolerance or 0.5)
-        cost = calls.cost(settings.model, context, state[space:], limit)
+        cost = calls.cost(settings.model, pinned, state[space:], limit)
         if cost <= limit and beats(best, settings.tolerance, cost, lies, length):
             best[0], best[1], best[2], found[0] = cost, lies, length, at[NODE]
             for step in range(level + 1):
