@@ -50,9 +50,11 @@ class Optimum:
             yield work
 
     def _others(self) -> Steps:
+        """The methods that work beside the tree search, once that has proved slow."""
         yield HEAD_START
         ranking, long = self._ranking, self._k > covers.LARGEST_SEARCHED
-        if self._max_lies or (ranking.truth & ranking.allowed & ~ranking.concepts.by_concept[ranking.rows[0]]).any():
+        against_nearest = ranking.truth & ranking.allowed & ~ranking.concepts.by_concept[ranking.rows[0]]
+        if self._max_lies or against_nearest.any():
             from_below = self._sweep(long)
         else:
             from_below = slowed(self._climb(), 1 if long else 8)
@@ -92,9 +94,8 @@ class Optimum:
                 self._raise_floor(ranking.count_within(ceiling))
                 yield 0
             # Low ceilings are the quickest to refute.
-            open_costs = np.unique(
-                ranking.costs[ranking.count_within(self.floor - 1) : ranking.count_within(self.cost - 1)]
-            )
+            first, end = ranking.count_within(self.floor - 1), ranking.count_within(self.cost - 1)
+            open_costs = np.unique(ranking.costs[first:end])
             ceiling = int(open_costs[len(open_costs) // 4])
 
     def _raise_floor(self, position: int) -> None:
@@ -105,6 +106,7 @@ class Optimum:
     def _sweep(self, long: bool) -> Steps:
         """Raise the floor by refuting witnesses. Its share is the tree search's work so far over its own to go."""
         ranking, spent = self._ranking, 0
+        # Looking for symmetry cannot pause, so it is paid for in advance.
         yield symmetry_work(ranking)
         yield ranking.symmetry.work
         sweep = Sweep(ranking, self._k, self._max_lies, ranking.count_within(self.floor - 1))

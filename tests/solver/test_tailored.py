@@ -108,6 +108,15 @@ def test_the_lesson_is_the_same_on_any_number_of_threads(learner, monkeypatch):
     assert lesson.lower_bound < lesson.error
 
 
+@pytest.mark.parametrize("learner", ["halving", "bayes(noise=0.2, answer='vote')", "perceptron"])
+def test_a_greedy_pass_that_is_shared_out_still_gives_ties_to_the_first_move(learner, monkeypatch):
+    concepts = tg.families.random_table(40, 30, seed=1)
+    whole = tg.Match(concepts, "greedy", learner, k=6, target=0).play().moves
+    monkeypatch.setattr(states, "WORK_WORTH_THREADS", 1_000)
+    monkeypatch.setattr(states, "WALKERS", 3)
+    assert tg.Match(concepts, "greedy", learner, k=6, target=0).play().moves == whole
+
+
 def test_a_mixture_is_taught_for_its_weighted_mean():
     concepts, truth = tg.ConceptClass([[0, 0, 0]]), [1, 1, 1]
     lesson = solve_against(concepts, truth, 9, tg.Mixture(["bayes(noise=0.1)", "perceptron"], [1, 9]), budget=0)

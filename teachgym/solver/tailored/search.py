@@ -33,6 +33,7 @@ class TailoredSearch:
 
     def _prove(self, max_lies: int) -> bool:
         """Whether it has shown that no lesson with up to `max_lies` does better, or as well with fewer lies."""
+        # Lies are tried only once every honest lesson has been, so then no lesson can win a tie with less than one.
         simulator, fewest_lies = self._simulator, min(max_lies, 1)
         tree, work = simulator.tree(max_lies), simulator.little_work
         while not self._is_perfect(fewest_lies):
@@ -54,7 +55,7 @@ class TailoredSearch:
         self._run(tree, simulator.little_work)
         lesson = () if tree.exhausted else self._best.lesson
         for place in reversed(range(len(lesson))):
-            if simulator.out_of_time:
+            if simulator.out_of_time or self._deadline.grace_passed:
                 return
             shorter = lesson[:place] + lesson[place + 1 :]
             self._offer(ScoredLesson(simulator.cost(shorter), simulator.problem.lies_in(shorter), shorter))

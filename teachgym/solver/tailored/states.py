@@ -154,9 +154,10 @@ class _StateTree:
     def __init__(self, simulator: ModelSimulator, max_lies: int) -> None:
         self._simulator, self._settings = simulator, simulator.settings(max_lies)._replace(honest_tried=max_lies > 0)
         self._k, self.complete = simulator.problem.k, True
-        if self._settings.only_version_space:
+        if self._settings.only_version_space:  # a second example of an instance does nothing, or forfeits
             self._k = min(self._k, len(simulator.problem.truth))
         simulator.cost(())
+        #: How many states may be stored. Half of the memory is left for the walkers' stacks.
         self._room = max(1, MEMORY // 2 // (simulator.state.nbytes + 48))
         self._states, self._nodes = simulator.state[None].copy(), np.zeros((1, 4), np.int64)
         self._begin_layer(0, 1, 0)
@@ -177,6 +178,7 @@ class _StateTree:
         return best
 
     def _begin_layer(self, first: int, end: int, depth: int) -> None:
+        """Go breadth first from the stored states `first` up to `end`, which `depth` examples lead to."""
         self._first, self.exhausted = first, first == end or depth == self._k
         room = min(self._room, end + (end - first) * len(self._settings.moves) + 1)
         if depth + 1 >= self._k or room <= end:
@@ -188,10 +190,12 @@ class _StateTree:
         self._walkers = [_StateWalker(self._simulator, self._settings, layer, first)]
 
     def _begin_last_turns(self, end: int, depth: int) -> None:
+        """Go depth first from the latest layer, storing nothing more."""
         turns = min(self._k - depth, max(8, self._room // WALKERS))
         self.complete = depth + turns == self._k or self.exhausted
         work = (end - self._first) * len(self._settings.moves) * self._settings.state_work
-        count = min(WALKERS, end - self._first, max(2, self._room // (turns + 1))) if turns > 1 or work > 2**22 else 1
+        stacks_that_fit = max(2, self._room // (turns + 1))
+        count = min(WALKERS, end - self._first, stacks_that_fit) if turns > 1 or work > WORK_WORTH_THREADS else 1
         layer = Layer(self._states, self._nodes, _NO_SLOTS, end, count, depth, turns)
         self._walkers = [_StateWalker(self._simulator, self._settings, layer, self._first + i) for i in range(count)]
 

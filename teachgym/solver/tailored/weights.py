@@ -22,7 +22,7 @@ from teachgym.solver.tailored.workers import MEMORY, WALKERS, run_round
 
 _CALL_OVERHEAD = 30_000
 _WORK_WORTH_SHARING = 2**23
-_LEAST_WEIGHT = 1e-280  # below this, floats lose digits
+_LEAST_WEIGHT = 1e-280
 
 
 class Posterior:
@@ -61,6 +61,12 @@ class Posterior:
         first = (costs <= costs.min() + self._tolerance).argmax()
         return int(moves[useful[first]]), float(costs[first])
 
+    def least_cost(self, k: int) -> float:
+        """At best, the rows up to some cost keep all their weight, and `k` examples contradict all the others."""
+        left = self.factors.q**k
+        mass, weighted = np.cumsum(self.weights), np.cumsum(self.weights * self.costs)
+        return float(np.min((weighted + left * (weighted[-1] - weighted)) / (mass + left * (mass[-1] - mass))))
+
     @property
     def step_work(self) -> int:
         """The work of summing over the rows, for all examples."""
@@ -71,16 +77,13 @@ class SamplingSimulator(ModelSimulator):
     def __init__(self, problem: Problem, model: Model, needs_version_space: bool, deadline: Deadline) -> None:
         super().__init__(problem, model, needs_version_space, deadline)
         self.posterior = posterior = Posterior(problem, model)
-        # At best, the rows up to some cost keep all their weight, and each example contradicts all the others.
-        left = posterior.factors.q**problem.k
-        mass, weighted = np.cumsum(posterior.weights), np.cumsum(posterior.weights * posterior.costs)
-        least = np.min(posterior.q, where=np.greater(posterior.q, 0), initial=1)
-        self._fits_floats = posterior.weights.min(initial=1) * float(least) ** problem.k > _LEAST_WEIGHT
-        if not len(mass):
+        # The bounds on weights hold only if no lesson can take a weight so low that it loses digits.
+        least_q = float(np.min(posterior.q, where=np.greater(posterior.q, 0), initial=1))
+        self._fits_floats = posterior.weights.min(initial=1) * least_q**problem.k > _LEAST_WEIGHT
+        if not len(posterior.rows):  # the history has left it with no answer
             self.floor = float(problem.concepts.total_units)
-        elif posterior.weights.all():
-            floors = (weighted + left * (weighted[-1] - weighted)) / (mass + left * (mass[-1] - mass))
-            self.floor = float(floors.min())
+        elif posterior.weights.all():  # a weight that has rounded to 0 could come back
+            self.floor = posterior.least_cost(problem.k)
 
     def best_next(self, lesson: Actions, may_lie: bool) -> tuple[int, float] | None:
         self.work += 2 * self.posterior.step_work + len(lesson) * len(self.posterior.rows)
@@ -117,7 +120,8 @@ class _WeightTree:
         k = problem.k if repeats else min(problem.k, len(moves))
         if not (k and len(moves) and len(posterior.rows)):
             return []
-        levels = max(3, MEMORY // (12 * len(posterior.rows) + 24 * len(moves) + 1024))  # for all walkers together
+        bytes_a_level = 12 * len(posterior.rows) + 24 * len(moves) + 1024
+        levels = max(3, MEMORY // bytes_a_level)  # for all walkers together
         turns = min(k, levels)
         self.complete = turns == k
         factors = factors_of(problem.concepts, posterior.q, posterior.rows, moves)
@@ -127,16 +131,12 @@ class _WeightTree:
             posterior.costs, is_lie, truths, turns, self._max_lies, repeats, simulator.floor, simulator.tolerance
         )
         simulator.work += 4 * posterior.step_work
-        stems = math.comb(len(moves) + min(turns, 9) - 2, min(turns, 9) - 1)
-        shares = (
-            min(WALKERS, max(2, levels // turns))
-            if turns > 1 and stems * len(posterior.rows) * len(truths) > _WORK_WORTH_SHARING
-            else 1
-        )
-        return [
-            _WeightWalker(posterior, (tuple(factors), tuple(settings)), turns, moves, share, shares)
-            for share in range(shares)
-        ]
+        # Lessons of more than a few turns are so many that their number no longer matters.
+        before_last = min(turns, 9) - 1
+        work = math.comb(len(moves) + before_last - 1, before_last) * len(posterior.rows) * len(truths)
+        shares = min(WALKERS, max(2, levels // turns)) if turns > 1 and work > _WORK_WORTH_SHARING else 1
+        arguments = tuple(factors), tuple(settings)
+        return [_WeightWalker(posterior, arguments, turns, moves, share, shares) for share in range(shares)]
 
 
 class _WeightWalker:
