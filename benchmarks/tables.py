@@ -15,7 +15,7 @@ import teachgym as tg
 def frames() -> Iterator[tuple[str, pd.DataFrame]]:
     generator = np.random.default_rng(0)
     cells = generator.random((100_000, 100)) < 0.5
-    names = [f"h{row}" for row in range(len(cells))]
+    names = [f"hypothesis {row}" for row in range(len(cells))]
     yield "100,000 x 100, 1 and 0", pd.DataFrame(cells.astype(int), names)
     for yes, no in (("yes", "no"), ("x", "")):
         yield f"100,000 x 100, {yes} and {no or 'blank'}", pd.DataFrame(np.where(cells, yes, no), names)

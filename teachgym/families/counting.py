@@ -46,8 +46,9 @@ def product(factors: Sequence[Cells], empty: bool) -> Cells:
     first, rest = factors[0], product(factors[1:], False) if factors[1:] else np.ones((1, 1), bool)
     rows = len(first) * len(rest)
     table = np.zeros((rows + bool(empty), first.shape[1] * rest.shape[1]), bool)
-    quadrants = table[:rows].reshape(len(first), len(rest), first.shape[1], rest.shape[1])
-    np.copyto(quadrants, rest[:, None], where=first[:, None, :, None])
+    # Each yes of the first factor becomes a copy of the others' product.
+    copies = table[:rows].reshape(len(first), len(rest), first.shape[1], rest.shape[1])
+    np.copyto(copies, rest[:, None], where=first[:, None, :, None])
     return table
 
 

@@ -8,6 +8,7 @@ from teachgym.concepts import ConceptClass, check_size
 from teachgym.errors import whole_number
 
 _ROW_OF_TEN = 10
+_RULES_BESIDE_RANGES = 33
 
 
 def number_rules(n: int) -> ConceptClass:
@@ -17,7 +18,7 @@ def number_rules(n: int) -> ConceptClass:
     """
     n = whole_number("n", n, 10)
     tens = math.ceil(n / _ROW_OF_TEN)
-    check_size(math.comb(tens + 1, 2) + 33, n, "the class of number rules")
+    check_size(math.comb(tens + 1, 2) + _RULES_BESIDE_RANGES, n, "the class of number rules")
     x = np.arange(1, n + 1)
     fibonacci = [1, 2]
     while fibonacci[-1] < n:

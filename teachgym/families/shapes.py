@@ -90,8 +90,10 @@ def arcs(n: int) -> ConceptClass:
 
 
 def _arc_name(n: int, row: int) -> str:
+    if not row:
+        return "empty"
     extra, first = divmod(row - 1, n)
-    return "empty" if not row else "all" if extra == n - 1 else f"{first}..{(first + extra) % n}"
+    return "all" if extra == n - 1 else f"{first}..{(first + extra) % n}"
 
 
 def separators(dimensions: int, points: int, hypotheses: int, seed: int = 0) -> ConceptClass:

@@ -99,7 +99,7 @@ def build_concepts(section: Mapping[str, Any], folder: Path, overrides: Mapping[
             raise InputError(f"unknown family {name!r}: {suggestion(name, FAMILIES)}")
         given = validated(_family_fields(name), section, "concepts")
         build, view = FAMILIES[name]
-        built = Built(build(**{name: getattr(given, name) for name in inspect.signature(build).parameters}), view)
+        built = Built(build(**{field: getattr(given, field) for field in inspect.signature(build).parameters}), view)
     return Built(_weighted(built.concepts, given), built.view, built.reading, built.table)
 
 

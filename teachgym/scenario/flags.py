@@ -20,8 +20,12 @@ Row = list[Any] | str
 def yeses_of(row: Row, columns: Mapping[str, int], width: int) -> list[int]:
     """A row lists its instances, as `["A", "C"]` or `"AC"`, or all its cells, as `[1, 0, 1]` or `"101"`."""
     if isinstance(row, str):
-        bits = row and set(row) <= {"0", "1"} and not columns.keys() & {"0", "1", row}
-        row = list(map(int, row)) if bits else [row] if row in columns else list(row)
+        if row in columns:
+            row = [row]
+        elif set(row) <= {"0", "1"} and not columns.keys() & {"0", "1"}:
+            row = list(map(int, row))
+        else:
+            row = list(row)
     if all(isinstance(cell, str) for cell in row):
         if row and not columns:
             raise InputError("to list a row's instances by name, give concepts.instances")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from teachgym import scenarios
-from teachgym.concepts import ConceptClass, FixedTarget
+from teachgym.concepts import ConceptClass, FixedTarget, Target
 from teachgym.concepts.allowed import restriction
 from teachgym.errors import InputError
 from teachgym.families import View
@@ -102,22 +102,18 @@ def _not_found(typed: str, path: Path) -> str:
 
 def _from_file(path: Path, overrides: dict[str, Any], builtin: bool) -> Scenario:
     file = read_toml(path, ScenarioFile)
-    stated = {
-        name: path_from(path.parent, given.file) if isinstance(given, FlagsFile) else given
-        for name, given in {"target": file.target, "allowed": file.allowed}.items()
-    }
     try:
         built = build_concepts(file.concepts, path.parent, overrides)
         concepts = built.concepts
-        target, allowed = (_flags(name, given, concepts) for name, given in stated.items())
-        target = None if target is None or (isinstance(target, str) and target == RANDOM) else concepts.resolve(target)
-        allowed = restriction(concepts, allowed)
+        target = target_in(concepts, _flags("target", file.target, path.parent, concepts))
+        allowed = restriction(concepts, _flags("allowed", file.allowed, path.parent, concepts))
         if file.view not in (None, "table") and concepts.features is None:
             raise InputError(f"the view {file.view!r} needs concepts.features")
         if file.quiz:
             by_instance("quiz.answers", file.quiz.answers, concepts)
     except InputError as error:
         raise InputError(f"{path.stem if builtin else path}: {error}") from None
+    named = [path_from(path.parent, one.file) for one in (file.target, file.allowed) if isinstance(one, FlagsFile)]
     return Scenario(
         name=path.stem,
         title=file.title or path.stem,
@@ -129,12 +125,19 @@ def _from_file(path: Path, overrides: dict[str, Any], builtin: bool) -> Scenario
         view=file.view or built.view,
         quiz=file.quiz,
         reading=built.reading,
-        files=() if builtin else tuple(one for one in (path, built.table, *stated.values()) if isinstance(one, Path)),
+        files=() if builtin else tuple(filter(None, (path, built.table, *named))),
         allowed=allowed,
     )
 
 
-def _flags(field: str, given: Any, concepts: ConceptClass) -> Any:
+def target_in(concepts: ConceptClass, target: Target | None) -> FixedTarget | None:
+    """None, which `"random"` gives too, means that a row is to be drawn."""
+    return None if target is None or (isinstance(target, str) and target == RANDOM) else concepts.resolve(target)
+
+
+def _flags(field: str, given: Any, folder: Path, concepts: ConceptClass) -> Any:
     """Read a file or a flat list. Anything else, such as a row's name or a pair for each instance, stays as it is."""
+    if isinstance(given, FlagsFile):
+        return read_flags(field, path_from(folder, given.file), concepts)
     flat = isinstance(given, list) and not any(isinstance(entry, list) for entry in given)
-    return read_flags(field, given, concepts) if flat or isinstance(given, Path) else given
+    return read_flags(field, given, concepts) if flat else given

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from teachgym.concepts import ConceptClass, FixedTarget, Target
 from teachgym.concepts.allowed import Allowed, allowed_examples, restriction
 from teachgym.errors import InputError, whole_number
-from teachgym.scenario.loading import RANDOM, Scenario, load_class, load_scenario
+from teachgym.scenario.loading import Scenario, load_class, load_scenario, target_in
 
 DEFAULT_SCENARIO = "white-lie"
 MAX_TURNS = 10**6
@@ -46,8 +46,7 @@ def setting(
 
 def fixed_target(scenario: Scenario, target: Target | None) -> FixedTarget | None:
     """What `target` names, or else the scenario's own. None means that a row is to be drawn."""
-    given = scenario.target if target is None else target
-    return None if given is None or (isinstance(given, str) and given == RANDOM) else scenario.concepts.resolve(given)
+    return target_in(scenario.concepts, scenario.target if target is None else target)
 
 
 def holding_out(scenario: Scenario, held_out: NDArray[np.bool_]) -> Scenario:

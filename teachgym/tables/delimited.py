@@ -1,6 +1,6 @@
 """CSV and its kin as a grid.
 
-The `csv` module splits any lines, however ragged. `numpy.loadtxt` splits only a rectangle, but is four times as quick,
+The `csv` module splits any lines, however ragged. `numpy.loadtxt` splits only a rectangle, but is three times as quick,
 so it gets each stretch of a large file that has no title, footnote or other irregular line.
 """
 
@@ -163,7 +163,11 @@ def _rectangle(lines: list[str], delimiter: str) -> Batch | None:
     codes, distinct = pd.factorize(numbers.ravel(), size_hint=4096)
     cells, texts = codes.reshape(numbers.shape), list(map(bytes.decode, distinct.view("S8").tolist()))
     if len(long):
-        codes, distinct = pd.factorize(parse(lines, object, usecols=long.tolist()).ravel())
+        if long.tolist() == [0] and '"' not in text:  # just the names, which need no second parse
+            whole = np.array([line.partition(delimiter)[0] for line in lines], object)
+        else:
+            whole = parse(lines, object, usecols=long.tolist()).ravel()
+        codes, distinct = pd.factorize(whole)
         cells[:, long] = len(texts) + codes.reshape(-1, len(long))
         texts += distinct.tolist()
     a_quote_passes_a_line_end = len(cells) < len(lines) or "\n" in texts[cells[-1, -1]]

@@ -83,7 +83,7 @@ class Grid:
     def of(
         cls, batches: Iterable[Batch], first_line: int = 1, vocabulary: Vocabulary | None = None, **more: Any
     ) -> Self:
-        """A batch that is narrower than the widest ends in blanks."""
+        """A batch that is narrower than the widest ends in blanks. A reader passes `vocabulary` to watch it grow."""
         vocabulary = vocabulary or Vocabulary()
         # The lowest code spells a category's value, and that should be `A` rather than `a`.
         vocabulary.codes(sorted(string.ascii_letters))
@@ -133,11 +133,11 @@ class Grid:
 
     def scan(self, meaning: NDArray[Any]) -> Iterator[tuple[slice, NDArray[Any]]]:
         """What `meaning` holds at each cell's code, a block of rows at a time."""
-        by_batch, kept = meaning[self._codes], self.positions - 1
+        by_text, kept = meaning[self._codes], self.positions - 1
         adjacent = len(kept) and kept[-1] - kept[0] < len(kept)
         across = slice(kept[0], kept[-1] + 1) if adjacent else kept  # a slice is much the quicker
         for block in blocks(len(self), self._cells.shape[1]):
-            yield block, by_batch.take(self._cells[self._rows[block]][:, across] + self._starts[block, None])
+            yield block, by_text.take(self._cells[self._rows[block]][:, across] + self._starts[block, None])
 
     def kinds_along(self, axis: int, bits: NDArray[Any] | None = None) -> Kinds:
         """The union of the kinds, or of other `bits` by code, in each column (axis 0) or row (axis 1)."""

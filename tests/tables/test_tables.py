@@ -294,7 +294,8 @@ def test_a_large_file_is_split_as_the_csv_module_splits_it(monkeypatch, delimite
     cells += ["NA", "1.0", "TRUE", "#1", "\\", "\x85", "\x0c", "7 bytes", "8 bytes.", "8 bytes.!", "7 byteé", '"\n"']
     for seed in range(200):
         rng = random.Random(seed)
-        rows = (rng.choices(cells, k=rng.choice([3] * 12 + [0, 1, 4])) for _ in range(12))
+        used = rng.sample(cells, 6)
+        rows = (rng.choices(used, k=rng.choice([3] * 12 + [0, 1, 4])) for _ in range(12))
         lines = list(io.StringIO("first\n" + "\n".join(map(delimiter.join, rows))))
         reader, expected, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [], 1
         for row in reader:
