@@ -25,12 +25,13 @@ def frames() -> Iterator[tuple[str, pd.DataFrame]]:
 
 
 def peers(path: Path, frame: pd.DataFrame) -> dict[str, Callable[[], object]]:
-    """The calls that each library's users would make. NumPy's take numbers as numbers, and leave out the names."""
+    """The calls that each library's users would make, where NumPy's leave out the names, and the reader's own."""
     kind = float if pd.api.types.is_integer_dtype(frame.dtypes.iloc[0]) else str
     columns = range(1, frame.shape[1] + 1)
     return {
         "pandas.read_csv": partial(pd.read_csv, path),
         "numpy.loadtxt": partial(np.loadtxt, path, kind, delimiter=",", skiprows=1, usecols=columns),
+        "loadtxt, as 8 bytes": partial(np.loadtxt, path, "S8", delimiter=",", quotechar='"', comments=None),
     }
 
 

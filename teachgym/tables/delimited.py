@@ -95,7 +95,8 @@ def _grid(lines: Iterator[str], delimiter: str, first_line: int, large: bool) ->
     def batches() -> Iterator[Batch]:
         line, width = first_line, 0
         while stretch := next_stretch(lines):
-            if rectangle := _rectangle(stretch, delimiter) if large else None:
+            rectangle = _rectangle(stretch, delimiter) if large else None
+            if rectangle:
                 starts.extend(range(line, line + len(stretch)))
                 lengths.extend([rectangle.cells.shape[1]] * len(stretch))
                 line += len(stretch)
