@@ -1,5 +1,6 @@
 """The course of a search against one learner: first the honest lessons and then the rest, with guesses in between."""
 
+import math
 from collections.abc import Iterator
 
 from teachgym.compiled.deadline import Deadline
@@ -9,7 +10,7 @@ from teachgym.solver.tailored.problem import LessonTree, ScoredLesson, Simulator
 
 _LONGEST_ROUND = 2**27  # so that Ctrl-C and the clock are heard
 _MOST_GUESSING = 2**32
-_WORK_A_GUESS = 8  # the local search gets one part in this many of the work
+_TOO_MANY_LESSONS = 10**12  # to hope for a proof
 
 
 class TailoredSearch:
@@ -17,8 +18,13 @@ class TailoredSearch:
         self, simulator: Simulator, budget: float, deadline: Deadline, progress: ProgressCallback | None
     ) -> None:
         self._simulator = simulator
-        self._budget, self._deadline, self._progress = budget, deadline, progress
+        self._deadline, self._progress = deadline, progress
         self._best = greedy_lesson(simulator, 0)
+        self._budget = budget + simulator.work  # the other teachers' lessons are not charged to it
+        truths = len(simulator.problem.moves(may_lie=False))
+        lessons = math.comb(truths, min(simulator.problem.k, truths // 2, 64))
+        #: The local search gets one part in this many of the work.
+        self._work_a_guess = 2 if lessons > _TOO_MANY_LESSONS else 8
         self._variations: Iterator[ScoredLesson] | None = None
         self._guessing = 0
 
@@ -74,12 +80,14 @@ class TailoredSearch:
         """Try the other teachers' lessons, whatever the budget, and give the local search its share of the work."""
         simulator = self._simulator
         if self._variations is None and not self._is_perfect(0):
+            before = simulator.work
             for scored in lessons_by_weight(simulator):
                 self._offer(scored)
             if simulator.problem.max_lies and not self._is_perfect(0):
                 self._offer(greedy_lesson(simulator, simulator.problem.max_lies))
+            self._budget += simulator.work - before
             self._variations = variations(simulator, self._best)
-        while self._variations and self._guessing < min(simulator.work // _WORK_A_GUESS, _MOST_GUESSING):
+        while self._variations and self._guessing < min(simulator.work // self._work_a_guess, _MOST_GUESSING):
             before = simulator.work
             if before >= self._budget or self._deadline.passed or self._is_perfect(0):
                 return
