@@ -76,8 +76,10 @@ def _likeliest_delimiter(sample: list[str]) -> str:
         return even + counts.total()
 
     present = [delimiter for delimiter in _DELIMITERS.values() if any(delimiter in line for line in sample)]
-    if len(present) == 1 and present != [" "]:
-        return present[0]
+    # Scoring a wide sample is slow, and needless where a lone delimiter has only spaces in names to compete with.
+    lone = present[0] if len(set(present) - {" "}) == 1 else None
+    if lone and (len(present) == 1 or all(lone in line and '"' not in line for line in sample)):
+        return lone
     best = max(present, key=score, default=",")
     return best if score(best) else ","
 
@@ -163,12 +165,11 @@ def _rectangle(lines: list[str], delimiter: str) -> Batch | None:
     numbers[:, long] = 0
     codes, distinct = pd.factorize(numbers.ravel(), size_hint=4096)
     cells, texts = codes.reshape(numbers.shape), list(map(bytes.decode, distinct.view("S8").tolist()))
-    if len(long):
-        if long.tolist() == [0] and '"' not in text:  # just the names, which need no second parse
-            whole = np.array([line.partition(delimiter)[0] for line in lines], object)
-        else:
-            whole = parse(lines, object, usecols=long.tolist()).ravel()
-        codes, distinct = pd.factorize(whole)
+    if long.tolist() == [0] and '"' not in text:  # just the names, which need no second parse
+        cells[:, 0] = len(texts) + np.arange(len(lines))
+        texts += [line.partition(delimiter)[0] for line in lines]
+    elif len(long):
+        codes, distinct = pd.factorize(parse(lines, object, usecols=long.tolist()).ravel())
         cells[:, long] = len(texts) + codes.reshape(-1, len(long))
         texts += distinct.tolist()
     a_quote_passes_a_line_end = len(cells) < len(lines) or "\n" in texts[cells[-1, -1]]
