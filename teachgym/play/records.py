@@ -34,7 +34,7 @@ class Record:
     episodes: tuple[Episode, ...]
 
 
-class _File(BaseModel):
+class _RecordFile(BaseModel):
     format: Literal["teachgym record"]
     version: int
     name: str
@@ -58,7 +58,7 @@ class _File(BaseModel):
 
 def save_record(record: Record, path: str | os.PathLike[str]) -> None:
     scenario, concepts = record.scenario, record.scenario.concepts
-    file = _File(
+    file = _RecordFile(
         format="teachgym record",
         version=FORMAT_VERSION,
         **{name: getattr(scenario, name) for name in _SCENARIO_FIELDS},
@@ -83,7 +83,7 @@ def load_record(path: str | os.PathLike[str]) -> Record:
         raise InputError(f"{path} is not a teachgym record: {error}") from None
     check_version(Path(path), "record", fields.get("version") if isinstance(fields, dict) else None, FORMAT_VERSION)
     try:
-        file = validated(_File, fields)
+        file = validated(_RecordFile, fields)
         scenario = Scenario(concepts=_concepts(file), **{name: getattr(file, name) for name in _SCENARIO_FIELDS})
         scenario = setting(scenario, k=whole_number("k", file.k, 0, MAX_TURNS))
         for episode in file.episodes:
@@ -96,7 +96,7 @@ def load_record(path: str | os.PathLike[str]) -> Record:
 _SCENARIO_FIELDS = ("name", "title", "description", "k", "target", "allowed", "max_lies", "view", "quiz")
 
 
-def _concepts(file: _File) -> ConceptClass:
+def _concepts(file: _RecordFile) -> ConceptClass:
     rows, instances = len(file.names), len(file.instance_names)
     check_size(rows, instances)
     packed = np.frombuffer(base64.b64decode(file.cells, validate=True), np.uint8)

@@ -24,7 +24,7 @@ from teachgym.solver.adaptive import AdaptiveSearch, Situation
 from teachgym.solver.tailored.simulators import model_for
 
 
-class Bounds(NamedTuple):
+class OptimumBounds(NamedTuple):
     """What is proven of a task's least error, and of the least with no lie."""
 
     lower: float
@@ -34,7 +34,7 @@ class Bounds(NamedTuple):
 
 
 #: For a learner that no search can follow, such as a user's random one.
-_NOTHING_PROVEN = Bounds(0.0, 1.0, 0.0, 1.0)
+_NOTHING_PROVEN = OptimumBounds(0.0, 1.0, 0.0, 1.0)
 
 
 class Judge:
@@ -44,7 +44,7 @@ class Judge:
         self.env, self._time_limit = env, time_limit
         # The bounds are kept by target or, where each episode has its own class, by game. A search that was cut short
         # is kept too: it would be cut short again, and take its whole time limit once more.
-        self._bounds: dict[FixedTarget, Bounds] = {}
+        self._bounds: dict[FixedTarget, OptimumBounds] = {}
         self._keys: dict[int, FixedTarget] = {}
 
     def note_starts(self, games: list[int]) -> None:
@@ -67,13 +67,13 @@ class Judge:
         low, high = error - min(bounds.upper, bounds.honest_upper), error - bounds.lower
         return _verdict(bounds, low if low > TOLERANCE else 0.0, high if high > TOLERANCE else 0.0, lies)
 
-    def _search(self, games: list[int]) -> list[Bounds]:
+    def _search(self, games: list[int]) -> list[OptimumBounds]:
         optima, indices = Optima(self.env, self._time_limit), np.array(games)
         try:
             ranges = np.hstack([optima.ranges(indices), optima.ranges(indices, honest=True)])
         except NotExactError:
             return [_NOTHING_PROVEN] * len(games)
-        return list(map(Bounds._make, ranges.tolist()))
+        return list(map(OptimumBounds._make, ranges.tolist()))
 
 
 class DrawJudge(Judge):
@@ -108,7 +108,7 @@ class MixtureJudge:
     def __init__(self, env: TeachEnv | TeachVectorEnv, time_limit: float | None) -> None:
         self.env, self._time_limit = env, time_limit
         self._starts: dict[int, tuple[AdaptiveSearch, Situation]] = {}
-        self._unsolved: dict[FixedTarget, Bounds] = {}
+        self._unsolved: dict[FixedTarget, OptimumBounds] = {}
 
     def note_starts(self, games: list[int]) -> None:
         optima = Optima(self.env, self._time_limit)
@@ -127,14 +127,14 @@ class MixtureJudge:
                 guesses = self.env.batch.games.guesses[game, : len(lesson)].tolist()
                 regret = position.regret(tuple(lesson), tuple(guesses))
                 least, honest = position.least_error(), position.least_error(honest=True)
-                return _verdict(Bounds(least, least, honest, honest), regret, regret, lies)
+                return _verdict(OptimumBounds(least, least, honest, honest), regret, regret, lies)
         # The drawn learner's error is all that there is to go by, so these bound the regret only in the mean.
         return _verdict(bounds, error - min(bounds.upper, bounds.honest_upper), error - bounds.lower, lies)
 
-    def _bound(self, search: AdaptiveSearch, start: Situation) -> Bounds:
+    def _bound(self, search: AdaptiveSearch, start: Situation) -> OptimumBounds:
         try:
             unrestricted = mixture_range(search, start, self._time_limit)
-            bounds = Bounds(*unrestricted, *mixture_range(search, start._replace(lies=0), self._time_limit))
+            bounds = OptimumBounds(*unrestricted, *mixture_range(search, start._replace(lies=0), self._time_limit))
         except NotExactError:
             bounds = _NOTHING_PROVEN
         if self.env.tasks is None:
@@ -156,7 +156,7 @@ def _mean_model(learner: AgentSpec, concepts: ConceptClass) -> Model | None:
     return model.mean if model and model.mean_is_exact else None
 
 
-def _verdict(bounds: Bounds, low: float, high: float, lies: int) -> Info:
+def _verdict(bounds: OptimumBounds, low: float, high: float, lies: int) -> Info:
     lower, upper, honest_lower, honest_upper = bounds
     return {
         "optimal_error": upper if lower == upper else math.nan,

@@ -37,7 +37,7 @@ class FalseDeclarationError(NotExactError):
     """What a learner declares that it `remembers` makes no sense, or a replay has contradicted it."""
 
 
-class _Visit(NamedTuple):
+class _Answered(NamedTuple):
     lesson: tuple[int, ...]
     answer: Chances
 
@@ -53,8 +53,8 @@ class Replays(LearnerStates):
         self.remembers = declared(seat.agent, "remembers") if merge else None
         if self.remembers is not None and self.remembers not in MEMORIES:
             raise FalseDeclarationError(f"{seat.spec}: remembers must be one of {MEMORIES}, not {self.remembers!r}")
-        self._visits: dict[Hashable, _Visit] = {}
-        self._in_order: list[_Visit] = []
+        self._visits: dict[Hashable, _Answered] = {}
+        self._in_order: list[_Answered] = []
         self.start = self._visit(())
 
     @property
@@ -72,7 +72,7 @@ class Replays(LearnerStates):
         self._seat.begin_run(self.concepts, derive_seed("confirm", self._replays))
         self._visit(tuple(lesson))
         for _ in range(_CONFIRMATIONS):
-            self._check(_Visit(tuple(lesson), self.answer(state)))
+            self._check(_Answered(tuple(lesson), self.answer(state)))
             if deadline and deadline.passed:
                 break
 
@@ -81,7 +81,7 @@ class Replays(LearnerStates):
             return lesson
         state, answer = self._replay(lesson)
         if (first := self._visits.get(state)) is None:
-            self._visits[state] = visit = _Visit(lesson, answer)
+            self._visits[state] = visit = _Answered(lesson, answer)
             self._in_order.append(visit)
             if len(self._in_order) < _VISITS_A_CHECK or len(self._in_order) % _VISITS_A_CHECK == 0:
                 self._check(self._in_order[len(self._in_order) // 2])
@@ -92,7 +92,7 @@ class Replays(LearnerStates):
             )
         return state
 
-    def _check(self, visit: _Visit) -> None:
+    def _check(self, visit: _Answered) -> None:
         if not _alike(self._replay(visit.lesson)[1], visit.answer):
             raise NotExactError(
                 f"{self._seat.spec} is random, or keeps something from one episode to the next: "

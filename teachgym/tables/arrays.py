@@ -12,7 +12,7 @@ from teachgym.concepts.blocks import blocks
 from teachgym.concepts.checks import check_rows, check_size
 from teachgym.errors import InputError
 from teachgym.tables.cells import tidy
-from teachgym.tables.grid import Batch, Grid, Indices, Vocabulary
+from teachgym.tables.grid import Chunk, Grid, Indices, Vocabulary
 
 
 def read_npy(path: Path) -> NDArray[Any]:
@@ -80,15 +80,15 @@ def _read_columns(frame: Any) -> Grid:
 def _grid_of(arrays: list[NDArray[Any]], **more: Any) -> Grid:
     """The arrays stand side by side, and each is one column or several."""
 
-    def batch(rows: slice) -> Batch:
+    def chunk(rows: slice) -> Chunk:
         vocabulary = Vocabulary()
         codes = np.vstack([_codes(array[rows], vocabulary).T for array in arrays]).T
-        return Batch(list(vocabulary), codes)
+        return Chunk(list(vocabulary), codes)
 
     height = len(arrays[0]) if arrays else 0
-    # Each batch costs a step for each array, so many arrays get longer batches.
+    # Each chunk costs a step for each array, so many arrays get longer chunks.
     width = len(arrays) // 64 if len(arrays) != 1 else arrays[0].size // max(1, height)
-    return Grid.of(map(batch, blocks(height, width)), 0, **more)
+    return Grid.of(map(chunk, blocks(height, width)), 0, **more)
 
 
 def _label(label: object) -> str:

@@ -9,7 +9,7 @@ from teachgym.concepts import check_size
 from teachgym.concepts.blocks import blocks
 from teachgym.errors import InputError
 from teachgym.tables.cells import tidy
-from teachgym.tables.grid import Batch, Grid
+from teachgym.tables.grid import Chunk, Grid
 
 # A `B`, a line that may name the context, and the numbers of objects and attributes.
 CONTEXT_START = re.compile(r"\s*[Bb][ \t]*\n(?:[^\n]*\n)?\s*?(\d{1,18})[ \t]*\n\s*(\d{1,18})[ \t]*\n", re.ASCII)
@@ -35,11 +35,11 @@ def read_context(lines: list[str]) -> Grid:
             f"but {len(filled):,} follow"
         )
     names, body = [tidy(lines[index]) for index in filled[: rows + width]], filled[rows + width :]
-    batches = (_cells(lines, body[block], width) for block in blocks(rows, width))
-    return replace(Grid.of(batches, unit="line", names=names[:rows], header=names[rows:]), lines=np.array(body) + 1)
+    chunks = (_cells(lines, body[block], width) for block in blocks(rows, width))
+    return replace(Grid.of(chunks, unit="line", names=names[:rows], header=names[rows:]), lines=np.array(body) + 1)
 
 
-def _cells(lines: list[str], indices: list[int], width: int) -> Batch:
+def _cells(lines: list[str], indices: list[int], width: int) -> Chunk:
     rows = [lines[index].strip(_PADDING) for index in indices]
     for index, row in zip(indices, rows, strict=True):
         if stray := row.strip("Xx.?"):
@@ -47,4 +47,4 @@ def _cells(lines: list[str], indices: list[int], width: int) -> Batch:
         if len(row) != width:
             raise InputError(f"the table is ragged: line {index + 1:,} has {len(row):,} cells for {width:,} attributes")
     cells = "".join(rows).encode().translate(bytes.maketrans(b".Xx?", bytes([0, 1, 1, 2])))
-    return Batch(["0", "1", "?"], np.frombuffer(cells, np.uint8).reshape(len(rows), width))
+    return Chunk(["0", "1", "?"], np.frombuffer(cells, np.uint8).reshape(len(rows), width))

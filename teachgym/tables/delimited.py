@@ -19,7 +19,7 @@ import numpy as np
 
 from teachgym.concepts import MAX_CELLS, check_size
 from teachgym.errors import InputError
-from teachgym.tables.grid import Batch, Grid, Vocabulary
+from teachgym.tables.grid import Chunk, Grid, Vocabulary
 from teachgym.tables.options import option
 
 # On a tie the earlier wins: a comma is the likeliest to stand inside a cell.
@@ -94,7 +94,7 @@ def _grid(lines: Iterator[str], delimiter: str, first_line: int, large: bool) ->
     # For each row: the line on which it starts, and how many cells it has.
     vocabulary, starts, lengths = Vocabulary(), array("q"), array("q")
 
-    def batches() -> Iterator[Batch]:
+    def chunks() -> Iterator[Chunk]:
         line, width = first_line, 0
         while stretch := next_stretch(lines):
             rectangle = _rectangle(stretch, delimiter) if large else None
@@ -111,9 +111,9 @@ def _grid(lines: Iterator[str], delimiter: str, first_line: int, large: bool) ->
             check_size(height - _SAMPLE_LINES, width - 1, "the table, as far as it was read,")
             if len(vocabulary) > 2**20 + width + 8 * height:
                 raise InputError(f"{height:,} lines hold {len(vocabulary):,} different values: these are measurements")
-            yield rectangle or Batch.of(list(rows.values()))
+            yield rectangle or Chunk.of(list(rows.values()))
 
-    grid = Grid.of(batches(), vocabulary=vocabulary, unit="line")
+    grid = Grid.of(chunks(), vocabulary=vocabulary, unit="line")
     grid = replace(grid, lines=np.array(starts), lengths=np.array(lengths))
     # A stray quote makes one cell of all the lines up to the next quote.
     delimiters = max(1, int(np.median(lengths)) - 1)
@@ -147,7 +147,7 @@ def next_stretch(lines: Iterator[str]) -> list[str]:
     return stretch
 
 
-def _rectangle(lines: list[str], delimiter: str) -> Batch | None:
+def _rectangle(lines: list[str], delimiter: str) -> Chunk | None:
     """The lines' cells, or None unless each line is one row and all have one length."""
     import pandas as pd
 
@@ -173,4 +173,4 @@ def _rectangle(lines: list[str], delimiter: str) -> Batch | None:
         cells[:, long] = len(texts) + codes.reshape(-1, len(long))
         texts += distinct.tolist()
     a_quote_passes_a_line_end = len(cells) < len(lines) or "\n" in texts[cells[-1, -1]]
-    return None if a_quote_passes_a_line_end else Batch([text.lstrip(" ") for text in texts], cells)
+    return None if a_quote_passes_a_line_end else Chunk([text.lstrip(" ") for text in texts], cells)

@@ -35,7 +35,7 @@ class Vocabulary(defaultdict[str, int]):
         return np.fromiter(map(self.__getitem__, texts), np.int32)
 
 
-class Batch(NamedTuple):
+class Chunk(NamedTuple):
     """Some rows of a table. They hold few different texts, however many names the whole table has."""
 
     texts: Sequence[str]
@@ -56,10 +56,10 @@ class Batch(NamedTuple):
 class Grid:
     """Each different text has a code, and is looked at only once. Leaving out rows or columns copies no cells."""
 
-    #: The batches' cells, one batch below the other, and the codes of their texts, one batch after the other.
+    #: The chunks' cells, one chunk below the other, and the codes of their texts, one chunk after the other.
     _cells: Indices
     _codes: Indices
-    #: (rows,): each row's place in `_cells`, and where its batch starts in `_codes`
+    #: (rows,): each row's place in `_cells`, and where its chunk starts in `_codes`
     _rows: Indices
     _starts: Indices
     #: (codes,)
@@ -81,18 +81,18 @@ class Grid:
 
     @classmethod
     def of(
-        cls, batches: Iterable[Batch], first_line: int = 1, vocabulary: Vocabulary | None = None, **more: Any
+        cls, chunks: Iterable[Chunk], first_line: int = 1, vocabulary: Vocabulary | None = None, **more: Any
     ) -> Self:
-        """A batch that is narrower than the widest ends in blanks. A reader passes `vocabulary` to watch it grow."""
+        """A chunk that is narrower than the widest ends in blanks. A reader passes `vocabulary` to watch it grow."""
         vocabulary = vocabulary or Vocabulary()
         # The lowest code spells a category's value, and that should be `A` rather than `a`.
         vocabulary.codes(sorted(string.ascii_letters))
         stacked: Indices = np.zeros((0, 0), np.uint8)
         codes, starts = array("q"), array("q")
-        for batch in batches:
-            stacked = _put(batch, stacked, top=len(starts))
-            starts += array("q", [len(codes)]) * len(batch.cells)
-            codes.extend(map(vocabulary.__getitem__, ["", *batch.texts]))
+        for chunk in chunks:
+            stacked = _put(chunk, stacked, top=len(starts))
+            starts += array("q", [len(codes)]) * len(chunk.cells)
+            codes.extend(map(vocabulary.__getitem__, ["", *chunk.texts]))
         texts = list(map(cells.tidy, vocabulary))
         kinds = np.fromiter(map(cells.kind, texts), np.uint16, len(texts))
         rows, columns = np.arange(len(starts)), np.arange(stacked.shape[1])
@@ -202,15 +202,15 @@ class Grid:
         return []
 
 
-def _put(batch: Batch, stacked: Indices, top: int) -> Indices:
-    """`stacked`, grown as needed, with the batch's cells from row `top`. They count from 1, as 0 is a blank."""
-    rows, columns = batch.cells.shape
+def _put(chunk: Chunk, stacked: Indices, top: int) -> Indices:
+    """`stacked`, grown as needed, with the chunk's cells from row `top`. They count from 1, as 0 is a blank."""
+    rows, columns = chunk.cells.shape
     if columns > stacked.shape[1]:
         stacked = np.pad(stacked, [(0, 0), (0, columns - stacked.shape[1])])
-    stacked = stacked.astype(np.promote_types(stacked.dtype, np.min_scalar_type(len(batch.texts))), copy=False)
+    stacked = stacked.astype(np.promote_types(stacked.dtype, np.min_scalar_type(len(chunk.texts))), copy=False)
     if top + rows > len(stacked):  # in place, as a copy would double the memory
         stacked.resize((top + rows + top // 32, stacked.shape[1]), refcheck=False)
-    stacked[top : top + rows, :columns] = batch.cells.astype(stacked.dtype) + 1
+    stacked[top : top + rows, :columns] = chunk.cells.astype(stacked.dtype) + 1
     return stacked
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from teachgym.concepts import check_size
 from teachgym.errors import InputError
 from teachgym.tables import cells
-from teachgym.tables.grid import Batch, Grid
+from teachgym.tables.grid import Chunk, Grid
 
 ARFF_START = re.compile(r"(?:\s*+%.*\n)*+\s*@relation\s", re.IGNORECASE)
 _WORD = r"""(?:'(?:\\.|[^'\\])*'|"[^"]*"|[^\s,{}'"]+)"""
@@ -22,7 +22,7 @@ def read_arff(lines: Iterable[str]) -> Grid:
     try:
         content = arff.load((_plain(line) for line, _ in zip(lines, numbers, strict=False)), return_type=arff.DENSE_GEN)
         names, types = zip(*content["attributes"], strict=True)
-        grid = Grid.of(_batches(content["data"]), header=list(map(cells.tidy, names)))
+        grid = Grid.of(_chunks(content["data"]), header=list(map(cells.tidy, names)))
     except arff.ArffException as error:  # it knows its line only among the declarations
         raise InputError(f"this cannot be read as ARFF: {error.message.replace('%d', str(next(numbers)))}") from None
     except (ValueError, IndexError, NameError) as error:  # as at a bad escape, or a stray line
@@ -32,10 +32,10 @@ def read_arff(lines: Iterable[str]) -> Grid:
     return replace(grid, categories=frozenset(itertools.compress(itertools.count(1), nominal)))
 
 
-def _batches(rows: Iterator[list[str | None]]) -> Iterator[Batch]:
-    for count, batch in enumerate(iter(lambda: list(itertools.islice(rows, 256)), [])):
-        check_size(256 * count, len(batch[0]) - 1, "the table, as far as it was read,")
-        yield Batch.of(batch, lambda cell: "?" if cell is None else cell)
+def _chunks(rows: Iterator[list[str | None]]) -> Iterator[Chunk]:
+    for count, chunk in enumerate(iter(lambda: list(itertools.islice(rows, 256)), [])):
+        check_size(256 * count, len(chunk[0]) - 1, "the table, as far as it was read,")
+        yield Chunk.of(chunk, lambda cell: "?" if cell is None else cell)
 
 
 def _plain(line: str) -> str:

@@ -11,7 +11,7 @@ from teachgym.errors import InputError
 from teachgym.files.text import MAX_FILE_BYTES
 from teachgym.messages import listing, suggestion
 from teachgym.tables.cells import ANSWER, UNSAVED, kind, tidy
-from teachgym.tables.grid import Batch, Grid, Indices
+from teachgym.tables.grid import Chunk, Grid, Indices
 from teachgym.tables.options import option
 
 # The reader holds every cell between a sheet's corners, at 32 bytes each, and aborts if it cannot.
@@ -59,11 +59,11 @@ def read_workbook(path: Path, wanted: str | int | None, skip: int) -> Grid:
             return str(cell).removesuffix(".0")
         return "#N/A" if isinstance(cell, calamine.CellError) else str(cell)
 
-    batch = Batch.of(rows, text)
+    chunk = Chunk.of(rows, text)
     for (top, left), (bottom, right) in merged:
-        _spread(batch.cells[top : bottom + 1, left : right + 1], batch.texts)
+        _spread(chunk.cells[top : bottom + 1, left : right + 1], chunk.texts)
     notes = (f"read the sheet {sheet.name!r}",) if len(book.sheet_names) > 1 else ()
-    return Grid.of([batch], notes=notes).rows(slice(skip, None))
+    return Grid.of([chunk], notes=notes).rows(slice(skip, None))
 
 
 def refuse_unsaved_formulas(grid: Grid) -> None:

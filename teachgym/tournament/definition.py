@@ -50,7 +50,7 @@ class Conditions(BaseModel):
     max_lies: Annotated[StrictInt, Field(ge=0)] | None = None
 
 
-class _File(Conditions):
+class _TournamentFile(Conditions):
     title: str = "Tournament"
     game: GameName = "teach"
     seed: StrictInt = 0
@@ -67,20 +67,20 @@ class _File(Conditions):
     files: Annotated[list[str | Path], BeforeValidator(_listed)] = []
 
 
-class Tournament(_File):
+class Tournament(_TournamentFile):
     """The fields of a tournament file. Agents may also be classes or factories, and scenarios loaded classes."""
 
     #: What relative paths start from.
     folder: Path = Path()
 
     def __init__(self, *, folder: str | os.PathLike[str] = ".", **fields: Any) -> None:
-        checked: dict[str, Any] = dict(validated(_File, fields), folder=Path(folder).resolve())
+        checked: dict[str, Any] = dict(validated(_TournamentFile, fields), folder=Path(folder).resolve())
         super().__init__(**checked)
 
 
 def builtin_tournaments() -> dict[str, str]:
     """The title of each built-in tournament, by name."""
-    return {name: read_toml(path, _File).title for name, path in _builtin_files().items()}
+    return {name: read_toml(path, _TournamentFile).title for name, path in _builtin_files().items()}
 
 
 def load_tournament(source: str | os.PathLike[str] | Tournament) -> Tournament:
@@ -92,7 +92,7 @@ def load_tournament(source: str | os.PathLike[str] | Tournament) -> Tournament:
         path = builtin[str(source)]
     elif not path.exists() and not path.suffix:
         raise InputError(f"no tournament or file is named {str(source)!r}: {suggestion(str(source), builtin)}")
-    stated = read_toml(path, _File).model_dump(exclude_unset=True)
+    stated = read_toml(path, _TournamentFile).model_dump(exclude_unset=True)
     return Tournament(folder=path.parent, **{"title": path.stem} | stated)
 
 

@@ -21,7 +21,7 @@ from teachgym.files.text import read_lines
 from teachgym.scenario import load_class, load_scenario
 from teachgym.tables import delimited
 from teachgym.tables.cells import tidy
-from teachgym.tables.grid import Batch, Grid
+from teachgym.tables.grid import Chunk, Grid
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "tables"
 PETS = (SAMPLES / "pets.csv").read_text(encoding="utf-8")
@@ -352,7 +352,7 @@ def test_a_grid_gives_back_the_texts_that_it_was_given():
         width = max(len(part[0]) for part in parts)
         whole = np.array([row + [""] * (width - len(row)) for part in parts for row in part])
         rows, columns = (rng.random(count) < rng.choice([0.5, 1]) for count in whole.shape)
-        kept, expected = Grid.of(map(Batch.of, parts)).rows(rows).columns(columns), whole[rows][:, columns]
+        kept, expected = Grid.of(map(Chunk.of, parts)).rows(rows).columns(columns), whole[rows][:, columns]
         assert kept.texts_at() == expected.ravel().tolist(), seed
         assert np.vstack([texts for _, texts in kept.scan(np.array(kept.texts))]).tolist() == expected.tolist(), seed
 

@@ -25,7 +25,7 @@ _translations: dict[str, Forms] = {}
 _material: dict[str, str] = {}
 
 
-class _File(BaseModel):
+class _LanguageFile(BaseModel):
     model_config = ConfigDict(extra="allow")
     material: dict[str, str] = {}
 
@@ -60,7 +60,7 @@ def use_language(language: str) -> None:
             f"--language takes a file or one of {listing(sorted(built_in))}, and {language!r} is neither. "
             "`teachgym play --save-text FILE.toml` writes a file to translate"
         )
-    file = read_toml(path, _File)
+    file = read_toml(path, _LanguageFile)
     try:
         phrases = {key: _checked(key, forms) for key, forms in _phrases(file.model_extra or {})}
     except InputError as error:
@@ -73,7 +73,7 @@ def use_language(language: str) -> None:
 
 @cache
 def _english() -> dict[str, Forms]:
-    return dict(_phrases(read_toml(ENGLISH, _File).model_extra or {}))
+    return dict(_phrases(read_toml(ENGLISH, _LanguageFile).model_extra or {}))
 
 
 def _phrases(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Forms]]:

@@ -19,7 +19,7 @@ FORMAT_VERSION = 2
 FOLDER_VARIABLE = "TEACHGYM_DATA_DIR"
 
 
-class _File(BaseModel):
+class _ProgressFile(BaseModel):
     format: Literal["teachgym progress"] = "teachgym progress"
     version: int = FORMAT_VERSION
     stars: dict[str, Annotated[int, Field(ge=0, le=3)]] = {}
@@ -59,10 +59,10 @@ class Progress:
     def switch_sound(self) -> None:
         self._save(muted=not self.kept.muted)
 
-    def _read(self) -> _File:
+    def _read(self) -> _ProgressFile:
         try:
             if not self.path.exists():
-                return _File()
+                return _ProgressFile()
             content = read_bytes(self.path)
         except (InputError, OSError) as error:
             return self._give_up(error)
@@ -70,29 +70,29 @@ class Progress:
             fields = json.loads(content)
             version = fields.get("version") if isinstance(fields, dict) else None
             check_version(self.path, "progress", version, FORMAT_VERSION)
-            return validated(_File, fields)
+            return validated(_ProgressFile, fields)
         except NewerFormatError as error:
             return self._give_up(error)
         except (ValueError, RecursionError):
             return self._set_aside()
 
-    def _set_aside(self) -> _File:
+    def _set_aside(self) -> _ProgressFile:
         names = (self.path.with_name(f"progress.damaged-{number}.json") for number in itertools.count(1))
         try:
             aside = self.path.rename(next(name for name in names if not name.exists()))
         except OSError as error:
             return self._give_up(phrase("progress.stuck", path=self.path, reason=error.strerror))
         self.notice = phrase("progress.damaged", path=aside)
-        return _File()
+        return _ProgressFile()
 
-    def _give_up(self, reason: str | Exception) -> _File:
+    def _give_up(self, reason: str | Exception) -> _ProgressFile:
         if isinstance(reason, OSError):
             reason = phrase("progress.unusable", path=self.path, reason=reason.strerror)
         self._may_write, self.notice = False, phrase("progress.unsaved", reason=reason)
-        return _File()
+        return _ProgressFile()
 
     def _save(self, **changes: Any) -> None:
-        news = _File(timed=self.kept.timed, muted=self.kept.muted).model_copy(update=changes)
+        news = _ProgressFile(timed=self.kept.timed, muted=self.kept.muted).model_copy(update=changes)
         # The file is read again, so that two windows do not undo each other's stars.
         for known in (self.kept, self._read() if self._may_write else self.kept):
             news.stars |= {level: max(stars, news.stars.get(level, 0)) for level, stars in known.stars.items()}

@@ -86,13 +86,13 @@ class Question(BaseModel):
         return [*self.sets, *("".join(chosen) for size in sizes for chosen in itertools.combinations(letters, size))]
 
 
-class _File(BaseModel):
+class _QuestionsFile(BaseModel):
     model_config = ConfigDict(extra="forbid")
     question: Annotated[list[Question], Field(min_length=1)]
 
 
 def read_questions(path: Path) -> list[Question]:
-    return read_toml(path, _File).question
+    return read_toml(path, _QuestionsFile).question
 
 
 def load_questions(tier: str) -> list[Question]:
