@@ -10,6 +10,7 @@ from teachgym.errors import InputError, TimeLimitError
 from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver.adaptive import AdaptiveSearch, Situation
+from teachgym.solver.tailored.simulators import under_guard
 
 
 class Adaptive(Teacher):
@@ -29,7 +30,7 @@ class Adaptive(Teacher):
         learner: AgentLike = WORST_CASE,
         time_limit: float | None = None,
     ) -> None:
-        spec = AgentSpec.of(learner)
+        self._opponent = spec = AgentSpec.of(learner)
         self.learner = spec if spec.source == MIXTURE else Mixture([spec])
         self.time_limit = checked_time_limit(time_limit)
         self._searches: Memory[AdaptiveSearch] = Memory()
@@ -44,6 +45,9 @@ class Adaptive(Teacher):
     def act(self, observation: Observation) -> int:
         if not observation["turns_left"]:
             return self.stop
+        return under_guard(self._opponent, lambda: self._search(observation))
+
+    def _search(self, observation: Observation) -> int:
         search = self._searches.recall(self.concepts, None, lambda: AdaptiveSearch(self.concepts, self.learner))
         situation = self._situation(observation)
         try:

@@ -42,7 +42,8 @@ class Planner(Teacher):
         self._proof, self._lost_track = Proof.PROVEN, False
 
     def act(self, observation: Observation) -> int:
-        if not observation["turns_left"]:
+        # With k = 0 it still plans, to learn what is proven of showing nothing.
+        if not observation["turns_left"] and np.any(observation["shown"]):
             return self.stop
         target, turns = self.target(observation), int(observation["turns_left"])
         turn = Turn(target, self._history(observation, target), turns, int(observation["lies_left"]))

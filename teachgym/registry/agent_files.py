@@ -12,6 +12,7 @@ import traceback
 import zlib
 from collections.abc import Sequence
 from functools import cache
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from itertools import count
 from pathlib import Path
@@ -120,17 +121,14 @@ class _Finder:
         return spec
 
 
-class _Lender:
+class _Lender(Loader):
     """The last resort for a helper that is asked for by its plain name, as `torch.load` and `import_module` do."""
 
     def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
         for frame, _ in traceback.walk_stack(sys._getframe()):
             if package := _packages.get(str(frame.f_globals.get("__name__")).partition(".")[0]):
                 found = path is None and package.is_helper(name)
-                return ModuleSpec(name, self, loader_state=package.name) if found else None  # type: ignore[arg-type]
-        return None
-
-    def create_module(self, spec: ModuleSpec) -> None:
+                return ModuleSpec(name, self, loader_state=package.name) if found else None
         return None
 
     def exec_module(self, module: Any) -> None:

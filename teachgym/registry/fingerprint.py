@@ -38,9 +38,9 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
         self.modules: set[str] = set()
 
     def persistent_id(self, value: Any) -> Any:
-        if isinstance(value, str):
+        if type(value) is str:
             return value.encode(errors="surrogatepass")  # a new object, so that it never matters which are shared
-        return sorted(value, key=repr) if isinstance(value, set | frozenset) else None
+        return sorted(value, key=repr) if type(value) in (set, frozenset) else None
 
     def reducer_override(self, value: Any) -> Any:
         contents = self._contents(value)
@@ -64,9 +64,10 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
             return value.__name__
         if isinstance(value, cached_property):
             return value.func
-        if hasattr(type(value), "detach") and hasattr(type(value), "numpy"):
-            return value.detach().cpu().numpy()  # equal tensors pickle differently
-        return getattr(value, "__wrapped__", None) if callable(value) else None  # numba's and functools' wrappers
+        if hasattr(type(value), "detach") and hasattr(type(value), "numpy"):  # equal tensors pickle differently
+            return value.detach().cpu().numpy(), value.grad if getattr(value, "is_leaf", False) else None
+        is_wrapper = type(value).__module__.startswith(("functools", "numba."))
+        return getattr(value, "__wrapped__", None) if is_wrapper else None
 
     def _code(self, value: type | FunctionType) -> Any:
         if isinstance(value, type):

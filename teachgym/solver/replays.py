@@ -111,13 +111,15 @@ class Replays(LearnerStates):
                 prediction_of(learner, instance)
             learner.learn(instance, label)
         state = self._state_of(learner, lesson)
-        return state, predictions_of(learner, self.concepts) if self._truth is None else chances_of(
-            learner, self._truth
-        )
+        if self._truth is None:
+            return state, predictions_of(learner, self.concepts)
+        return state, chances_of(learner, self._truth)
 
     def _state_of(self, learner: Any, lesson: tuple[int, ...]) -> Hashable:
-        if self.remembers in (None, "examples"):
-            return frozenset(lesson) if self.remembers else lesson
+        if self.remembers is None:
+            return lesson
+        if self.remembers == "examples":
+            return frozenset(lesson)
         if self.remembers == "version space":
             return VersionSpace(self.concepts, map(example_of, lesson)).bits.tobytes()
         try:

@@ -63,7 +63,7 @@ class Clock(event.Listener):  # type: ignore[misc]
             dials.lent_at = 0
             return result
         self.last_mover, self.running, self._paused_for = mover, True, 0.0
-        dials.deadline, dials.limit, dials.mover = perf_counter() + limit, limit, mover
+        dials.lent_at, dials.deadline, dials.limit, dials.mover = 0, perf_counter() + limit, limit, mover
         try:
             result = move(*arguments)
         finally:

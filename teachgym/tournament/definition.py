@@ -26,14 +26,11 @@ def _listed(given: Any) -> Any:
     return list(given) if isinstance(given, list | tuple | range) else [given]
 
 
-def _plain(given: Any) -> Any:
-    return given.tolist() if hasattr(given, "tolist") else given
-
-
 def as_table(entry: Any) -> dict[str, Any]:
     return dict(entry) if isinstance(entry, Mapping) else {"name": entry}
 
 
+_MAY_BE_ARRAY = BeforeValidator(lambda given: given.tolist() if hasattr(given, "tolist") else given)
 _Entries = Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)]
 _Turns = Annotated[StrictInt, Field(ge=0, le=MAX_TURNS)]
 _Seconds = Annotated[float, Field(strict=True, ge=0, le=10**6)]
@@ -45,8 +42,8 @@ class Conditions(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
     k: Annotated[list[_Turns], BeforeValidator(_listed), Field(min_length=1)] | None = None
     #: By default it is drawn, unless the scenario's own is labels that no row has.
-    target: Annotated[StrictInt | str | list[bool] | None, BeforeValidator(_plain)] = None
-    allowed: Annotated[Literal["positive"] | list[bool] | list[list[bool]] | None, BeforeValidator(_plain)] = None
+    target: Annotated[StrictInt | str | list[bool] | None, _MAY_BE_ARRAY] = None
+    allowed: Annotated[Literal["positive"] | list[bool] | list[list[bool]] | None, _MAY_BE_ARRAY] = None
     max_lies: Annotated[StrictInt, Field(ge=0)] | None = None
 
 

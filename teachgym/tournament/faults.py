@@ -4,6 +4,7 @@ import signal
 from collections.abc import Container
 from time import perf_counter
 
+from teachgym.agent import action_of
 from teachgym.errors import InputError
 from teachgym.play.breaches import Side
 from teachgym.registry.users_code import describe, users_frames
@@ -16,6 +17,8 @@ from teachgym.tournament.outcomes import Fault, Status
 def broke_rules(scenario: Scenario, episode: Episode) -> Fault:
     if not scenario.k:
         reason = "showed an example with no turn left"
+    elif scenario.allowed and not scenario.allowed[action_of(*episode.examples[-1])]:
+        reason = "showed an example that is not allowed"
     elif scenario.max_lies is not None and episode.lies > scenario.max_lies:
         reason = f"told more lies than max_lies = {scenario.max_lies}"
     else:

@@ -41,8 +41,8 @@ class Lineup:
                 if not isinstance(factory, type) or inspect.isabstract(factory):
                     return ""
                 # The methods are all that matter here. What its constructor does is for the episodes to find.
-                unbuilt = {"__init__": lambda *_, **__: None, "__module__": factory.__module__}
-                spec = AgentSpec(type(factory.__name__, (factory,), unbuilt))
+                spec = AgentSpec(lambda concepts, seed: object.__new__(factory))
+                spec.factory().__name__ = factory.__name__  # for the message
             seats: dict[str, Any] = {"teacher": {"teach": "random", "query": None, "predict": BY_WEIGHT}[game]}
             seats[side.name.lower()] = spec
             for stage in self.plan.stages:
@@ -68,9 +68,10 @@ class Lineup:
     def _match(self, pairing: Pairing, seed: int) -> Match:
         plan, agents = self.plan, self.specs(pairing)
         for side, agent in agents.items():
+            # A built-in teacher searches for half of its time limit, and then plays its best lesson so far.
             limit = 2 * plan.regret_time_limit if pairing.entrant(side) == OPTIMUM else plan.time_limit
             if side is Side.TEACHER and agent.is_builtin:
-                agent = agent.offered(fallback=True, time_limit=limit / 2)  # it then plays its best lesson so far
+                agent = agent.offered(fallback=True, time_limit=limit / 2)
             build, call = (partial(self.clock.call, side, seconds) for seconds in (max(limit, _BUILD_SECONDS), limit))
             agents[side] = replace(agent, guard=Guard(build, call))
         scenario = replace(plan.stages[pairing.scenario].scenario, k=pairing.k)

@@ -3,7 +3,6 @@
 import functools
 import io
 import sys
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
@@ -30,9 +29,6 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, functools.cached_property):
             return functools.cached_property, (value.func,), {"attrname": value.attrname}
         if isinstance(value, functools._lru_cache_wrapper) and is_users(value.__module__):
-            return _cached, (value.__wrapped__, value.cache_parameters())
+            parameters = value.cache_parameters()
+            return lambda function: functools.lru_cache(**parameters)(function), (value.__wrapped__,)
         return super().reducer_override(value)
-
-
-def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
-    return functools.lru_cache(**parameters)(function)

@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import pickle
 import queue
-import sys
 from collections.abc import Callable, Iterator
 from time import monotonic
 from typing import Any
@@ -18,15 +17,15 @@ _TICK_SECONDS = 0.2
 
 
 def unplayed(plan: Plan, store: Store) -> Iterator[Block]:
-    """The gaps between the stored batches, cut where blocks end."""
+    """The gaps between the stored batches. A batch is a block or the start of one, so a gap ends where a block does."""
     layout, size = plan.layout, plan.layout.block_size
     for pairing in (*layout.pairings(), *(layout.optima() if plan.regret_time_limit else ())):
-        start = 0
-        for played_start, played_stop in (*store.played(pairing), (sys.maxsize, 0)):
-            while start < (stop := min(played_start, store.length(pairing), (start // size + 1) * size)):
-                yield Block(pairing, start, stop)
-                start = stop
-            start = played_stop
+        played = store.played(pairing)
+        for start in (0, *played.values()):
+            while start not in played and start < (end := store.length(pairing)):
+                block = Block(pairing, start, min(end, (start // size + 1) * size))
+                yield block
+                start = block.stop
 
 
 def play_the_rest(plan: Plan, store: Store, executor: Executor, report: Callable[[EpisodeCounts], object]) -> None:

@@ -63,8 +63,8 @@ class Store:
         self._database.commit()
         return EpisodeCounts(self.done, self.layout.n_episodes, self._forfeits)
 
-    def played(self, pairing: Pairing) -> list[tuple[int, int]]:
-        return self._database.execute(f"SELECT start, stop {_OF_PAIRING} ORDER BY stop", pairing).fetchall()
+    def played(self, pairing: Pairing) -> dict[int, int]:
+        return dict(self._database.execute(f"SELECT start, stop {_OF_PAIRING} ORDER BY stop", pairing))
 
     def length(self, pairing: Pairing) -> int:
         """How many episodes a pairing has. The optimum's end before the first target that is not proven."""

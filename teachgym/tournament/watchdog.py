@@ -2,10 +2,13 @@
 
 import os
 import pickle
+import shutil
 import signal
 import sys
 import tempfile
 import threading
+import weakref
+from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
 from importlib.metadata import version
@@ -14,6 +17,8 @@ from subprocess import PIPE, Popen
 from time import perf_counter
 from typing import Any
 
+import psutil
+
 from teachgym.errors import InputError
 from teachgym.play.breaches import Side
 from teachgym.tournament import faults
@@ -21,13 +26,14 @@ from teachgym.tournament.clock import NO_EPISODE, REPLAYING, Dials
 from teachgym.tournament.lineup import Lineup
 from teachgym.tournament.outcomes import Fault
 from teachgym.tournament.referee import play_block
+from teachgym.tournament.worker import READY
 
 _POLL_SECONDS = 0.05
 _ATTEMPTS = 3
 # Sent from outside, as a rule: by a person, a batch system or a machine short of memory.
 _OUTSIDE_SIGNALS = {-getattr(signal, name) for name in ("SIGKILL", "SIGTERM", "SIGHUP") if hasattr(signal, name)}
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
-_START = "import sys; sys.path = sys.argv[2:]; from teachgym.tournament.worker import main; main(sys.argv[1])"
+_START = "import sys; sys.path = sys.argv[3:]; from teachgym.tournament.worker import main; main(*sys.argv[1:3])"
 
 
 class _WorkerLostError(Exception):
@@ -75,70 +81,70 @@ class Workers:
         with self._lock:
             self._closed = True
             while self._by_thread:
-                self._by_thread.popitem()[1].stop()
+                self._by_thread.popitem()[1].kill()
 
     def _call(self, *request: Any) -> Any:
-        thread, message = threading.get_ident(), pickle.dumps(request)
         with self._lock:
             if self._closed:
                 raise CancelledError
-            if thread not in self._by_thread:
+            watchdog = self._by_thread.get(thread := threading.get_ident())
+            if watchdog is None or watchdog.process.poll() is not None:
                 if (installed := version("teachgym")) != self._release:
                     raise InputError(f"a worker has teachgym {installed}, and this machine has {self._release}")
-                self._by_thread[thread], message = _Watchdog(), self._packed_plan + message
-            watchdog = self._by_thread[thread]
-        try:
-            return watchdog.call(message)
-        except _WorkerLostError:
-            if self._by_thread.pop(thread, None):
-                watchdog.stop()
-            raise
+                watchdog = self._by_thread[thread] = _Watchdog(self._packed_plan)
+        return watchdog.call(pickle.dumps(request))
 
 
 class _Watchdog:
     """Starts one worker, and waits for its replies for as long as the clock allows."""
 
-    def __init__(self) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="teachgym-", ignore_cleanup_errors=True)
-        (path := Path(self._folder.name, "dials")).write_bytes(Dials())
+    def __init__(self, packed_plan: bytes) -> None:
+        path = Path(tempfile.mkdtemp(prefix="teachgym-"), "dials")
+        path.write_bytes(Dials())
         self._dials, self._messenger = Dials.at(path), ThreadPoolExecutor(1)
-        # In a session of its own, it does not hear Ctrl-C, and can be killed with any processes that an agent starts.
-        self._process = Popen(
-            [sys.executable, "-c", _START, path, *sys.path],
-            stdin=PIPE,
-            stdout=PIPE,
-            env={**_ONE_THREAD, **os.environ, "PYTHONHASHSEED": "0"},
-            start_new_session=True,
-        )
+        if os.name == "posix":  # a child inherits this thread's mask, so Ctrl-C cannot reach one that is still starting
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        command = [sys.executable, "-c", _START, str(path), str(os.getpid()), *sys.path]
+        environment = {**_ONE_THREAD, **os.environ, "PYTHONHASHSEED": "0"}
+        self.process: Any = Popen(command, stdin=PIPE, stdout=PIPE, env=environment)
+        self.kill = weakref.finalize(self, _kill, self.process)
+        weakref.finalize(self._dials, shutil.rmtree, path.parent, ignore_errors=True)
+        self._messenger.submit(_exchange, self.process, packed_plan, lambda output: READY in output)
 
-    def call(self, message: bytes) -> Any:
+    def call(self, request: bytes) -> Any:
         dials = self._dials
         dials.episode = NO_EPISODE
-        reply, polled = self._messenger.submit(self._exchange, message), perf_counter()
-        while not wait([reply], _POLL_SECONDS).done and self._process.poll() is None:
+        reply, polled = self._messenger.submit(_exchange, self.process, request, pickle.load), perf_counter()
+        while not wait([reply], _POLL_SECONDS).done:
             now = perf_counter()
             if now - polled > 1:  # all of us were suspended
                 dials.deadline += now - polled
-            polled = now
-            # A copy, since the worker may move on at any moment.
-            if (seen := Dials.from_buffer_copy(dials)).mover and now > seen.deadline == dials.deadline:
+            polled, seen = now, Dials.from_buffer_copy(dials)
+            if seen.mover and now > max(seen.deadline, dials.deadline):  # unless it has just moved on
+                self.kill()
                 raise _WorkerLostError(faults.timed_out(seen), seen.episode)
-        if (code := self._process.poll()) is not None:
+        if (code := self.process.poll()) is not None:
             raise _WorkerLostError(faults.crashed(dials, code), dials.episode, code in _OUTSIDE_SIGNALS)
         if isinstance(reply.result(), Exception):
             raise reply.result()
         return reply.result()
 
-    def stop(self) -> None:
-        with suppress(OSError), self._process:
-            os.killpg(self._process.pid, signal.SIGKILL) if os.name == "posix" else self._process.kill()
-        self._dials = Dials()  # Windows cannot remove a file that is mapped
-        self._folder.cleanup()
 
-    def _exchange(self, message: bytes) -> Any:
-        assert self._process.stdin and self._process.stdout  # noqa: PT018
-        with suppress(EOFError, OSError, pickle.UnpicklingError):
-            self._process.stdin.write(message)
-            self._process.stdin.flush()
-            return pickle.load(self._process.stdout)
-        return self._process.wait()
+def _exchange(process: Any, message: bytes, read: Callable[[Any], Any]) -> Any:
+    """Send a message and read the answer. If the pipe breaks, the worker is on its way out, so wait for that."""
+    try:
+        process.stdin.write(message)
+        process.stdin.flush()
+        return read(process.stdout)
+    except (EOFError, OSError, pickle.UnpicklingError):
+        process.wait()
+
+
+def _kill(process: Any) -> None:
+    """End a worker, and any processes that its agents have started."""
+    with suppress(psutil.Error):
+        for child in psutil.Process(process.pid).children(recursive=True) if process.poll() is None else ():
+            child.kill()
+    process.kill()
+    with suppress(OSError), process:  # which closes its pipes
+        process.wait()

@@ -239,3 +239,29 @@ def test_out_of_time_a_learner_is_asked_only_a_few_times(teacher, monkeypatch):
     monkeypatch.setattr(Notes, "answers", 0)
     tg.Match(families.random_table(50, 30, seed=0), f"{teacher}(time_limit=0)", Notes, k=8).play()
     assert Notes.answers <= 4
+
+
+class Wrapper:
+    __wrapped__ = print
+
+    def __call__(self):
+        pass
+
+
+@pytest.mark.parametrize("base", [set, str, Wrapper])
+def test_what_a_learner_keeps_in_an_objects_attributes_is_part_of_its_state(base):
+    class Patient(tg.Learner):
+        remembers = "itself"
+
+        def reset(self, concepts, seed=None):
+            super().reset(concepts, seed)
+            self.notes = type("Notes", (base,), {})()
+            self.notes.heard = 0
+
+        def learn(self, instance, label):
+            self.notes.heard += 1
+
+        def predict(self, instance):
+            return self.notes.heard == 3
+
+    assert solve_against(tg.ConceptClass([[1]]), 0, 3, Patient).error == 0

@@ -123,3 +123,40 @@ def test_an_agent_that_fails_only_when_replayed_keeps_its_score_and_is_marked(tm
     )
     results = run_tournament(file, tmp_path / "out", workers=1)
     assert [(one.forfeits, one.breaches) for one in results.teachers] == [(0, ("not reproducible",))] * 2
+
+
+BUGGY = """
+import numpy as np, teachgym as tg
+
+def learn(constants, context, state, instance, label):
+    state[instance + 1000 * label] = 1
+
+def chance(constants, context, state, instance):
+    return state[instance]
+
+class Compiled(tg.ModelLearner):
+    def build_model(self):
+        return tg.Model(np.zeros(self.concepts.n_instances), learn, chance)
+
+class Base(tg.Learner):
+    def __init_subclass__(cls, slip):
+        cls.slip = slip
+
+class Plain(Base, slip=1000):
+    def learn(self, instance, label):
+        [0][self.slip * label]
+
+    def predict(self, instance):
+        return False
+"""
+
+
+@pytest.mark.parametrize("teacher", ["optimal", "bad.py:Quitter"])
+def test_a_slip_in_a_users_model_or_mixture_stops_nothing(tmp_path, teacher):
+    learners = {name: f"mine.py:{name}" for name in ("Compiled", "Plain")}
+    learners["Hidden"] = {"name": "mixture", "learners": ["mine.py:Plain", "halving"]}
+    file = write_tournament(tmp_path, scenarios="white-lie", teachers=teacher, learners=learners, episodes=2)
+    (tmp_path / "mine.py").write_text(BUGGY)
+    results = run_tournament(file, tmp_path / "out", workers=1)
+    assert [(one.forfeits, one.regret) for one in results.learners] == [(2 * (teacher == "optimal"), None)] * 3
+    assert results.teachers[0].forfeits == 0

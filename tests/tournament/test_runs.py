@@ -1,7 +1,7 @@
 """The results are the same however, wherever and in however many sittings a tournament is played."""
 
-import contextlib
 import os
+import pickle
 import re
 import shutil
 import signal
@@ -15,8 +15,11 @@ import pytest
 from tournament_files import column, episodes, wait_for, write_tournament
 
 from teachgym import InputError, Match
+from teachgym.play.breaches import Side
 from teachgym.seeds import seed_global_generators
-from teachgym.tournament import load_results, run_tournament
+from teachgym.tournament import Tournament, load_results, run_tournament
+from teachgym.tournament.plan import plan_of
+from teachgym.tournament.watchdog import Workers
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends signals")
 
@@ -310,8 +313,10 @@ def test_an_agent_that_seldom_draws_on_a_global_generator_has_it_seeded_for_each
 
 
 @posix_only
-def test_a_worker_has_no_input_and_leaves_no_process_or_file_behind(tmp_path, monkeypatch):
+def test_a_noisy_start_a_forked_child_and_a_read_of_input_hold_nothing_up(tmp_path, monkeypatch):
     file = write_tournament(tmp_path, scenarios="white-lie", teachers="mine.py:Messy", episodes=1, regret_time_limit=0)
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', end='', flush=True)")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")]))
     (tmp_path / "mine.py").write_text(
         "import os, time, teachgym\n"
         "class Messy(teachgym.Teacher):\n"
@@ -324,7 +329,14 @@ def test_a_worker_has_no_input_and_leaves_no_process_or_file_behind(tmp_path, mo
     monkeypatch.setattr(tempfile, "tempdir", str(scratch := tmp_path / "scratch"))
     scratch.mkdir()
     (row,) = episodes(run_tournament(file, tmp_path / "out", workers=1).folder)
+    os.kill(int((tmp_path / "child").read_text()), signal.SIGKILL)
     assert (row["reason"], list(scratch.iterdir())) == ("ended its process with exit status 7", [])
-    with contextlib.suppress(psutil.NoSuchProcess):
-        child = psutil.Process(int((tmp_path / "child").read_text()))
-        wait_for(lambda: not is_running(child))
+
+
+def test_workers_end_when_they_are_dropped_as_on_a_cluster_whose_client_was_killed():
+    before = set(psutil.Process().children())
+    workers = Workers(pickle.dumps(plan_of(Tournament(scenarios="white-lie"))))
+    assert workers.check(Side.TEACHER, 0) == ""
+    (worker,) = set(psutil.Process().children()) - before
+    del workers
+    assert not is_running(worker)

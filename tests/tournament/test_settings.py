@@ -39,7 +39,7 @@ def test_labels_that_are_no_row_and_allowed_examples(tmp_path, teachers):
 @pytest.mark.parametrize("teachers", [["optimal"], ["pac"]])
 def test_luck_against_a_drawn_learner_is_neither_regret_nor_a_broken_proof(tmp_path, teachers):
     learners = {"hidden": tg.Mixture(["halving", "candidate-elimination"]), "drawing": "random-consistent"}
-    tournament = tg.Tournament(scenarios=CONCEPTS, k=2, teachers=teachers, learners=learners, episodes=60)
+    tournament = tg.Tournament(scenarios=CONCEPTS, k=[0, 2], teachers=teachers, learners=learners, episodes=60)
     results = tg.run_tournament(tournament, tmp_path, workers=1)
     assert [(one.regret, one.forfeits, one.breaches) for one in results.learners] == [(None, 0, ())] * 2
     assert not any(result.beat_optimum or result.unproven for result in results.pairings.values())
@@ -84,3 +84,13 @@ def test_a_plan_holds_no_path_of_this_system(tmp_path):
 )
 def test_commands_are_quoted_for_powershell(word, quoted):
     assert for_powershell(word) == quoted
+
+
+def test_a_forfeit_for_an_example_that_is_not_allowed_says_so(tmp_path):
+    class First(tg.Teacher):
+        def act(self, observation):
+            return int(observation["target"][0])
+
+    tournament = tg.Tournament(scenarios=CONCEPTS, k=2, teachers=First, allowed=[*map(bool, ALLOWED)], episodes=2)
+    tg.run_tournament(tournament, tmp_path, workers=1)
+    assert column(episodes(tmp_path), "reason") == ["showed an example that is not allowed"] * 2

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from typing import TypeVar
 
 from teachgym.agent import action_of
 from teachgym.compiled.deadline import Deadline
@@ -20,10 +21,18 @@ from teachgym.solver.tailored.problem import Problem, Simulator
 from teachgym.solver.tailored.states import ModelSimulator
 from teachgym.solver.tailored.weights import SamplingSimulator
 
+_Found = TypeVar("_Found")
+
 
 def model_for(learner: AgentSpec, concepts: ConceptClass) -> Model | None:
     """A learner's model, if it has one. One that cannot have any is not even built."""
     return model_of(learner.build(concepts, 0)) if hasattr(learner.factory(), "build_model") else None
+
+
+def under_guard(learner: AgentSpec, search: Callable[[], _Found]) -> _Found:
+    """Run a search that calls a user's code directly, as it does a compiled model. Any fault in it is the learner's."""
+    found: _Found = search() if learner.is_builtin else learner.guard.call(search)
+    return found
 
 
 def with_simulator(
@@ -37,9 +46,10 @@ def with_simulator(
             raise NotExactError(f"{learner} is random: the worst of several draws has no exact mean here")
         model = model.mean or model
         kind = SamplingSimulator if samples_by_weight(model) else ModelSimulator
-        return teach(kind(problem, model, bool(seat.agent.needs_version_space), deadline))
+        return under_guard(learner, lambda: teach(kind(problem, model, bool(seat.agent.needs_version_space), deadline)))
     if learner.source == MIXTURE:  # a replay would draw one member, but the lesson is for their mean
-        return with_simulator(seat.agent.averaged(seat.agent.shares), problem, deadline, teach)
+        mean = seat.agent.averaged(seat.agent.shares)
+        return under_guard(learner, lambda: with_simulator(mean, problem, deadline, teach))
     if states := builtin_states(seat, problem.concepts):
         return teach(PlainSimulator(problem, states, deadline))
 
