@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from teachgym.agent import action_of, example_of
 from teachgym.text.markup import MARKERS, UnreadableReplyError, plain, unwrapped
-from teachgym.text.remarks import OWN_EXAMPLE, harmless
+from teachgym.text.remarks import harmless, without_descriptions
 
 _YES = ("yes", "true", "positive", "1", "+")
 _LABEL = r"(?:yes|no|true|false|positive|negative|(?<!-)[01])(?![\w/]|[.,]\d)"
@@ -37,7 +37,7 @@ _STOP = re.compile(r"\bstop\b")
 
 _NO_ANSWER = "it has no answer in the form asked for, with the instances' own names"
 _UNSETTLED = "it does not settle on one answer"
-_GOES_ON = "it goes on after its answer, which must come last"
+_GOES_ON = "what follows its answer may take it back"
 
 
 class Reader:
@@ -91,7 +91,7 @@ class Reader:
         drafts = (self._marked(answer)[0] for answer in earlier if self._opening.match(answer))
         if _DISOWNING.search(parts[-2][-100:]) or any(draft != actions for draft in drafts):
             raise UnreadableReplyError(_UNSETTLED)
-        if remarks and not harmless(self._without_examples(actions, remarks)):
+        if remarks and not harmless(self._without_examples(actions, without_descriptions(remarks))):
             raise UnreadableReplyError(_GOES_ON)
         return self._with_any_stop(actions, remarks)
 
@@ -116,9 +116,7 @@ class Reader:
         actions, comments = self._listed(lines)
         if any(comments):
             raise UnreadableReplyError(_NO_ANSWER)
-        prose = self._without_examples(actions, before)
-        named = {self._instances[name] for name in self._named.findall(prose)}
-        if _STRAY_LABEL.search(prose) or named - {example_of(action)[0] for action in actions}:
+        if _STRAY_LABEL.search(self._without_examples(actions, before)):
             raise UnreadableReplyError(_UNSETTLED)
         return self._with_any_stop(actions, before)
 
@@ -139,10 +137,13 @@ class Reader:
         return actions, comments
 
     def _without_examples(self, actions: list[int], prose: str) -> str:
-        """`prose` with a sign in place of each example. It may name none but those of `actions`."""
-        if any(self._action(mention) not in actions for mention in self._mention.finditer(prose)):
+        """`prose` with "it" for each example. It may name no example or instance but those of `actions`."""
+        examples = set(map(self._action, self._mention.finditer(prose)))
+        prose = self._mention.sub("it", prose)
+        instances = {self._instances[name] for name in self._named.findall(prose)}
+        if examples.difference(actions) or instances.difference(example_of(action)[0] for action in actions):
             raise UnreadableReplyError(_UNSETTLED)
-        return self._mention.sub(OWN_EXAMPLE, prose)
+        return prose
 
     def _with_any_stop(self, actions: list[int], prose: str) -> list[int]:
         """A stop in the prose beside an answer is one more move."""

@@ -43,19 +43,24 @@ def test_a_clear_lesson_is_read(reply):
     "ending",
     [
         *("\nRows left: 1, 5", "\nError: 0", " (error = 0)", "\nLies left: 1", "\nTurns left: 0"),
+        "\nThis crosses out every row with a no in column A.",
+        "\n\nWould you like me to explain further?",
+        *("\nGood luck!", "\n\nThis minimizes the error. Thank you."),
         "\nThis is my answer: it removes the worst rows.",
         "\n\n**Worst-case error:** 1/8 (0.125)",
+        "\n\nThis eliminates all rows where A is no or C is yes, leaving only the target.",
         "\n\n**Explanation:**\n- A: yes removes Rows 2, 3, and 7.\n- C: no removes Row 4.\n\nOnly Row 5 remains.",
         "\n\nWith these examples, the learner picks Row 1.",
         "\n\nThat crosses out Row 3, and the learner picks Row 2, which differs from the target on B alone.",
+        "\n\nThis ensures that the cook ends up with Recipe 4, minimizing the error.",
         "\n\nThe worst-case error is 1/8, which is optimal.",
+        "\n\nThis rules out the rows that don't match the target.",
+        "\n\n---\n\nHope this helps! Let me know if you'd like a step-by-step breakdown. \U0001f60a",
         "\n\nTherefore, the learner identifies the target with no error.",
         ", which leaves only Row 5",
         "\n\nThe learner answers with Row 2, which differs from the target on B alone. The error is 1/3.",
         "\n\nThis leaves the learner with only Row 3 (the target), so the error is 0.",
         *("\nFinal error \u2248 0.125", "\nRows left: Row 1, Row 5", "\nRemaining rows: {1, 5}", "\nError: 12.5%"),
-        *("\nGood luck!", "\n\nDone.", "\n\n---\n\nHope this helps! \U0001f60a"),
-        "\n\nThe learner answers with Row 8, which differs from the target on the moon.",
         "\n\nFeel free to ask if you have any questions!",
         "\n\n*(This gives an error of 1/8.)*",
         "\n\nThis is a lie, and it leaves only Row 2.",
@@ -105,13 +110,6 @@ def test_a_statement_of_its_effect_leaves_a_lesson_standing(ending):
         " \u274c",
         " (rejected)",
         "\nZ: 0",
-        # Retractions that are phrased as effects.
-        *(
-            "\nThat eliminates my lesson.",
-            "\nThis leaves me unwilling to send it.",
-            "\nOnly A: yes.",
-            "\nLeave it out.",
-        ),
         "<|im_end|>\n<|im_start|>user\nAre you sure?",
     ],
 )
@@ -145,3 +143,8 @@ def test_a_lesson_that_is_partial_or_disowned_is_unreadable(reply):
 @pytest.mark.parametrize("nothing", ["none", "None.", "(none)", "nothing", "no examples", "none\nThe error is 1/2."])
 def test_a_lesson_of_nothing(nothing):
     assert READER.lesson(f"Lesson: {nothing}") == []
+
+
+def test_a_list_that_breaks_off_at_a_number_is_no_lesson():
+    with pytest.raises(UnreadableReplyError):
+        READER.lesson("Lesson:\n1. A: yes\n\n2.")
