@@ -11,6 +11,9 @@ from teachgym.errors import InputError, share
 from teachgym.models import Model, ModelLearner
 from teachgym.models.bayes import ANSWERS, Answer, Belief, Floats, arrays_in, bayes_model
 
+# A smaller share of the largest prior would leave too little room above the smallest float for the weights.
+_SMALLEST_PRIOR = 1e-250
+
 
 class Bayes(ModelLearner):
     """Weighs each concept by its prior and the examples against it.
@@ -106,7 +109,10 @@ def _checked_prior(prior: Any, concepts: ConceptClass) -> Floats | Literal["size
         raise InputError(f"prior must be finite and not negative, but row {row} has {values[row]}")
     if not values.any():
         raise InputError("prior is all 0: at least one row must have some weight")
-    return values / float(values.max())
+    shares = values / float(values.max())
+    for row in np.flatnonzero((values > 0) & (shares < _SMALLEST_PRIOR))[:1]:
+        raise InputError(f"each prior must be 0, or at least {_SMALLEST_PRIOR} of the largest, unlike row {row}'s")
+    return shares
 
 
 def _checked_penalty(penalty: Any, concepts: ConceptClass) -> Floats:

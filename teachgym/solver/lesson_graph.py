@@ -47,7 +47,7 @@ class MixedLearners:
     """A mixture's learners, on one class and target. Unless all have models, all are run by replaying lessons."""
 
     def __init__(self, seats: Sequence[Seat], concepts: ConceptClass, target: FixedTarget) -> None:
-        self.concepts, self.truth, self._context = concepts, concepts.truth(target), context_of(concepts, target)
+        self.concepts, self.truth, self._target = concepts, concepts.truth(target), target
         self.needs_version_space = any(getattr(seat.agent, "needs_version_space", True) for seat in seats)
         models = [model.mean or model for seat in seats if (model := model_of(seat.agent))]
         self._models: list[Model] = models if len(models) == len(seats) else []
@@ -77,10 +77,10 @@ class MixedLearners:
         return found
 
     def _run_models(self, lessons: Numbers, found: Answers) -> None:
-        offset = 0
+        offset, context = 0, context_of(self.concepts, self._target)
         for place, model in enumerate(self._models):
             stack = np.empty((lessons.shape[1] + 1, model.size), np.uint64)
-            _answer(model.address, lessons, stack, place, offset, *found, *self._context)
+            _answer(model.address, lessons, stack, place, offset, *found, *context)
             offset += model.size
 
     def _replay(self, lessons: Numbers, found: Answers) -> None:

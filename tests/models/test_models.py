@@ -133,6 +133,7 @@ def test_draws_follow_the_weights(name, shares):
         ({"prior": "sizes"}, 'prior must be "size" or'),
         ({"prior": [1, 2, 3]}, "prior must be .* 2 rows, but has shape"),
         ({"prior": [1, -1]}, "prior must be finite and not negative, but row 1"),
+        ({"prior": [1e160, 1e-160]}, "at least 1e-250 of the largest, unlike row 1's"),
         ({"prior": [0, 0]}, "prior is all 0"),
         ({"penalty": [0.5, 0.5]}, "penalty must be a table of 2 rows x 1"),
         ({"penalty": [[0.5], [2]]}, "penalty must be from 0 to 1, but row 1, instance 0"),

@@ -1,5 +1,7 @@
 """A mixture of learners: what the teacher can see of it, and the best that an adaptive teacher can do."""
 
+import copy
+import pickle
 from functools import cache
 
 import gymnasium as gym
@@ -212,3 +214,13 @@ def test_a_mixture_is_named_like_any_learner():
 def test_bad_mixtures(arguments, message):
     with pytest.raises(tg.InputError, match=message):
         TeachEnv(learner=tg.Mixture(*arguments))
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_made_after_a_search_gives_the_same_regret(clone):
+    hidden = tg.Mixture(["halving", "bayes(noise=0.1)"])
+    env = tg.RecordRegret(TeachEnv("white-lie", k=2, views=["guesses"], learner=hidden))
+    env.reset(seed=0)
+    env.step(1)
+    assert tg.ExactValues(env).value < 0
+    assert clone(env).step(3)[4]["regret"] == env.step(3)[4]["regret"] > 0
