@@ -17,8 +17,8 @@ class Adaptive(Teacher):
     """Teaches a hidden learner best, probing it by its guesses.
 
     It reaches the least expected error against `learner`, a mixture; any other counts as a mixture of one. Where the
-    search is too large, or passes `time_limit`, it takes the first example of a lesson that is planned for its present
-    belief, and tries again on the next turn.
+    search is too large, or passes half of `time_limit`, it takes the first example of a lesson that is planned for its
+    present belief, and tries again on the next turn.
     """
 
     deterministic = True
@@ -50,10 +50,11 @@ class Adaptive(Teacher):
     def _search(self, observation: Observation) -> int:
         search = self._searches.recall(self.concepts, None, lambda: AdaptiveSearch(self.concepts, self.learner))
         situation = self._situation(observation)
+        half = self.time_limit and self.time_limit / 2  # one for the exact search, and one for what replaces it
         try:
-            action = search.position(situation, self.time_limit).best_action()
+            action = search.position(situation, half).best_action()
         except TimeLimitError:
-            self.proof, examples = Proof.UNPROVEN, search.blind_lesson(situation, self.time_limit).examples
+            self.proof, examples = Proof.UNPROVEN, search.blind_lesson(situation, half).examples
             action = action_of(*examples[0]) if examples else None
         self._played = [*situation.history, self.stop if action is None else action]
         return self._played[-1]

@@ -58,9 +58,9 @@ class Clock(event.Listener):  # type: ignore[misc]
         dials = self.dials
         if self.running:
             # The teacher's search is calling its learner. That is the teacher's time, but any fault is the learner's.
-            dials.lent_at = perf_counter()
+            outer, dials.lent_at = dials.lent_at, perf_counter()
             result = move(*arguments)
-            dials.lent_at = 0
+            dials.lent_at = outer
             return result
         self.last_mover, self.running, self._paused_for = mover, True, 0.0
         dials.lent_at, dials.deadline, dials.limit, dials.mover = 0, perf_counter() + limit, limit, mover

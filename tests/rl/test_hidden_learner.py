@@ -15,6 +15,7 @@ import teachgym as tg
 from teachgym.agent import chances_of, example_of
 from teachgym.envs.teach import TeachEnv
 from teachgym.families import intervals
+from teachgym.solver.adaptive import AdaptiveSearch
 
 ID = "teachgym/Teach-v0"
 LINE = intervals(7)
@@ -224,3 +225,16 @@ def test_a_copy_made_after_a_search_gives_the_same_regret(clone):
     env.step(1)
     assert tg.ExactValues(env).value < 0
     assert clone(env).step(3)[4]["regret"] == env.step(3)[4]["regret"] > 0
+
+
+def test_adaptive_shares_its_time_limit_between_its_two_searches(monkeypatch):
+    limits, blind_lesson = [], AdaptiveSearch.blind_lesson
+
+    def out_of_time(search, situation, time_limit):
+        limits.append(time_limit)
+        raise tg.TimeLimitError("the least error", 0, 1)
+
+    monkeypatch.setattr(AdaptiveSearch, "position", out_of_time)
+    monkeypatch.setattr(AdaptiveSearch, "blind_lesson", lambda *call: limits.append(call[2]) or blind_lesson(*call))
+    tg.Match("white-lie", "adaptive(time_limit=60)", tg.Mixture(["halving", "winnow"])).play()
+    assert limits == [30, 30]

@@ -151,12 +151,12 @@ class Plain(Base, slip=1000):
 """
 
 
-@pytest.mark.parametrize("teacher", ["optimal", "bad.py:Quitter"])
+@pytest.mark.parametrize("teacher", ["optimal", "adaptive", "bad.py:Quitter"])
 def test_a_slip_in_a_users_model_or_mixture_stops_nothing(tmp_path, teacher):
     learners = {name: f"mine.py:{name}" for name in ("Compiled", "Plain")}
     learners["Hidden"] = {"name": "mixture", "learners": ["mine.py:Plain", "halving"]}
     file = write_tournament(tmp_path, scenarios="white-lie", teachers=teacher, learners=learners, episodes=2)
     (tmp_path / "mine.py").write_text(BUGGY)
     results = run_tournament(file, tmp_path / "out", workers=1)
-    assert [(one.forfeits, one.regret) for one in results.learners] == [(2 * (teacher == "optimal"), None)] * 3
+    assert [(one.forfeits, one.regret) for one in results.learners] == [(2 * (":" not in teacher), None)] * 3
     assert results.teachers[0].forfeits == 0
