@@ -12,7 +12,7 @@ from teachgym.errors import NotExactError, whole_number
 from teachgym.models.mixture import MIXTURE
 from teachgym.registry import WORST_CASE, AgentLike, AgentSpec
 from teachgym.solver.against import BUDGET, solve_against
-from teachgym.solver.tailored.simulators import model_for
+from teachgym.solver.tailored.simulators import mean_model
 
 
 class Optimal(Planner):
@@ -79,5 +79,4 @@ class Optimal(Planner):
 
     def _scored_by_a_draw(self) -> bool:
         """Whether an episode can end below the least expected error, by luck."""
-        model = None if self.learner == AgentSpec(WORST_CASE) else model_for(self.learner, self.concepts)
-        return model is not None and model.mean is not None
+        return self.learner != AgentSpec(WORST_CASE) and mean_model(self.learner, self.concepts) is not None

@@ -43,10 +43,11 @@ class Runner:
         self.seeds_global_generators = False
         self._learns = not teaching and hasattr(player.agent, "learn")
         asks_at_random = self._learns and game.game == "query" and not hasattr(player.agent, "query")
+        draws = _draws(game)
         #: Whether the target decides the whole episode: the agents declare so, and the game itself draws nothing.
-        self.deterministic = player.deterministic and not asks_at_random and not _draws(game)
+        self.deterministic = player.deterministic and not asks_at_random and not draws
         # Seeding the environment is much of a short episode's time, so it is skipped where it can change nothing.
-        self._always_seeds = _draws(game) or env is not game or (opponent is not None and not opponent.builtin)
+        self._always_seeds = draws or env is not game or (opponent is not None and not opponent.builtin)
         #: The `info` of each step of the latest episode.
         self.infos: list[dict[str, Any]] = []
         self._first, self._last = list[_Played](), deque[_Played](maxlen=REPLAYED)

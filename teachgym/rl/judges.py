@@ -17,11 +17,10 @@ from teachgym.envs.teach import TeachEnv
 from teachgym.envs.vector import TeachVectorEnv
 from teachgym.errors import BrokenProofError, NotExactError, TimeLimitError
 from teachgym.models import Model
-from teachgym.registry import AgentSpec
 from teachgym.rl.optima import Optima, mixture_range
 from teachgym.rules.model_batch import error_after
 from teachgym.solver.adaptive import AdaptiveSearch, Situation
-from teachgym.solver.tailored.simulators import model_for
+from teachgym.solver.tailored.simulators import mean_model
 
 
 class OptimumBounds(NamedTuple):
@@ -93,7 +92,7 @@ class DrawJudge(Judge):
         if not forfeit:
             concepts, target = self._tasks[game]
             fits = self._mean.any_table or self.env.tasks is None
-            mean = self._mean if fits else _mean_model(self.env.learner_spec, concepts)
+            mean = self._mean if fits else mean_model(self.env.learner_spec, concepts)
             assert mean is not None
             error = error_after(mean, concepts, target, self.env.batch.last_lesson(game))
         return super().verdict(game, error, lies, forfeit)
@@ -145,15 +144,9 @@ class MixtureJudge:
 def judge_for(env: TeachEnv | TeachVectorEnv, time_limit: float | None) -> Judge | MixtureJudge:
     if is_hidden(env.seat):
         return MixtureJudge(env, time_limit)
-    if env.seat and (mean := _mean_model(env.learner_spec, env.concepts)):
+    if env.seat and (mean := mean_model(env.learner_spec, env.concepts)):
         return DrawJudge(env, time_limit, mean)
     return Judge(env, time_limit)
-
-
-def _mean_model(learner: AgentSpec, concepts: ConceptClass) -> Model | None:
-    """The mean over a learner's draws, if it is scored by a draw and that mean is known."""
-    model = model_for(learner, concepts)
-    return model.mean if model and model.mean_is_exact else None
 
 
 def _verdict(bounds: OptimumBounds, low: float, high: float, lies: int) -> Info:

@@ -29,6 +29,12 @@ def model_for(learner: AgentSpec, concepts: ConceptClass) -> Model | None:
     return model_of(learner.build(concepts, 0)) if hasattr(learner.factory(), "build_model") else None
 
 
+def mean_model(learner: AgentSpec, concepts: ConceptClass) -> Model | None:
+    """The mean over a learner's draws, if it is scored by a draw and that mean is known."""
+    model = model_for(learner, concepts)
+    return model.mean if model and model.mean_is_exact else None
+
+
 def under_guard(learner: AgentSpec, search: Callable[[], _Found]) -> _Found:
     """Run a search that calls a user's code directly, as it does a compiled model. Any fault in it is the learner's."""
     found: _Found = search() if learner.is_builtin else learner.guard.call(search)
